@@ -1,0 +1,23 @@
+//! The core language. Import expresses every dialect in it, so the prover and the interpreter know
+//! no dialect. Everything here is plain owned data.
+
+mod bits;
+mod cond;
+mod expr;
+mod op;
+mod program;
+mod sizes;
+mod term;
+mod types;
+
+pub use bits::Bits;
+pub use cond::Cond;
+pub use expr::{Atom, Expr, Leaf};
+pub use op::{Flags, FloatPredicate, IntPredicate, MathFunction, Op, Rounding};
+pub use program::*;
+pub use sizes::{SIZE_LIMIT, sizes};
+pub use term::{Node, Term, Terms};
+pub use types::{BufferType, FloatFormat, Scalar, Type};
+
+/// Text that is cheap to clone: a symbol, an op's name, a printed type.
+pub type Name = std::sync::Arc<str>;

@@ -1,0 +1,169 @@
+//! The scalar operations.
+
+/// A pure function of scalars. The type of its result is kept beside it.
+///
+/// A poison operand gives a poison result, except in the arm that `Select` does not choose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Op {
+    Add,
+    Sub,
+    Mul,
+    DivS,
+    DivU,
+    RemS,
+    RemU,
+    CeilDivS,
+    CeilDivU,
+    FloorDivS,
+    /// The remainder of `FloorDivS`: the `mod` of affine maps.
+    Mod,
+    And,
+    Or,
+    Xor,
+    Shl,
+    ShrS,
+    ShrU,
+    MinS,
+    MinU,
+    MaxS,
+    MaxU,
+    AbsI,
+    Ctlz,
+    Cttz,
+    Ctpop,
+    CmpI(IntPredicate),
+    Select,
+    /// To a strictly wider integer.
+    ExtS,
+    ExtU,
+    /// To a strictly narrower integer.
+    Trunc,
+    /// To another type of the same width, also between `index` and `i64`.
+    Bitcast,
+    AddF,
+    SubF,
+    MulF,
+    DivF,
+    RemF,
+    NegF,
+    AbsF,
+    CopySign,
+    Sqrt,
+    Fma,
+    MinimumF,
+    MaximumF,
+    MinNumF,
+    MaxNumF,
+    /// To an integral value of the same format.
+    Round(Rounding),
+    CmpF(FloatPredicate),
+    ExtF,
+    TruncF(Rounding),
+    SToF,
+    UToF,
+    FToS,
+    FToU,
+    /// A function whose accuracy IEEE 754 leaves open. Proofs do not interpret it.
+    Math(MathFunction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum IntPredicate {
+    Eq,
+    Ne,
+    Slt,
+    Sle,
+    Sgt,
+    Sge,
+    Ult,
+    Ule,
+    Ugt,
+    Uge,
+}
+
+/// The outcomes of a float comparison for which a predicate is true.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FloatPredicate {
+    pub less: bool,
+    pub equal: bool,
+    pub greater: bool,
+    pub unordered: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Rounding {
+    NearestEven,
+    NearestAway,
+    Down,
+    Up,
+    TowardZero,
+}
+
+/// The math dialect's approximate functions. `FPowI` takes an integer exponent, and `IPowI` is on
+/// integers alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum MathFunction {
+    Acos,
+    Acosh,
+    Asin,
+    Asinh,
+    Atan,
+    Atan2,
+    Atanh,
+    Cbrt,
+    Cos,
+    Cosh,
+    Erf,
+    Erfc,
+    Exp,
+    Exp2,
+    ExpM1,
+    FPowI,
+    IPowI,
+    Log,
+    Log10,
+    Log1p,
+    Log2,
+    PowF,
+    Rsqrt,
+    Sin,
+    Sinh,
+    Tan,
+    Tanh,
+}
+
+bitflags::bitflags! {
+    /// Promises whose violation is poison, and the licenses of `fastmath`.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+    pub struct Flags: u16 {
+        const NSW = 1;
+        const NUW = 1 << 1;
+        const EXACT = 1 << 2;
+        const NNAN = 1 << 3;
+        const NINF = 1 << 4;
+        const NSZ = 1 << 5;
+        const REASSOC = 1 << 6;
+        const ARCP = 1 << 7;
+        const CONTRACT = 1 << 8;
+        const AFN = 1 << 9;
+    }
+}
+
+impl Op {
+    /// Whether the op is a division. It is undefined if the divisor is zero or poison, and a
+    /// signed one also for a dividend that is the minimum or poison when the divisor is -1.
+    pub fn divides(self) -> bool {
+        self.divides_signed() || matches!(self, Op::DivU | Op::RemU | Op::CeilDivU)
+    }
+
+    pub fn divides_signed(self) -> bool {
+        matches!(self, Op::DivS | Op::RemS | Op::CeilDivS | Op::FloorDivS | Op::Mod)
+    }
+
+    pub fn commutes(self) -> bool {
+        use Op::*;
+        matches!(self, Add | Mul | And | Or | Xor | MinS | MinU | MaxS | MaxU)
+            || matches!(self, AddF | MulF | MinimumF | MaximumF | MinNumF | MaxNumF)
+            || matches!(self, CmpI(IntPredicate::Eq | IntPredicate::Ne))
+    }
+}

@@ -1,0 +1,241 @@
+//! Modules, functions and statements.
+
+use super::{Bits, BufferType, Cond, Expr, Flags, Name, Op, Type};
+use std::{collections::BTreeMap, sync::Arc};
+
+/// What a function can refer to by name.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// The functions that have a body. A call to any other name is external.
+    pub functions: BTreeMap<Name, Arc<Function>>,
+    pub globals: BTreeMap<Name, Arc<Global>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Global {
+    pub ty: BufferType,
+    pub constant: bool,
+    /// In row-major order, or one element for all. Only a constant still holds it on entry.
+    pub initial: Option<Arc<[Bits]>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Name,
+    pub origin: Origin,
+    pub signature: Signature,
+    /// Its parameters are the arguments, and it yields the results.
+    pub body: Block,
+    /// The type of each [`Value`].
+    pub types: Vec<Type>,
+}
+
+/// How a function looks from MLIR, for messages and reproducers.
+#[derive(Clone, Debug, Default)]
+pub struct Signature {
+    /// As the user wrote them, with the `%`.
+    pub argument_names: Vec<Name>,
+    pub argument_types: Vec<Name>,
+    pub result_types: Vec<Name>,
+}
+
+/// An SSA value of one function. It is visible after its definition, in that block and below.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(pub u32);
+
+/// The MLIR op that a statement came from.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub op: Name,
+    pub location: Location,
+}
+
+/// A handle that only the `mlir` module can make or read, valid while its context lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Location(pub usize);
+
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    pub parameters: Vec<Value>,
+    pub statements: Vec<Statement>,
+    pub yields: Vec<Value>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub kind: Kind,
+    pub results: smallvec::SmallVec<[Value; 1]>,
+    pub origin: Origin,
+}
+
+/// What a statement does.
+///
+/// An [`Expr`] or a [`Cond`] is exact arithmetic on the signed values of integers of at most 64
+/// bits. A poison leaf in one is undefined behavior, except in [`Kind::Affine`]. The user's affine
+/// maps can overflow, so import writes them as scalar ops with `nsw`.
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Const(Bits),
+    /// A poison scalar.
+    Poison,
+    /// `Select` takes scalars only: a choice between buffers is an `If`.
+    Scalar {
+        op: Op,
+        flags: Flags,
+        operands: smallvec::SmallVec<[Value; 3]>,
+    },
+    /// The low bits of the expression, or poison if a leaf is.
+    Affine(Expr),
+    /// A new buffer with one size for each axis. A negative size is undefined.
+    Alloc {
+        sizes: Vec<Expr>,
+        storage: Storage,
+        contents: Contents,
+    },
+    /// Undefined unless the buffer is the whole of a live heap allocation or argument.
+    Free(Value),
+    /// The buffer of a global.
+    Global(Name),
+    View(Box<View>),
+    /// The size of one axis, as an `index`.
+    Dim {
+        buffer: Value,
+        axis: usize,
+    },
+    /// Undefined out of bounds, of the view or of anything under it.
+    Load {
+        buffer: Value,
+        subscripts: Vec<Expr>,
+    },
+    Store {
+        buffer: Value,
+        subscripts: Vec<Expr>,
+        value: Value,
+    },
+    For(Box<For>),
+    /// The results are what the chosen block yields.
+    If {
+        cond: Cond,
+        then: Box<Block>,
+        otherwise: Box<Block>,
+    },
+    While(Box<While>),
+    /// An external callee is an event, like an opaque op with [`Effects::Any`].
+    Call {
+        callee: Name,
+        arguments: Vec<Value>,
+    },
+    /// Undefined unless the condition holds. `failure` reads like "the step is not positive".
+    Require {
+        cond: Cond,
+        failure: &'static str,
+    },
+    Opaque(Box<Opaque>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Heap,
+    /// Lives until the function returns.
+    Stack,
+    /// A tensor or a vector.
+    Value,
+}
+
+/// What a new buffer holds.
+#[derive(Clone, Debug)]
+pub enum Contents {
+    Poison,
+    /// In row-major order, or one element for all.
+    Dense(Arc<[Bits]>),
+    /// The present contents of a buffer that has the same sizes. An op that updates a tensor
+    /// starts from this, which lets the prover update in place when the original is dead.
+    CopyOf(Value),
+}
+
+/// Another shape for the cells of `source`. Making it touches no cell.
+#[derive(Clone, Debug)]
+pub struct View {
+    pub source: Value,
+    /// A negative size is undefined.
+    pub sizes: Vec<Expr>,
+    /// An `index` for each axis of the view, visible only in `subscripts`.
+    pub coordinates: Vec<Value>,
+    /// The cell of `source` that lies at `coordinates`.
+    pub subscripts: Vec<Expr>,
+}
+
+/// A counted loop. Its results are the last carried values.
+#[derive(Clone, Debug)]
+pub struct For {
+    pub lower: Expr,
+    pub upper: Expr,
+    /// Undefined unless positive, even if the loop is empty.
+    pub step: Expr,
+    pub initial: Vec<Value>,
+    /// Takes the induction variable, an `index`, and the carried values. Yields the next ones.
+    pub body: Block,
+    /// Iterations may run in any order, and a race between them is undefined. The carried values
+    /// are reductions, and the body sees them only to combine them at its end.
+    pub parallel: bool,
+}
+
+/// A loop with its exit in the middle, as in `scf.while`.
+#[derive(Clone, Debug)]
+pub struct While {
+    pub initial: Vec<Value>,
+    /// Takes the carried values. Its yields go to `after` if `cond` holds, else to the results.
+    pub before: Block,
+    /// May use the values of `before`.
+    pub cond: Cond,
+    /// Yields the next carried values.
+    pub after: Block,
+}
+
+/// An op without semantics: an unknown function of its identity and operands.
+#[derive(Clone, Debug)]
+pub struct Opaque {
+    /// Its name, attributes, types and regions, in a form that two ops share only if all agree.
+    pub identity: Name,
+    /// Its operands, then the values that its regions capture, in the order of first use.
+    pub operands: Vec<Value>,
+    pub effects: Effects,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effects {
+    /// Pure and speculatable: it may be moved, repeated or dropped.
+    None,
+    /// An event that shows its operands, gives nothing and touches no memory: `vector.print`.
+    Prints,
+    /// An event that may read and write the globals and any buffer that an opaque op was given.
+    Any,
+}
+
+impl Function {
+    pub fn type_of(&self, value: Value) -> &Type {
+        &self.types[value.0 as usize]
+    }
+}
+
+impl Block {
+    /// Visits each statement before those inside it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
+        for statement in &self.statements {
+            visit(statement);
+            statement.kind.blocks().for_each(|block| block.walk(visit));
+        }
+    }
+}
+
+impl Kind {
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        let blocks = match self {
+            Kind::For(counted) => [Some(&counted.body), None],
+            Kind::If { then, otherwise, .. } => [Some(&**then), Some(&**otherwise)],
+            Kind::While(open) => [Some(&open.before), Some(&open.after)],
+            _ => [None, None],
+        };
+        blocks.into_iter().flatten()
+    }
+}

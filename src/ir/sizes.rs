@@ -1,0 +1,70 @@
+//! Which values the assumption of realistic sizes speaks of.
+
+use super::{Block, Function, Kind, Op, Scalar, Type, Value};
+
+/// Sizes, and total trip counts, are below this in magnitude.
+pub const SIZE_LIMIT: i128 = 1 << 48;
+
+/// For each value of a source function, whether it is a size: an `index` in a loop bound, in the
+/// guard of a loop or in a subscript, or one that such a value is plain arithmetic of.
+///
+/// The prover assumes that sizes are small and the interpreter rejects an input on which they are
+/// not, so both take the list from here. Remainders, masks and shifts end the search, because
+/// the hash in `table[hash % 16]` is no size.
+pub fn sizes(function: &Function) -> Vec<bool> {
+    let mut marked = vec![false; function.types.len()];
+    mark_block(function, &function.body, &mut marked);
+    for (mark, ty) in marked.iter_mut().zip(&function.types) {
+        *mark &= ty.scalar().is_some_and(|ty| ty.width() == 64);
+    }
+    marked
+}
+
+/// Goes backward, so that each use is seen before its definition. Returns whether there is a loop.
+fn mark_block(function: &Function, block: &Block, marked: &mut [bool]) -> bool {
+    let mut has_loop = false;
+    for statement in block.statements.iter().rev() {
+        let mut guards_loop = false;
+        for inner in statement.kind.blocks() {
+            guards_loop |= mark_block(function, inner, marked);
+        }
+        has_loop |= guards_loop || matches!(statement.kind, Kind::For(_) | Kind::While(_));
+        let feeds_size = statement.results.first().is_some_and(|result| marked[result.0 as usize]);
+        let mut mark = |value: Value| {
+            let ty = function.type_of(value);
+            marked[value.0 as usize] |= matches!(ty, Type::Scalar(Scalar::Index | Scalar::BOOL));
+        };
+        match &statement.kind {
+            Kind::For(counted) => [&counted.lower, &counted.upper, &counted.step]
+                .iter()
+                .for_each(|e| e.visit(&mut mark)),
+            Kind::If { cond, .. } if guards_loop => cond.visit(&mut mark),
+            Kind::Load { subscripts, .. } | Kind::Store { subscripts, .. } => {
+                subscripts.iter().for_each(|e| e.visit(&mut mark))
+            }
+            Kind::View(view) => {
+                view.subscripts.iter().chain(&view.sizes).for_each(|e| e.visit(&mut mark))
+            }
+            Kind::Alloc { sizes, .. } => sizes.iter().for_each(|e| e.visit(&mut mark)),
+            Kind::Affine(expr) if feeds_size => expr.visit(&mut mark),
+            Kind::Scalar { op, operands, .. } if feeds_size => {
+                use Op::*;
+                let is_bool = function.type_of(statement.results[0]).scalar() == Some(Scalar::BOOL);
+                match op {
+                    Add | Sub | Mul | DivS | FloorDivS | CeilDivS | MinS | MaxS | CmpI(_) => {
+                        operands.iter().copied().for_each(mark)
+                    }
+                    And | Or | Xor if is_bool => operands.iter().copied().for_each(mark),
+                    Select => operands[1..].iter().copied().for_each(mark),
+                    // An `i64` that is cast to a size is that size.
+                    Bitcast if function.type_of(operands[0]).scalar() == Some(Scalar::Int(64)) => {
+                        marked[operands[0].0 as usize] = true
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+    has_loop
+}

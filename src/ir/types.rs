@@ -1,0 +1,88 @@
+//! The types of the core language.
+
+use super::Name;
+use std::{fmt, sync::Arc};
+
+/// The type of a value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Scalar(Scalar),
+    Buffer(Arc<BufferType>),
+    /// A type without semantics, as MLIR prints it. Its values can only be moved.
+    Opaque(Name),
+}
+
+/// An integer or a float.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Scalar {
+    Int(u32),
+    /// A 64-bit integer. It differs from `Int(64)` only in that it may be a [size](super::sizes).
+    Index,
+    Float(FloatFormat),
+}
+
+/// An IEEE 754 binary format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum FloatFormat {
+    F16,
+    BF16,
+    F32,
+    F64,
+}
+
+/// A ranked memref, tensor or vector of scalars.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct BufferType {
+    pub element: Scalar,
+    /// `None` is a size that is known only at run time.
+    pub shape: Vec<Option<i64>>,
+    /// A tensor or a vector. Only the op that allocates it stores to it, before any other op sees
+    /// it, so its identity cannot be observed.
+    pub by_value: bool,
+}
+
+impl Type {
+    pub const INDEX: Type = Type::Scalar(Scalar::Index);
+
+    pub fn scalar(&self) -> Option<Scalar> {
+        match self {
+            Type::Scalar(scalar) => Some(*scalar),
+            _ => None,
+        }
+    }
+
+    pub fn buffer(&self) -> Option<&BufferType> {
+        match self {
+            Type::Buffer(buffer) => Some(buffer),
+            _ => None,
+        }
+    }
+}
+
+impl Scalar {
+    pub const BOOL: Scalar = Scalar::Int(1);
+
+    pub fn width(self) -> u32 {
+        match self {
+            Scalar::Int(width) => width,
+            Scalar::Index | Scalar::Float(FloatFormat::F64) => 64,
+            Scalar::Float(FloatFormat::F32) => 32,
+            Scalar::Float(FloatFormat::F16 | FloatFormat::BF16) => 16,
+        }
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Scalar::Float(_))
+    }
+}
+
+impl fmt::Display for Scalar {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Scalar::Int(width) => write!(f, "i{width}"),
+            Scalar::Index => f.write_str("index"),
+            Scalar::Float(FloatFormat::BF16) => f.write_str("bf16"),
+            Scalar::Float(_) => write!(f, "f{}", self.width()),
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! A translation validator for MLIR.
+#![warn(missing_docs)]
+#![deny(unsafe_code)]
+
+mod ir;
+mod limits;
+mod problem;
+mod prove;
+mod refute;
+mod solver;

@@ -1,0 +1,32 @@
+//! Limits on time and size.
+
+use std::time::{Duration, Instant};
+
+/// The moment at which a check gives up.
+#[derive(Clone, Copy, Debug)]
+pub struct Deadline(Instant);
+
+impl Deadline {
+    pub fn after(time: Duration) -> Deadline {
+        Deadline(Instant::now() + time)
+    }
+
+    pub fn remaining(self) -> Duration {
+        self.0.saturating_duration_since(Instant::now())
+    }
+
+    pub fn passed(self) -> bool {
+        Instant::now() >= self.0
+    }
+
+    /// An earlier deadline, which leaves time for the steps after this one.
+    pub fn share(self, fraction: f64) -> Deadline {
+        Deadline::after(self.remaining().mul_f64(fraction))
+    }
+}
+
+/// Runs one level of a recursion, on a new stack segment if this one is nearly used up. MLIR's
+/// worker threads have small stacks.
+pub fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(512 << 10, 8 << 20, level)
+}

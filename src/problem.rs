@@ -1,0 +1,44 @@
+//! The question that the prover and the refuter are both asked, and what passes between them.
+
+use crate::ir::{Bits, Function, Module};
+
+/// Does `target` refine `source`? The two have the same signature.
+#[derive(Clone, Copy, Debug)]
+pub struct Problem<'a> {
+    pub source: Program<'a>,
+    pub target: Program<'a>,
+    pub assumptions: Assumptions,
+}
+
+/// A function with the callees and globals that it sees.
+#[derive(Clone, Copy, Debug)]
+pub struct Program<'a> {
+    pub function: &'a Function,
+    pub module: &'a Module,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Source,
+    Target,
+}
+
+/// What the user lets hec assume.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Assumptions {
+    /// Every integer argument wider than `i1` is at least zero.
+    pub nonnegative: bool,
+    /// Float addition and multiplication carry `reassoc`.
+    pub reassoc: bool,
+}
+
+/// Part of an input at which a proof failed. It is a guess: only the interpreter can confirm it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Hint {
+    /// Scalar arguments, by position.
+    pub arguments: Vec<(usize, Bits)>,
+    /// Sizes of buffer arguments, by position and axis.
+    pub sizes: Vec<(usize, usize, i64)>,
+    /// Values to try in a buffer argument, by position. Without subscripts the cell is not known.
+    pub cells: Vec<(usize, Option<Vec<i64>>, Bits)>,
+}

@@ -1,0 +1,1 @@
+//! The search for counterexamples. It knows no dialect, and never says "equivalent".

@@ -1,0 +1,1 @@
+//! Z3 and isl behind small typed interfaces, with budgets.
