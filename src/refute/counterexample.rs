@@ -1,0 +1,45 @@
+//! A confirmed difference, in words and as data.
+
+use crate::ir::Origin;
+use serde::{Deserialize, Serialize};
+
+/// An input on which the interpreter ran both programs and saw them differ.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// What differs. It contains `undefined behavior` if only the target has some.
+    pub headline: String,
+    /// The input, the two outcomes and the kind of fault.
+    pub notes: Vec<Note>,
+    /// Each argument in order, then the globals that were read.
+    pub input: Vec<Binding>,
+}
+
+/// One line of an explanation.
+#[derive(Clone, Debug)]
+pub struct Note {
+    pub text: String,
+    /// The op that it speaks of, in the source or in the target.
+    pub at: Option<Origin>,
+}
+
+/// An argument or a global, with its value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Binding {
+    /// With its `%` or `@`.
+    pub name: String,
+    /// A scalar's value, or that of each cell of a buffer that `cells` does not list.
+    pub value: String,
+    /// A buffer's sizes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shape: Option<Vec<i64>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<Cell>,
+}
+
+/// One element of a buffer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cell {
+    pub at: Vec<i64>,
+    pub value: String,
+}
