@@ -4,6 +4,7 @@
 
 mod ir;
 mod limits;
+mod mlir;
 mod problem;
 mod prove;
 mod refute;

@@ -1,0 +1,4 @@
+//! Everything that touches MLIR, and the only `unsafe` code.
+#![allow(unsafe_code)]
+
+pub mod api;
