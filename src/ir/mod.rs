@@ -3,6 +3,7 @@
 
 mod bits;
 mod cond;
+mod eval;
 mod expr;
 mod op;
 mod program;
@@ -12,6 +13,7 @@ mod types;
 
 pub use bits::Bits;
 pub use cond::Cond;
+pub use eval::{Freedom, Outcome, eval};
 pub use expr::{Atom, Expr, Leaf};
 pub use op::{Flags, FloatPredicate, IntPredicate, MathFunction, Op, Rounding};
 pub use program::*;
