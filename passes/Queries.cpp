@@ -32,6 +32,15 @@ hecAttributeVisitBits(MlirAttribute attribute,
     return true;
   }
   auto dense = dyn_cast<DenseElementsAttr>(unwrap(attribute));
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(unwrap(attribute))) {
+    // A resource has a byte for each `i1`, where dense elements have a bit.
+    ShapedType type = resource.getType();
+    bool isSplat = false;
+    if (type.getElementType().isIntOrFloat() &&
+        type.getElementTypeBitWidth() % 8 == 0 &&
+        DenseElementsAttr::isValidRawBuffer(type, resource.getData(), isSplat))
+      dense = DenseElementsAttr::getFromRawBuffer(type, resource.getData());
+  }
   if (!dense || !dense.getElementType().isIntOrIndexOrFloat())
     return false;
   int64_t count = dense.isSplat() ? 1 : dense.getNumElements();

@@ -2,6 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+/// The most ops that a function may have.
+pub const MAX_OPS: usize = 1_000_000;
+
+/// The deepest nesting of regions, and of the loops and branches that they become.
+pub const MAX_NESTING: usize = 200;
+
+/// The most elements to which a sparse constant is expanded. A larger one is opaque.
+pub const MAX_SPARSE_ELEMENTS: usize = 1 << 22;
+
 /// The moment at which a check gives up.
 #[derive(Clone, Copy, Debug)]
 pub struct Deadline(Instant);

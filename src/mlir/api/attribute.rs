@@ -1,7 +1,7 @@
 //! Builtin attributes. Each accessor gives `None` for an attribute of another kind.
 
-use super::{AffineMap, IntegerSet, Type, bytes, handle, types::known};
-use crate::ir::Bits;
+use super::{AffineMap, IntegerSet, Type, bytes, handle, nullable, string_ref, types::known};
+use crate::{ir::Bits, limits::MAX_SPARSE_ELEMENTS};
 use mlir_sys::*;
 use num_bigint::BigUint;
 use std::ffi::c_void;
@@ -24,6 +24,9 @@ impl Attribute {
                 words => words.iter().rfold(BigUint::ZERO, |high, low| (high << 64) + *low).into(),
             };
             unsafe { (*list.cast::<Vec<Bits>>()).push(bits) }
+        }
+        if unsafe { mlirAttributeIsASparseElements(self.0) } {
+            return self.sparse_bits();
         }
         let mut list = Vec::<Bits>::new();
         unsafe { hecAttributeVisitBits(self.0, push, (&raw mut list).cast()) }.then_some(list)
@@ -82,6 +85,16 @@ impl Attribute {
         Some(str::from_utf8(bytes).map_or_else(|_| bytes.escape_ascii().to_string(), String::from))
     }
 
+    pub fn is_unit(self) -> bool {
+        unsafe { mlirAttributeIsAUnit(self.0) }
+    }
+
+    /// An entry of a dictionary.
+    pub fn entry(self, name: &str) -> Option<Attribute> {
+        unsafe { mlirAttributeIsADictionary(self.0) }.then_some(())?;
+        nullable!(Attribute, mlirDictionaryAttrGetElementByName(self.0, string_ref(name)))
+    }
+
     /// The type that a type attribute holds.
     pub fn as_type(self) -> Option<Type> {
         unsafe { mlirAttributeIsAType(self.0).then(|| Type(mlirTypeAttrGetValue(self.0))) }
@@ -95,5 +108,21 @@ impl Attribute {
     pub fn integer_set(self) -> Option<IntegerSet> {
         let set = || IntegerSet(unsafe { mlirIntegerSetAttrGetValue(self.0) });
         unsafe { mlirAttributeIsAIntegerSet(self.0) }.then(set)
+    }
+
+    fn sparse_bits(self) -> Option<Vec<Bits>> {
+        let count = unsafe { mlirElementsAttrGetNumElements(self.0) } as usize;
+        let shape = Type(unsafe { mlirAttributeGetType(self.0) }).shape();
+        (count <= MAX_SPARSE_ELEMENTS && !shape.is_empty()).then_some(())?;
+        let indices = Attribute(unsafe { mlirSparseElementsAttrGetIndices(self.0) }).integers()?;
+        let values = Attribute(unsafe { mlirSparseElementsAttrGetValues(self.0) }).bits()?;
+        let mut bits = vec![Bits::from(0); count];
+        // Of two entries for one element, MLIR reads the first.
+        for (entry, index) in indices.chunks(shape.len()).enumerate().rev() {
+            let position =
+                index.iter().zip(&shape).try_fold(0, |p, (at, n)| Some(p * (*n)? + at))?;
+            *bits.get_mut(position as usize)? = values.get(entry).or(values.first())?.clone();
+        }
+        Some(bits)
     }
 }

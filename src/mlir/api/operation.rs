@@ -36,6 +36,10 @@ impl Operation {
         nullable!(Operation, mlirOperationGetParentOperation(self.0))
     }
 
+    pub fn block(self) -> Option<Block> {
+        nullable!(Block, mlirOperationGetBlock(self.0))
+    }
+
     pub fn operands(self) -> impl ExactSizeIterator<Item = Value> + Clone {
         let count = unsafe { mlirOperationGetNumOperands(self.0) };
         (0..count).map(move |at| Value(unsafe { mlirOperationGetOperand(self.0, at) }))
@@ -77,6 +81,11 @@ impl Operation {
     /// An inherent or a discardable attribute.
     pub fn attribute(self, name: &str) -> Option<Attribute> {
         nullable!(Attribute, mlirOperationGetAttributeByName(self.0, string_ref(name)))
+    }
+
+    /// An attribute that is part of the op's definition.
+    pub fn inherent(self, name: &str) -> Option<Attribute> {
+        nullable!(Attribute, mlirOperationGetInherentAttributeByName(self.0, string_ref(name)))
     }
 
     /// The inherent attributes and the other properties, as one attribute.

@@ -61,6 +61,15 @@ impl Type {
         }
     }
 
+    /// Whether this is a ranked memref in row-major order, without an offset.
+    pub fn has_identity_layout(self) -> bool {
+        unsafe {
+            mlirTypeIsAMemRef(self.0)
+                && !mlirAttributeIsAStridedLayout(mlirMemRefTypeGetLayout(self.0))
+                && mlirAffineMapIsIdentity(mlirMemRefTypeGetAffineMap(self.0))
+        }
+    }
+
     /// The static strides and offset of a memref whose layout is strided.
     pub fn strides(self) -> Option<(Vec<Option<i64>>, Option<i64>)> {
         let (mut strides, mut offset) = (vec![0; self.shape().len()], 0);

@@ -1,0 +1,256 @@
+//! Appends statements on buffers: memrefs, tensors and vectors alike.
+
+use super::{
+    Importer,
+    builder::{Order, Range},
+};
+use crate::{
+    ir::{BufferType, Cond, Contents, Expr, Kind, Op, Storage, Type, Value, View},
+    mlir::api::Operation,
+};
+
+impl Importer {
+    pub fn buffer_type(&self, buffer: Value) -> &BufferType {
+        self.type_of(buffer).buffer().expect("the verifier allows only a shaped type here")
+    }
+
+    /// The size of each axis. A scalar has none.
+    pub fn sizes(&mut self, value: Value) -> Vec<Expr> {
+        let rank = self.type_of(value).buffer().map_or(0, |ty| ty.shape.len());
+        (0..rank).map(|axis| self.size(value, axis)).collect()
+    }
+
+    pub fn size(&mut self, buffer: Value, axis: usize) -> Expr {
+        match (self.buffer_type(buffer).shape[axis], self.known.sizes.get(&buffer)) {
+            (Some(size), _) => Expr::constant(size),
+            (_, Some(sizes)) => sizes[axis].clone(),
+            _ => self.define(Kind::Dim { buffer, axis }, Type::INDEX).into(),
+        }
+    }
+
+    pub fn require_same_sizes(&mut self, left: &[Expr], right: &[Expr]) {
+        let same = left.iter().zip(right).map(|(left, right)| left.clone().equals(right.clone()));
+        self.require(Cond::all(same), "the shapes do not agree");
+    }
+
+    pub fn allocate(
+        &mut self,
+        ty: Type,
+        sizes: &[Expr],
+        storage: Storage,
+        contents: Contents,
+    ) -> Value {
+        self.define_buffer(ty, sizes, |sizes| Kind::Alloc { sizes, storage, contents })
+    }
+
+    /// A tensor or a vector of poison.
+    pub fn blank(&mut self, ty: Type, sizes: &[Expr]) -> Value {
+        self.allocate(ty, sizes, Storage::Value, Contents::Poison)
+    }
+
+    /// The buffer that an op with destination `buffer` stores to: a memref itself, or a copy of a
+    /// tensor or a vector.
+    pub fn writable(&mut self, buffer: Value) -> Value {
+        if !self.buffer_type(buffer).by_value {
+            return buffer;
+        }
+        let (ty, sizes) = (self.type_of(buffer).clone(), self.sizes(buffer));
+        self.allocate(ty, &sizes, Storage::Value, Contents::CopyOf(buffer))
+    }
+
+    /// The results of an op that stored to these [writable](Self::writable) buffers.
+    pub fn updated(&self, buffers: &[Value]) -> Vec<Value> {
+        buffers.iter().copied().filter(|buffer| self.buffer_type(*buffer).by_value).collect()
+    }
+
+    /// A view whose cell at some coordinates is the cell of `source` that `locate` gives.
+    pub fn view(
+        &mut self,
+        source: Value,
+        ty: Type,
+        sizes: &[Expr],
+        locate: impl FnOnce(&[Expr]) -> Vec<Expr>,
+    ) -> Value {
+        let coordinates = Vec::from_iter(sizes.iter().map(|_| self.fresh(Type::INDEX)));
+        let subscripts = locate(&self.exprs(&coordinates));
+        self.define_buffer(ty, sizes, |sizes| {
+            Kind::View(Box::new(View { source, sizes, coordinates, subscripts }))
+        })
+    }
+
+    /// An element of a buffer. A scalar stands for all of its elements.
+    pub fn load(&mut self, buffer: Value, subscripts: &[Expr]) -> Value {
+        let Type::Buffer(ty) = self.type_of(buffer) else { return buffer };
+        let element = Type::Scalar(ty.element);
+        self.define(Kind::Load { buffer, subscripts: subscripts.to_vec() }, element)
+    }
+
+    /// An element of a buffer where `cond` holds, and what `otherwise` gives elsewhere.
+    pub fn load_or(
+        &mut self,
+        cond: Cond,
+        buffer: Value,
+        subscripts: &[Expr],
+        mut otherwise: impl FnMut(&mut Self) -> Option<Value>,
+    ) -> Option<Value> {
+        let mut arm = |this: &mut Self, holds| {
+            Some(vec![if holds { this.load(buffer, subscripts) } else { otherwise(this)? }])
+        };
+        self.branch(cond, &mut arm)?.pop()
+    }
+
+    /// An element of a buffer, or poison out of bounds.
+    pub fn load_or_poison(&mut self, buffer: Value, subscripts: &[Expr]) -> Option<Value> {
+        let (inside, ty) = (within(subscripts, &self.sizes(buffer)), self.buffer_type(buffer));
+        let element = ty.element;
+        self.load_or(inside, buffer, subscripts, |this| Some(this.poison(element)))
+    }
+
+    pub fn store(&mut self, buffer: Value, subscripts: &[Expr], value: Value) {
+        self.emit(Kind::Store { buffer, subscripts: subscripts.to_vec(), value }, &[]);
+    }
+
+    /// Builds what `build` makes so that it runs only where `cond` holds.
+    pub fn when(&mut self, cond: Cond, mut build: impl FnMut(&mut Self)) -> Option<()> {
+        let mut arm = |this: &mut Self, holds| {
+            if holds {
+                build(this);
+            }
+            Some(Vec::new())
+        };
+        self.branch(cond, &mut arm).map(drop)
+    }
+
+    /// Builds a nest that visits each point of a box in row-major order.
+    pub fn for_each(
+        &mut self,
+        sizes: &[Expr],
+        mut visit: impl FnMut(&mut Self, &[Expr]) -> Option<()>,
+    ) -> Option<()> {
+        let ranges = Vec::from_iter(sizes.iter().cloned().map(Range::up_to));
+        let mut body = |this: &mut Self, point: &[Value], _: &[Value]| {
+            visit(this, &this.exprs(point)).map(|()| Vec::new())
+        };
+        self.nest(&ranges, Order::Sequential, &[], &mut body).map(drop)
+    }
+
+    /// Stores each element of `source` at the subscripts of `target` that `locate` gives.
+    pub fn copy(
+        &mut self,
+        source: Value,
+        target: Value,
+        locate: impl Fn(&[Expr]) -> Vec<Expr>,
+    ) -> Option<()> {
+        let sizes = self.sizes(source);
+        self.for_each(&sizes, |this, point| {
+            let element = this.load(source, point);
+            this.store(target, &locate(point), element);
+            Some(())
+        })
+    }
+
+    /// Makes the result of `op`, a tensor or a vector, from a function of the subscripts.
+    pub fn tabulate(
+        &mut self,
+        op: Operation,
+        sizes: &[Expr],
+        mut element: impl FnMut(&mut Self, &[Expr]) -> Option<Value>,
+    ) -> Option<Vec<Value>> {
+        let ty = self.result_type(op);
+        let result = self.blank(ty, sizes);
+        self.for_each(sizes, |this, point| {
+            element(this, point).map(|element| this.store(result, point, element))
+        })?;
+        Some(vec![result])
+    }
+
+    /// Imports an elementwise op, given what it makes of one element of each operand.
+    pub fn lanewise(
+        &mut self,
+        op: Operation,
+        mut lane: impl FnMut(&mut Self, &[Value]) -> Option<Vec<Value>>,
+    ) -> Option<Vec<Value>> {
+        let operands = self.operands(op);
+        let mut shaped = operands.clone();
+        shaped.retain(|operand| self.type_of(*operand).buffer().is_some());
+        let Some((first, others)) = shaped.split_first() else { return lane(self, &operands) };
+        // `arith.bitcast` and `arith.index_cast` also take memrefs, and do not say what they mean.
+        self.buffer_type(*first).by_value.then_some(())?;
+        let sizes = self.sizes(*first);
+        for other in others {
+            let other_sizes = self.sizes(*other);
+            self.require_same_sizes(&sizes, &other_sizes);
+        }
+        let types = Vec::from_iter(op.results().map(|result| self.import_type(result.ty())));
+        let results = Vec::from_iter(types.into_iter().map(|ty| self.blank(ty, &sizes)));
+        self.for_each(&sizes, |this, point| {
+            let elements =
+                Vec::from_iter(operands.iter().map(|operand| this.load(*operand, point)));
+            for (result, element) in results.iter().zip(lane(this, &elements)?) {
+                this.store(*result, point, element);
+            }
+            Some(())
+        })?;
+        Some(results)
+    }
+
+    /// One element of the result of `op`, which is `scalar` with the flags of `op`.
+    pub fn lane(&mut self, op: Operation, scalar: Op, operands: &[Value]) -> Option<Vec<Value>> {
+        let (flags, ty) = (self.flags(op)?, self.result_element(op)?);
+        Some(vec![self.scalar(scalar, flags, operands, ty)])
+    }
+
+    /// Defines a buffer whose sizes must agree with those that its type states.
+    fn define_buffer(
+        &mut self,
+        ty: Type,
+        sizes: &[Expr],
+        kind: impl FnOnce(Vec<Expr>) -> Kind,
+    ) -> Value {
+        let shape = &ty.buffer().expect("only a buffer has sizes").shape;
+        let stated =
+            shape.iter().zip(sizes).map(|(s, size)| s.map_or(size.clone(), Expr::constant));
+        let stated = Vec::from_iter(stated);
+        self.require_same_sizes(&stated, sizes);
+        let buffer = self.define(kind(stated.clone()), ty);
+        self.known.sizes.insert(buffer, stated);
+        buffer
+    }
+}
+
+/// Whether each subscript is valid for its axis. Axes past the last subscript do not count.
+pub fn within(subscripts: &[Expr], sizes: &[Expr]) -> Cond {
+    Cond::all(subscripts.iter().zip(sizes).map(|(at, size)| at.clone().within(size.clone())))
+}
+
+/// Adds `offsets` to the last axes of `start`.
+pub fn shifted(start: &[Expr], offsets: &[Expr]) -> Vec<Expr> {
+    let mut sum = start.to_vec();
+    for (axis, offset) in sum.iter_mut().rev().zip(offsets.iter().rev()) {
+        *axis = axis.clone() + offset.clone();
+    }
+    sum
+}
+
+pub fn product(sizes: &[Expr]) -> Expr {
+    sizes.iter().fold(1.into(), |product, size| product * size.clone())
+}
+
+/// The position of a cell in row-major order.
+pub fn linearize(subscripts: &[Expr], sizes: &[Expr]) -> Expr {
+    let axes = subscripts.iter().zip(sizes);
+    axes.fold(0.into(), |position, (at, size)| position * size.clone() + at.clone())
+}
+
+/// The cell at a position in row-major order. A position out of bounds gives a first subscript
+/// out of bounds.
+pub fn delinearize(mut position: Expr, sizes: &[Expr]) -> Vec<Expr> {
+    let mut subscripts = Vec::new();
+    for size in sizes.iter().skip(1).rev() {
+        subscripts.push(position.clone().modulo(size.clone()));
+        position = position.floor_div(size.clone());
+    }
+    subscripts.extend(sizes.first().map(|_| position));
+    subscripts.reverse();
+    subscripts
+}

@@ -1,0 +1,240 @@
+//! Appends scalar statements and control flow to the block that is being built.
+
+use super::{Importer, too_deep};
+use crate::{
+    ir::{
+        Bits, Block, Cond, Contents, Expr, Flags, For, Kind, Op, Scalar, Statement, Storage, Type,
+        Value,
+    },
+    limits::{MAX_NESTING, with_stack},
+    mlir::api,
+};
+use smallvec::smallvec;
+
+/// The iterations of one loop.
+#[derive(Clone)]
+pub struct Range {
+    pub lower: Expr,
+    pub upper: Expr,
+    pub step: Expr,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    Sequential,
+    Parallel,
+}
+
+/// Builds the body of a nest from its induction variables and its carried values.
+pub type Body<'a> = &'a mut dyn FnMut(&mut Importer, &[Value], &[Value]) -> Option<Vec<Value>>;
+
+impl Range {
+    pub fn up_to(upper: Expr) -> Range {
+        Range { lower: 0.into(), upper, step: 1.into() }
+    }
+}
+
+impl Importer {
+    pub fn fresh(&mut self, ty: Type) -> Value {
+        self.types.push(ty);
+        Value(self.types.len() as u32 - 1)
+    }
+
+    /// New values with the types of MLIR values.
+    pub fn fresh_like(&mut self, models: impl Iterator<Item = api::Value>) -> Vec<Value> {
+        let fresh = |model: api::Value| {
+            let ty = self.import_type(model.ty());
+            self.fresh(ty)
+        };
+        models.map(fresh).collect()
+    }
+
+    /// New values with the types of `models`.
+    pub fn twins(&mut self, models: &[Value]) -> Vec<Value> {
+        models.iter().map(|model| self.fresh(self.type_of(*model).clone())).collect()
+    }
+
+    pub fn type_of(&self, value: Value) -> &Type {
+        &self.types[value.0 as usize]
+    }
+
+    pub fn scalar_type(&self, value: Value) -> Scalar {
+        self.type_of(value).scalar().expect("the verifier allows only a scalar here")
+    }
+
+    pub fn emit(&mut self, kind: Kind, results: &[Value]) {
+        let origin = self.origin.clone();
+        self.statements.push(Statement { kind, results: results.into(), origin });
+    }
+
+    /// Emits a statement with one result.
+    pub fn define(&mut self, kind: Kind, ty: Type) -> Value {
+        let result = self.fresh(ty);
+        self.emit(kind, &[result]);
+        result
+    }
+
+    pub fn constant(&mut self, bits: Bits, ty: Scalar) -> Value {
+        if let Some(known) = self.cache.constants.get(&(bits.clone(), ty)) {
+            return *known;
+        }
+        let value = self.fresh(Type::Scalar(ty));
+        if let Some(integer) = bits.to_i64(ty).filter(|_| !ty.is_float()) {
+            self.known.integers.insert(value, integer);
+        }
+        self.cache.constants.insert((bits.clone(), ty), value);
+        let (kind, origin) = (Kind::Const(bits), self.origin.clone());
+        self.prologue.push(Statement { kind, results: smallvec![value], origin });
+        value
+    }
+
+    pub fn integer(&mut self, value: impl Into<i128>, ty: Scalar) -> Value {
+        self.constant(Bits::wrap(value.into(), ty), ty)
+    }
+
+    pub fn poison(&mut self, ty: Scalar) -> Value {
+        self.define(Kind::Poison, Type::Scalar(ty))
+    }
+
+    /// A value of any type, for a place in which it is never used.
+    pub fn placeholder(&mut self, ty: &Type) -> Value {
+        let kind = match ty {
+            Type::Scalar(_) => Kind::Poison,
+            Type::Buffer(buffer) => Kind::Alloc {
+                sizes: buffer.shape.iter().map(|size| Expr::constant(size.unwrap_or(0))).collect(),
+                storage: if buffer.by_value { Storage::Value } else { Storage::Stack },
+                contents: Contents::Poison,
+            },
+            Type::Opaque(name) => return self.unspecified(name, &[], ty.clone()),
+        };
+        self.define(kind, ty.clone())
+    }
+
+    pub fn scalar(&mut self, op: Op, flags: Flags, operands: &[Value], ty: Scalar) -> Value {
+        self.define(Kind::Scalar { op, flags, operands: operands.into() }, Type::Scalar(ty))
+    }
+
+    /// An op whose result has the type of its operands.
+    pub fn binary(&mut self, op: Op, flags: Flags, left: Value, right: Value) -> Value {
+        self.scalar(op, flags, &[left, right], self.scalar_type(left))
+    }
+
+    /// An integer as another integer type. `extend` is the op that widens it.
+    pub fn resize(&mut self, value: Value, extend: Op, to: Scalar) -> Value {
+        let op = match self.scalar_type(value) {
+            from if from == to => return value,
+            from if from.width() == to.width() => Op::Bitcast,
+            from if from.width() < to.width() => extend,
+            _ => Op::Trunc,
+        };
+        self.scalar(op, Flags::empty(), &[value], to)
+    }
+
+    /// The signed value of an integer of at most 64 bits.
+    pub fn expr(&self, value: Value) -> Expr {
+        self.known.integers.get(&value).map_or(value.into(), |known| Expr::constant(*known))
+    }
+
+    pub fn exprs(&self, values: &[Value]) -> Vec<Expr> {
+        values.iter().map(|value| self.expr(*value)).collect()
+    }
+
+    pub fn truth(&self, value: Value) -> Cond {
+        self.expr(value).below(0)
+    }
+
+    /// The low bits of an expression.
+    pub fn materialize(&mut self, expr: &Expr, ty: Scalar) -> Value {
+        match (expr.as_constant(), expr.as_leaf()) {
+            (Some(constant), _) => self.integer(constant, ty),
+            (_, Some(leaf)) if self.scalar_type(leaf) == ty => leaf,
+            _ => self.define(Kind::Affine(expr.clone()), Type::Scalar(ty)),
+        }
+    }
+
+    pub fn indices(&mut self, exprs: &[Expr]) -> Vec<Value> {
+        exprs.iter().map(|expr| self.materialize(expr, Scalar::Index)).collect()
+    }
+
+    pub fn require(&mut self, cond: Cond, failure: &'static str) {
+        if cond.as_constant() != Some(true) {
+            self.emit(Kind::Require { cond, failure }, &[]);
+        }
+    }
+
+    /// Builds a block apart from the present one. `build` gives what it yields.
+    pub fn block(
+        &mut self,
+        parameters: Vec<Value>,
+        build: impl FnOnce(&mut Self, &[Value]) -> Option<Vec<Value>>,
+    ) -> Option<Block> {
+        if self.depth >= MAX_NESTING {
+            return self.refuse(too_deep());
+        }
+        let outer = std::mem::take(&mut self.statements);
+        self.depth += 1;
+        let yields = with_stack(|| build(self, &parameters));
+        self.depth -= 1;
+        let statements = std::mem::replace(&mut self.statements, outer);
+        Some(Block { parameters, statements, yields: yields? })
+    }
+
+    /// An `If`, whose arms `build` makes from whether the condition holds. Of a constant
+    /// condition only the chosen arm is left.
+    pub fn branch(
+        &mut self,
+        cond: Cond,
+        build: &mut dyn FnMut(&mut Self, bool) -> Option<Vec<Value>>,
+    ) -> Option<Vec<Value>> {
+        if let Some(holds) = cond.as_constant() {
+            return with_stack(|| build(self, holds));
+        }
+        let then = Box::new(self.block(Vec::new(), |this, _| build(this, true))?);
+        let otherwise = Box::new(self.block(Vec::new(), |this, _| build(this, false))?);
+        let results = self.twins(&then.yields);
+        self.emit(Kind::If { cond, then, otherwise }, &results);
+        Some(results)
+    }
+
+    /// Builds the arm at the position of the first condition that holds, or else the one after
+    /// the last. The tree is balanced, so that a long switch does not nest deeply.
+    pub fn switch(
+        &mut self,
+        conds: &[Cond],
+        build: &mut dyn FnMut(&mut Self, usize) -> Option<Vec<Value>>,
+    ) -> Option<Vec<Value>> {
+        if conds.is_empty() {
+            return build(self, 0);
+        }
+        let (early, late) = conds.split_at(conds.len().div_ceil(2));
+        self.branch(Cond::any(early.to_vec()), &mut |this, is_early| match is_early {
+            true => this.switch(&early[..early.len() - 1], build),
+            false => this.switch(late, &mut |this, arm| build(this, early.len() + arm)),
+        })
+    }
+
+    /// A loop for each range, the first outermost. Gives the last carried values.
+    pub fn nest(
+        &mut self,
+        ranges: &[Range],
+        order: Order,
+        initial: &[Value],
+        body: Body,
+    ) -> Option<Vec<Value>> {
+        let Some((outer, inner)) = ranges.split_first() else {
+            return body(self, &[], initial);
+        };
+        let parameters = [vec![self.fresh(Type::INDEX)], self.twins(initial)].concat();
+        let body = self.block(parameters, |this, parameters| {
+            let (variable, carried) = parameters.split_at(1);
+            this.nest(inner, order, carried, &mut |this, variables, carried| {
+                body(this, &[variable, variables].concat(), carried)
+            })
+        })?;
+        let Range { lower, upper, step } = outer.clone();
+        let (results, parallel) = (self.twins(initial), order == Order::Parallel);
+        let counted = For { lower, upper, step, initial: initial.to_vec(), body, parallel };
+        self.emit(Kind::For(Box::new(counted)), &results);
+        Some(results)
+    }
+}

@@ -1,0 +1,236 @@
+//! The `affine` dialect. Its maps can overflow, so they become scalar ops with `nsw`.
+
+use super::{
+    Table,
+    math::{infinity, least_normal},
+    scf, vector,
+};
+use crate::{
+    ir::{Bits, Cond, Expr, Flags, Op, Scalar, Value},
+    limits::with_stack,
+    mlir::{
+        api::{AffineExpr, AffineNode, AffineOp, Operation},
+        import::{
+            Importer, Rule,
+            buffers::{shifted, within},
+            builder::{Order, Range},
+            operands::case,
+        },
+    },
+};
+use num_bigint::BigInt;
+
+pub const OPS: Table = &[
+    ("apply", Rule::Typed(|this, op| apply(this, op, "map", &this.operands(op)))),
+    ("min", Rule::Typed(|this, op| extremum(this, op, Op::MinS))),
+    ("max", Rule::Typed(|this, op| extremum(this, op, Op::MaxS))),
+    ("linearize_index", Rule::Typed(linearize_index)),
+    ("delinearize_index", Rule::Typed(delinearize_index)),
+    ("load", Rule::Typed(load)),
+    ("store", Rule::Typed(store)),
+    ("vector_load", Rule::Typed(vector_load)),
+    ("vector_store", Rule::Typed(store)),
+    ("prefetch", Rule::Typed(|_, _| Some(Vec::new()))),
+    ("for", Rule::Untyped(for_loop)),
+    ("parallel", Rule::Typed(parallel)),
+    ("if", Rule::Untyped(branch)),
+    ("yield", Rule::Part),
+];
+
+/// The results of the map in the attribute `name`.
+fn apply(this: &mut Importer, op: Operation, name: &str, inputs: &[Value]) -> Option<Vec<Value>> {
+    let map = op.inherent(name)?.affine_map()?;
+    let (dimensions, symbols) = inputs.split_at(map.dimensions());
+    Some(map.results().map(|expr| evaluate(this, expr, dimensions, symbols)).collect())
+}
+
+fn evaluate(
+    this: &mut Importer,
+    expr: AffineExpr,
+    dimensions: &[Value],
+    symbols: &[Value],
+) -> Value {
+    match expr.node() {
+        AffineNode::Constant(constant) => this.integer(constant, Scalar::Index),
+        AffineNode::Dimension(position) => dimensions[position],
+        AffineNode::Symbol(position) => symbols[position],
+        AffineNode::Binary(op, left, right) => with_stack(|| {
+            let [left, right] = [left, right].map(|side| evaluate(this, side, dimensions, symbols));
+            arithmetic(this, op, left, right)
+        }),
+    }
+}
+
+fn arithmetic(this: &mut Importer, op: AffineOp, left: Value, right: Value) -> Value {
+    let division = match op {
+        AffineOp::Add => return this.binary(Op::Add, Flags::NSW, left, right),
+        AffineOp::Mul => return this.binary(Op::Mul, Flags::NSW, left, right),
+        AffineOp::Mod => Op::Mod,
+        AffineOp::FloorDiv => Op::FloorDivS,
+        AffineOp::CeilDiv => Op::CeilDivS,
+    };
+    this.require(this.expr(right).at_least(1), "the divisor is not positive");
+    this.binary(division, Flags::empty(), left, right)
+}
+
+fn extremum(this: &mut Importer, op: Operation, choose: Op) -> Option<Vec<Value>> {
+    let options = apply(this, op, "map", &this.operands(op))?.into_iter();
+    Some(vec![options.reduce(|best, option| this.binary(choose, Flags::empty(), best, option))?])
+}
+
+fn linearize_index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [indices, dynamic] = this.segments(op)?;
+    let basis = this.mixed(op, "static_basis", &dynamic)?;
+    let inner = &basis[basis.len() + 1 - indices.len()..];
+    if op.properties()?.entry("disjoint").is_some_and(|flag| flag.is_unit()) {
+        let mut bounds = vec![within(&this.exprs(&indices[1..]), inner)];
+        if basis.len() == indices.len() {
+            bounds.push(this.expr(indices[0]).below(basis[0].clone()));
+        }
+        this.require(Cond::all(bounds), "the indices are not disjoint");
+    }
+    let mut position = indices[0];
+    for (index, size) in indices[1..].iter().zip(this.indices(inner)) {
+        let scaled = arithmetic(this, AffineOp::Mul, position, size);
+        position = arithmetic(this, AffineOp::Add, scaled, *index);
+    }
+    Some(vec![position])
+}
+
+fn delinearize_index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let operands = this.operands(op);
+    let basis = this.mixed(op, "static_basis", &operands[1..])?;
+    let positive = Cond::all(basis.iter().map(|size| size.clone().at_least(1)));
+    this.require(positive, "the basis is not positive");
+    let (outer, inner) = basis.split_at(basis.len() + 1 - op.results().len());
+    let (mut rest, mut results) = (operands[0], Vec::new());
+    for size in this.indices(inner).into_iter().rev() {
+        results.push(this.binary(Op::Mod, Flags::empty(), rest, size));
+        rest = this.binary(Op::FloorDivS, Flags::empty(), rest, size);
+    }
+    // The canonicalizer takes an outer bound of one as a promise that the first result is zero.
+    if outer == [1.into()] {
+        this.require(this.expr(rest).below(1), "the index is past the outer bound");
+    }
+    results.push(rest);
+    results.reverse();
+    Some(results)
+}
+
+/// The memref that is operand `position`, and the subscripts from the operands after it.
+fn access(this: &mut Importer, op: Operation, position: usize) -> Option<(Value, Vec<Expr>)> {
+    let operands = this.operands(op);
+    let subscripts = apply(this, op, "map", &operands[position + 1..])?;
+    Some((operands[position], this.exprs(&subscripts)))
+}
+
+fn load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (memref, subscripts) = access(this, op, 0)?;
+    Some(vec![this.load(memref, &subscripts)])
+}
+
+fn vector_load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let ((memref, start), sizes) = (access(this, op, 0)?, this.result_sizes(op, &[])?);
+    vector::fits(&sizes, &start)?;
+    this.tabulate(op, &sizes, |this, lane| Some(this.load(memref, &shifted(&start, lane))))
+}
+
+/// Stores a scalar or a vector.
+fn store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (value, (memref, start)) = (this.operand(op, 0), access(this, op, 1)?);
+    vector::fits(&this.sizes(value), &start)?;
+    this.copy(value, memref, |lane| shifted(&start, lane))?;
+    Some(Vec::new())
+}
+
+/// The range from the greatest of `lower` to the least of `upper`.
+fn range(this: &Importer, lower: &[Value], upper: &[Value], step: i64) -> Option<Range> {
+    Some(Range {
+        lower: this.exprs(lower).into_iter().reduce(Expr::maximum)?,
+        upper: this.exprs(upper).into_iter().reduce(Expr::minimum)?,
+        step: Expr::constant(step),
+    })
+}
+
+fn for_loop(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [lower, upper, initial] = this.segments(op)?;
+    let lower = apply(this, op, "lowerBoundMap", &lower)?;
+    let upper = apply(this, op, "upperBoundMap", &upper)?;
+    let range = range(this, &lower, &upper, op.inherent("step")?.integer()?)?;
+    this.nest(&[range], Order::Sequential, &initial, &mut |this, variable, carried| {
+        this.inline(op.region(0), &[variable, carried].concat())
+    })
+}
+
+fn parallel(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let operands = this.operands(op);
+    let (lower, upper) = operands.split_at(op.inherent("lowerBoundsMap")?.affine_map()?.inputs());
+    let mut lower = apply(this, op, "lowerBoundsMap", lower)?.into_iter();
+    let mut upper = apply(this, op, "upperBoundsMap", upper)?.into_iter();
+    let list = |name| op.inherent(name)?.integers();
+    let axes =
+        itertools::izip!(list("lowerBoundsGroups")?, list("upperBoundsGroups")?, list("steps")?);
+    let ranges = axes.map(|(lowers, uppers, step)| {
+        let lower = Vec::from_iter(lower.by_ref().take(lowers as usize));
+        range(this, &lower, &Vec::from_iter(upper.by_ref().take(uppers as usize)), step)
+    });
+    let ranges = ranges.collect::<Option<Vec<_>>>()?;
+    let (mut combiners, mut initial) = (Vec::new(), Vec::new());
+    for (kind, result) in op.inherent("reductions")?.elements()?.into_iter().zip(op.results()) {
+        let (combiner, ty) = (case(kind, &REDUCTIONS)??, result.ty().scalar()?);
+        combiners.push(combiner);
+        initial.push(this.constant(Bits::wrap_big(&identity(combiner, ty), ty), ty));
+    }
+    this.nest(&ranges, Order::Parallel, &initial, &mut |this, variables, carried| {
+        let parts = itertools::izip!(&combiners, carried, this.inline(op.region(0), variables)?);
+        Some(parts.map(|(op, sum, part)| this.binary(*op, Flags::empty(), *sum, part)).collect())
+    })
+}
+
+/// The cases of `AtomicRMWKind` by number. `assign` is no reduction.
+const REDUCTIONS: [Option<Op>; 16] = [
+    Some(Op::AddF),
+    Some(Op::Add),
+    Some(Op::And),
+    None,
+    Some(Op::MaximumF),
+    Some(Op::MaxNumF),
+    Some(Op::MaxS),
+    Some(Op::MaxU),
+    Some(Op::MinimumF),
+    Some(Op::MinNumF),
+    Some(Op::MinS),
+    Some(Op::MinU),
+    Some(Op::MulF),
+    Some(Op::Mul),
+    Some(Op::Or),
+    Some(Op::Xor),
+];
+
+/// The bits of the result of an empty reduction.
+fn identity(combiner: Op, ty: Scalar) -> BigInt {
+    let sign = BigInt::from(1) << (ty.width() - 1);
+    match combiner {
+        Op::Mul => 1.into(),
+        Op::And | Op::MinU => (-1).into(),
+        Op::MaxS => sign,
+        Op::MinS => sign - 1,
+        // The exponent of 1.0 has all bits but the highest.
+        Op::MulF => (infinity(ty) - (1 << (ty.width() - 2))).into(),
+        Op::MinimumF => infinity(ty).into(),
+        Op::MaximumF => sign + infinity(ty),
+        Op::MinNumF => (infinity(ty) + least_normal(ty) / 2).into(),
+        Op::MaxNumF => sign + infinity(ty) + least_normal(ty) / 2,
+        _ => 0.into(),
+    }
+}
+
+fn branch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (set, operands) = (op.inherent("condition")?.integer_set()?, this.operands(op));
+    let (dimensions, symbols) = operands.split_at(set.dimensions());
+    let cond = Cond::all(set.constraints().map(|(expr, is_equality)| {
+        let value = evaluate(this, expr, dimensions, symbols);
+        if is_equality { this.expr(value).equals(0) } else { this.expr(value).at_least(0) }
+    }));
+    scf::then_else(this, op, cond)
+}

@@ -1,0 +1,134 @@
+//! The blocks of a region and the edges between them.
+
+use crate::{
+    ir::{Cond, Flags, IntPredicate, Op, Scalar, Type, Value},
+    mlir::{
+        api::{self, Operation, Region},
+        import::Importer,
+    },
+};
+use indexmap::IndexSet;
+use std::iter::successors;
+
+/// The reachable blocks are numbered from the entry, 0. One more node, the exit, takes the
+/// results of the region as its arguments.
+pub struct Graph<'a> {
+    pub blocks: IndexSet<api::Block>,
+    /// The edges out of each block. The last is taken if the condition of no other holds.
+    pub edges: Vec<Vec<Edge>>,
+    pub results: &'a [Type],
+}
+
+pub struct Edge {
+    pub target: usize,
+    pub arguments: Vec<api::Value>,
+}
+
+/// An edge that is being taken.
+pub struct Jump {
+    pub target: usize,
+    pub arguments: Vec<Value>,
+}
+
+impl<'a> Graph<'a> {
+    /// Fails with a terminator that has no semantics.
+    pub fn new(region: Region, results: &'a [Type]) -> Result<Self, Operation> {
+        let mut graph =
+            Graph { blocks: region.entry().into_iter().collect(), edges: vec![], results };
+        let mut terminators = Vec::new();
+        while let Some(block) = graph.blocks.get_index(terminators.len()) {
+            let last = block.terminator().or_else(|| block.operations().last());
+            let last = last.expect("a verified block has a terminator");
+            graph.blocks.extend(last.successors());
+            terminators.push(last);
+        }
+        let edges = terminators.into_iter().map(|op| graph.edges_of(op).ok_or(op));
+        graph.edges = edges.collect::<Result<_, _>>()?;
+        Ok(graph)
+    }
+
+    pub fn exit(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// The values that a block defines.
+    pub fn definitions(&self, block: usize) -> impl Iterator<Item = api::Value> {
+        let block = self.blocks[block];
+        block.arguments().chain(block.operations().flat_map(Operation::results))
+    }
+
+    /// The reachable blocks in which a value is used, at any depth.
+    pub fn users(&self, value: api::Value) -> impl Iterator<Item = usize> {
+        value.users().filter_map(|user| {
+            successors(Some(user), |op| op.parent())
+                .find_map(|op| self.blocks.get_index_of(&op.block()?))
+        })
+    }
+
+    /// Imports a block, and gives the condition of each of its edges but the last.
+    pub fn enter(&self, this: &mut Importer, jump: &Jump) -> Option<Vec<Cond>> {
+        let terminator = this.import_block(self.blocks[jump.target], &jump.arguments)?;
+        this.blame(terminator);
+        Some(match &*terminator.name().text() {
+            "cf.cond_br" => vec![this.truth(this.operand(terminator, 0))],
+            "cf.switch" => cases(this, terminator, self.edges[jump.target].len() - 1)?,
+            "ub.unreachable" => {
+                this.require(false.into(), "it is reached");
+                Vec::new()
+            }
+            _ => Vec::new(),
+        })
+    }
+
+    /// Takes an edge out of `block`.
+    pub fn take(&self, this: &mut Importer, block: usize, edge: usize) -> Jump {
+        let Edge { target, arguments } = &self.edges[block][edge];
+        let mut arguments = Vec::from_iter(arguments.iter().map(|value| this.value(*value)));
+        if *target == self.exit() {
+            // `ub.unreachable` passes no results.
+            let missing = &self.results[arguments.len()..];
+            arguments.extend(missing.iter().map(|ty| this.placeholder(ty)));
+        }
+        Jump { target: *target, arguments }
+    }
+
+    fn edges_of(&self, terminator: Operation) -> Option<Vec<Edge>> {
+        let name = terminator.name();
+        let mut operands = terminator.operands().skip(match &*name.text() {
+            "func.return" | "scf.yield" | "ub.unreachable" => {
+                let arguments = terminator.operands().collect();
+                return Some(vec![Edge { target: self.exit(), arguments }]);
+            }
+            "cf.br" => 0,
+            "cf.cond_br" | "cf.switch" => 1,
+            _ => return None,
+        });
+        let edges = terminator.successors().map(|block| {
+            let arguments = operands.by_ref().take(block.arguments().len()).collect();
+            Some(Edge { target: self.blocks.get_index_of(&block)?, arguments })
+        });
+        let mut edges = edges.collect::<Option<Vec<_>>>()?;
+        if terminator.is("cf.switch") {
+            terminator.operand(0).ty().scalar()?;
+            // Its default comes first.
+            edges.rotate_left(1);
+        }
+        Some(edges)
+    }
+}
+
+/// The conditions of the cases of a `cf.switch`.
+fn cases(this: &mut Importer, switch: Operation, count: usize) -> Option<Vec<Cond>> {
+    let flag = this.operand(switch, 0);
+    let values = switch.inherent("case_values").map_or(Some(Vec::new()), api::Attribute::bits)?;
+    let matches = |bits| {
+        let operands = [flag, this.constant(bits, this.scalar_type(flag))];
+        Cond::truth(this.scalar(
+            Op::CmpI(IntPredicate::Eq),
+            Flags::empty(),
+            &operands,
+            Scalar::BOOL,
+        ))
+    };
+    Some(values.into_iter().cycle().take(count).map(matches).collect())
+}

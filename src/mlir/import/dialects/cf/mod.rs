@@ -1,0 +1,44 @@
+//! The `cf` dialect: regions of several blocks.
+
+mod graph;
+mod machine;
+mod structure;
+
+use super::Table;
+use crate::{
+    ir::{Type, Value},
+    mlir::{
+        api::{Operation, Region},
+        import::{Importer, Rule},
+    },
+};
+use graph::Graph;
+
+pub const OPS: Table = &[
+    ("assert", Rule::Typed(assert)),
+    ("br", Rule::Part),
+    ("cond_br", Rule::Part),
+    ("switch", Rule::Part),
+];
+
+/// Imports the body of a function or of `scf.execute_region` here, and gives its results.
+///
+/// If a terminator has no semantics, it is left as the importer's origin.
+pub fn import_graph(
+    this: &mut Importer,
+    region: Region,
+    arguments: &[Value],
+    results: &[Type],
+) -> Option<Vec<Value>> {
+    let graph = Graph::new(region, results).map_err(|op| this.blame(op)).ok()?;
+    let start = this.statements.len();
+    structure::import(this, &graph, arguments).or_else(|| {
+        this.statements.truncate(start);
+        this.refusal.is_none().then(|| machine::import(this, &graph, arguments))?
+    })
+}
+
+/// An assertion that may fail ends the program, which only an opaque op can stand for.
+fn assert(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    this.truth(this.operand(op, 0)).as_constant()?.then(Vec::new)
+}

@@ -1,0 +1,186 @@
+//! The `linalg` dialect. Every named structured op has a region and indexing maps, so the rule
+//! for `generic` serves them all.
+
+use super::Table;
+use crate::{
+    ir::{Expr, Value},
+    limits::with_stack,
+    mlir::{
+        api::{AffineExpr, AffineMap, AffineNode, AffineOp, Attribute, Container, Operation},
+        import::{Importer, Rule, buffers::within},
+    },
+};
+use itertools::izip;
+
+pub const OPS: Table = &[
+    ("generic", Rule::Typed(structured)),
+    ("index", Rule::Typed(index)),
+    ("yield", Rule::Part),
+    ("pack", Rule::Typed(pack)),
+    ("unpack", Rule::Typed(unpack)),
+];
+
+/// The maps of an array attribute, if they have no symbols.
+pub fn indexing_maps(maps: Attribute) -> Option<Vec<AffineMap>> {
+    let plain = |map: Attribute| map.affine_map().filter(|map| map.inputs() == map.dimensions());
+    maps.elements()?.into_iter().map(plain).collect()
+}
+
+/// The trip count of each loop: the size of the axes that its variable subscripts, which must agree.
+pub fn loop_sizes(
+    this: &mut Importer,
+    maps: &[AffineMap],
+    operands: &[Value],
+) -> Option<Vec<Expr>> {
+    let mut loops: Vec<Option<Expr>> = vec![None; maps.first()?.dimensions()];
+    let (mut expected, mut found) = (Vec::new(), Vec::new());
+    for (map, operand) in maps.iter().zip(operands) {
+        for (subscript, size) in map.results().zip(this.sizes(*operand)) {
+            if let Some(dimension) = subscript.dimension() {
+                expected.push(loops[dimension].get_or_insert(size.clone()).clone());
+                found.push(size);
+            }
+        }
+    }
+    this.require_same_sizes(&expected, &found);
+    loops.into_iter().collect()
+}
+
+/// The subscripts that a map without symbols gives for an iteration.
+pub fn subscripts(map: AffineMap, iteration: &[Expr]) -> Option<Vec<Expr>> {
+    map.results().map(|expr| evaluate(expr, iteration)).collect()
+}
+
+fn evaluate(expr: AffineExpr, iteration: &[Expr]) -> Option<Expr> {
+    let (op, left, right) = match expr.node() {
+        AffineNode::Constant(constant) => return Some(Expr::constant(constant)),
+        AffineNode::Dimension(position) => return Some(iteration[position].clone()),
+        AffineNode::Symbol(_) => return None,
+        AffineNode::Binary(op, left, right) => (op, left, right),
+    };
+    let [left, right] = with_stack(|| [left, right].map(|side| evaluate(side, iteration)));
+    let (left, right) = (left?, right?);
+    Some(match op {
+        AffineOp::Add => left + right,
+        AffineOp::Mul => left * right,
+        _ if right.as_constant()? <= 0 => return None,
+        AffineOp::Mod => left.modulo(right),
+        AffineOp::FloorDiv => left.floor_div(right),
+        AffineOp::CeilDiv => left.ceil_div(right),
+    })
+}
+
+/// The sequential loop nest that `convert-linalg-to-loops` also makes.
+fn structured(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    // A vector operand is one element here, not a buffer.
+    op.operands()
+        .all(|operand| operand.ty().container() != Some(Container::Vector))
+        .then_some(())?;
+    let (maps, body) = (indexing_maps(op.indexing_maps()?)?, op.region(0).entry()?);
+    let mut operands = this.operands(op);
+    let inputs = operands.len().checked_sub(body.terminator()?.operands().len())?;
+    let sizes = loop_sizes(this, &maps, &operands)?;
+    for output in &mut operands[inputs..] {
+        this.type_of(*output).buffer()?;
+        *output = this.writable(*output);
+    }
+    this.for_each(&sizes, |this, iteration| {
+        let cells =
+            maps.iter().map(|map| subscripts(*map, iteration)).collect::<Option<Vec<_>>>()?;
+        for (position, argument) in body.arguments().enumerate() {
+            if position < inputs || argument.users().next().is_some() {
+                let element = this.load(operands[position], &cells[position]);
+                this.bind([argument], &[element]);
+            }
+        }
+        let outer = std::mem::replace(&mut this.iteration, iteration.to_vec());
+        let elements = this.inline(op.region(0), &[]);
+        this.iteration = outer;
+        for (output, cell, element) in izip!(&operands[inputs..], &cells[inputs..], elements?) {
+            this.store(*output, cell, element);
+        }
+        Some(())
+    })?;
+    Some(this.updated(&operands[inputs..]))
+}
+
+fn index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let variable = this.iteration.get(op.inherent("dim")?.integer()? as usize)?.clone();
+    Some(this.indices(&[variable]))
+}
+
+/// How the axes of a packed tensor come from those of the plain one.
+struct Packing {
+    /// The plain axis that each outer axis counts along.
+    outer: Vec<usize>,
+    /// The plain axis of each inner axis, and the size of its tile.
+    tiles: Vec<(usize, Expr)>,
+}
+
+impl Packing {
+    fn of(this: &mut Importer, op: Operation, rank: usize, dynamic: &[Value]) -> Option<Packing> {
+        // The form on memrefs has no result.
+        (op.results().len() == 1).then_some(())?;
+        let axes = |name| Some(op.inherent(name)?.integers()?.into_iter().map(|at| at as usize));
+        let order = axes("outer_dims_perm").filter(|order| order.len() > 0);
+        let sizes = this.mixed(op, "static_inner_tiles", dynamic)?;
+        sizes.iter().for_each(|size| this.require(size.clone().at_least(1), "the tile is empty"));
+        Some(Packing {
+            outer: order.map_or_else(|| (0..rank).collect(), Vec::from_iter),
+            tiles: axes("inner_dims_pos")?.zip(sizes).collect(),
+        })
+    }
+
+    fn tile(&self, axis: usize) -> Expr {
+        self.tiles
+            .iter()
+            .find(|(tiled, _)| *tiled == axis)
+            .map_or(1.into(), |(_, size)| size.clone())
+    }
+
+    /// Requires that `packed` has just enough tiles for `plain`.
+    fn require_sizes(&self, this: &mut Importer, plain: &[Expr], packed: &[Expr]) {
+        let outer = self.outer.iter().map(|axis| plain[*axis].clone().ceil_div(self.tile(*axis)));
+        let expected = Vec::from_iter(outer.chain(self.tiles.iter().map(|(_, size)| size.clone())));
+        this.require_same_sizes(&expected, packed);
+    }
+
+    fn to_plain(&self, packed: &[Expr]) -> Vec<Expr> {
+        let (outer, inner) = packed.split_at(self.outer.len());
+        let mut plain = outer.to_vec();
+        izip!(&self.outer, outer)
+            .for_each(|(axis, at)| plain[*axis] = at.clone() * self.tile(*axis));
+        for ((axis, _), at) in self.tiles.iter().zip(inner) {
+            plain[*axis] = plain[*axis].clone() + at.clone();
+        }
+        plain
+    }
+
+    fn to_packed(&self, plain: &[Expr]) -> Vec<Expr> {
+        let outer = self.outer.iter().map(|axis| plain[*axis].clone().floor_div(self.tile(*axis)));
+        let inner = self.tiles.iter().map(|(axis, size)| plain[*axis].clone().modulo(size.clone()));
+        outer.chain(inner).collect()
+    }
+}
+
+fn pack(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [source, destination, padding, tiles] = this.segments(op)?;
+    let (plain, packed) = (this.sizes(source[0]), this.sizes(destination[0]));
+    let packing = Packing::of(this, op, plain.len(), &tiles)?;
+    packing.require_sizes(this, &plain, &packed);
+    this.tabulate(op, &packed, |this, point| {
+        let at = packing.to_plain(point);
+        // Without a padding value, a tile that is not full is undefined.
+        let inside = if padding.is_empty() { true.into() } else { within(&at, &plain) };
+        this.load_or(inside, source[0], &at, |_| padding.first().copied())
+    })
+}
+
+fn unpack(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let operands = this.operands(op);
+    let (packed, plain) = (this.sizes(operands[0]), this.sizes(operands[1]));
+    let packing = Packing::of(this, op, plain.len(), &operands[2..])?;
+    packing.require_sizes(this, &plain, &packed);
+    let ty = this.result_type(op);
+    Some(vec![this.view(operands[0], ty, &plain, |point| packing.to_packed(point))])
+}

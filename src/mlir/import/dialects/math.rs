@@ -1,0 +1,97 @@
+//! The `math` dialect.
+
+use super::{Table, arith::float_comparison};
+use crate::{
+    ir::{Flags, FloatFormat, MathFunction::*, Op, Rounding, Scalar, Value},
+    mlir::{
+        api::Operation,
+        import::{Importer, Rule},
+    },
+};
+
+pub const OPS: Table = &[
+    ("absi", Rule::Scalar(Op::AbsI)),
+    ("ctlz", Rule::Scalar(Op::Ctlz)),
+    ("cttz", Rule::Scalar(Op::Cttz)),
+    ("ctpop", Rule::Scalar(Op::Ctpop)),
+    ("absf", Rule::Scalar(Op::AbsF)),
+    ("copysign", Rule::Scalar(Op::CopySign)),
+    ("sqrt", Rule::Scalar(Op::Sqrt)),
+    ("fma", Rule::Scalar(Op::Fma)),
+    ("ceil", Rule::Scalar(Op::Round(Rounding::Up))),
+    ("floor", Rule::Scalar(Op::Round(Rounding::Down))),
+    ("round", Rule::Scalar(Op::Round(Rounding::NearestAway))),
+    ("roundeven", Rule::Scalar(Op::Round(Rounding::NearestEven))),
+    ("trunc", Rule::Scalar(Op::Round(Rounding::TowardZero))),
+    ("isnan", Rule::Lanes(|this, op, x| Some(vec![compare(this, op, x[0], "?", infinity)?]))),
+    ("isinf", Rule::Lanes(|this, op, x| Some(vec![compare(this, op, x[0], "=", infinity)?]))),
+    ("isfinite", Rule::Lanes(|this, op, x| Some(vec![compare(this, op, x[0], "<", infinity)?]))),
+    ("isnormal", Rule::Lanes(is_normal)),
+    ("acos", Rule::Scalar(Op::Math(Acos))),
+    ("acosh", Rule::Scalar(Op::Math(Acosh))),
+    ("asin", Rule::Scalar(Op::Math(Asin))),
+    ("asinh", Rule::Scalar(Op::Math(Asinh))),
+    ("atan", Rule::Scalar(Op::Math(Atan))),
+    ("atan2", Rule::Scalar(Op::Math(Atan2))),
+    ("atanh", Rule::Scalar(Op::Math(Atanh))),
+    ("cbrt", Rule::Scalar(Op::Math(Cbrt))),
+    ("cos", Rule::Scalar(Op::Math(Cos))),
+    ("cosh", Rule::Scalar(Op::Math(Cosh))),
+    ("erf", Rule::Scalar(Op::Math(Erf))),
+    ("erfc", Rule::Scalar(Op::Math(Erfc))),
+    ("exp", Rule::Scalar(Op::Math(Exp))),
+    ("exp2", Rule::Scalar(Op::Math(Exp2))),
+    ("expm1", Rule::Scalar(Op::Math(ExpM1))),
+    ("fpowi", Rule::Scalar(Op::Math(FPowI))),
+    ("ipowi", Rule::Scalar(Op::Math(IPowI))),
+    ("log", Rule::Scalar(Op::Math(Log))),
+    ("log10", Rule::Scalar(Op::Math(Log10))),
+    ("log1p", Rule::Scalar(Op::Math(Log1p))),
+    ("log2", Rule::Scalar(Op::Math(Log2))),
+    ("powf", Rule::Scalar(Op::Math(PowF))),
+    ("rsqrt", Rule::Scalar(Op::Math(Rsqrt))),
+    ("sin", Rule::Scalar(Op::Math(Sin))),
+    ("sincos", Rule::Lanes(sincos)),
+    ("sinh", Rule::Scalar(Op::Math(Sinh))),
+    ("tan", Rule::Scalar(Op::Math(Tan))),
+    ("tanh", Rule::Scalar(Op::Math(Tanh))),
+];
+
+/// The bits of positive infinity, which are all those of the exponent.
+pub fn infinity(ty: Scalar) -> i128 {
+    (1 << (ty.width() - 1)) - least_normal(ty)
+}
+
+/// The bits of the least positive normal float, which are the lowest bit of the exponent.
+pub fn least_normal(ty: Scalar) -> i128 {
+    1 << match ty {
+        Scalar::Float(FloatFormat::BF16) => 7,
+        Scalar::Float(FloatFormat::F16) => 10,
+        Scalar::Float(FloatFormat::F32) => 23,
+        _ => 52,
+    }
+}
+
+/// Compares the magnitude of `x` with a constant. Only the magnitude carries the flags of `op`,
+/// since `ninf` on a comparison with infinity would always be poison.
+fn compare(
+    this: &mut Importer,
+    op: Operation,
+    x: Value,
+    outcomes: &str,
+    bits: fn(Scalar) -> i128,
+) -> Option<Value> {
+    let (flags, ty) = (this.flags(op)?, this.scalar_type(x));
+    let operands = [this.scalar(Op::AbsF, flags, &[x], ty), this.integer(bits(ty), ty)];
+    Some(this.scalar(float_comparison(outcomes), Flags::empty(), &operands, Scalar::BOOL))
+}
+
+fn is_normal(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value>> {
+    let large = compare(this, op, lanes[0], ">=", least_normal)?;
+    let finite = compare(this, op, lanes[0], "<", infinity)?;
+    Some(vec![this.binary(Op::And, Flags::empty(), large, finite)])
+}
+
+fn sincos(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value>> {
+    Some([this.lane(op, Op::Math(Sin), lanes)?, this.lane(op, Op::Math(Cos), lanes)?].concat())
+}

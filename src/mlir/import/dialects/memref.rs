@@ -1,0 +1,234 @@
+//! The `memref` dialect.
+
+use super::Table;
+use crate::{
+    ir::{Cond, Contents, Expr, Kind, Storage, Value},
+    limits::with_stack,
+    mlir::{
+        api::{self, AffineExpr, Operation},
+        import::{
+            Importer, Rule,
+            buffers::{delinearize, product},
+            layout::{Layout, row_major},
+            operands::unaligned,
+            shaped::{self, Slice},
+        },
+    },
+};
+use itertools::izip;
+
+pub const OPS: Table = &[
+    ("alloc", Rule::Typed(|this, op| alloc(this, op, Storage::Heap))),
+    ("alloca", Rule::Typed(|this, op| alloc(this, op, Storage::Stack))),
+    ("alloca_scope", Rule::Typed(alloca_scope)),
+    ("alloca_scope.return", Rule::Part),
+    ("realloc", Rule::Typed(realloc)),
+    ("dealloc", Rule::Typed(dealloc)),
+    ("get_global", Rule::Typed(get_global)),
+    ("load", Rule::Typed(load)),
+    ("store", Rule::Typed(store)),
+    ("copy", Rule::Typed(copy)),
+    ("prefetch", Rule::Typed(|_, _| Some(Vec::new()))),
+    ("dim", Rule::Typed(shaped::dim)),
+    ("rank", Rule::Typed(shaped::rank)),
+    ("cast", Rule::Typed(cast)),
+    ("memory_space_cast", Rule::Typed(cast)),
+    ("subview", Rule::Typed(subview)),
+    ("transpose", Rule::Typed(transpose)),
+    ("collapse_shape", Rule::Typed(collapse_shape)),
+    ("expand_shape", Rule::Typed(expand_shape)),
+    ("reshape", Rule::Typed(reshape)),
+    ("reinterpret_cast", Rule::Typed(reinterpret_cast)),
+    ("extract_strided_metadata", Rule::Typed(extract_strided_metadata)),
+];
+
+/// Copies all of `source` to a `target` that must have the same sizes.
+pub fn copy_whole(this: &mut Importer, source: Value, target: Value) -> Option<()> {
+    let (from, to) = (this.sizes(source), this.sizes(target));
+    this.require_same_sizes(&from, &to);
+    this.copy(source, target, <[Expr]>::to_vec)
+}
+
+/// The buffer that is freed through `memref`: a cast or a base buffer stands for its allocation.
+pub fn allocation(this: &mut Importer, memref: api::Value) -> Value {
+    let mut origin = memref;
+    while let Some(cast) = origin.definition().filter(|op| op.is("memref.cast")) {
+        origin = cast.operand(0);
+    }
+    let is_whole = origin.definition().is_none_or(|op| {
+        ["memref.alloc", "memref.extract_strided_metadata"].iter().any(|name| op.is(name))
+    });
+    this.layout(memref).base.filter(|_| is_whole).unwrap_or(this.value(memref))
+}
+
+/// What the type of the result states of the layout must hold.
+fn cast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let source = op.operand(0);
+    let (actual, result) = (this.layout(source), shaped::cast(this, op)?);
+    let stated = this.stated_layout(result[0], op.result(0).ty());
+    let agrees = |stated: Option<Expr>, actual: &Option<Expr>| match stated {
+        Some(stated) => Some(stated.equals(actual.clone()?)),
+        None => Some(true.into()),
+    };
+    if !(source.ty().has_identity_layout() && op.result(0).ty().has_identity_layout()) {
+        let mut conds = vec![agrees(stated.offset, &actual.offset)?];
+        for (stated, actual, size) in izip!(stated.strides, &actual.strides, this.sizes(result[0]))
+        {
+            conds.push(size.at_least(2).implies(agrees(stated, actual)?));
+        }
+        this.require(Cond::all(conds), "the layouts do not agree");
+    }
+    Some(laid_out(this, result[0], actual))
+}
+
+fn laid_out(this: &mut Importer, view: Value, layout: Layout) -> Vec<Value> {
+    this.known.layouts.insert(view, layout);
+    vec![view]
+}
+
+fn alloc(this: &mut Importer, op: Operation, storage: Storage) -> Option<Vec<Value>> {
+    // Another layout may give several cells one address.
+    op.result(0).ty().has_identity_layout().then_some(())?;
+    let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &this.operands(op))?);
+    let buffer = this.allocate(ty, &sizes, storage, Contents::Poison);
+    this.note_allocation(buffer, op.result(0).ty());
+    Some(vec![buffer])
+}
+
+/// Stack buffers live until the function returns, which is exact as long as none can leave.
+fn alloca_scope(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    op.results()
+        .all(|result| result.ty().container() != Some(api::Container::MemRef))
+        .then_some(())?;
+    with_stack(|| this.inline(op.region(0), &[]))
+}
+
+fn realloc(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (old, ty) = (this.operand(op, 0), this.result_type(op));
+    let sizes = this.result_sizes(op, &this.operands(op)[1..])?;
+    let new = this.allocate(ty, &sizes, Storage::Heap, Contents::Poison);
+    this.note_allocation(new, op.result(0).ty());
+    let kept = this.size(old, 0).minimum(sizes[0].clone());
+    this.for_each(&[kept], |this, at| {
+        let element = this.load(old, at);
+        this.store(new, at, element);
+        Some(())
+    })?;
+    dealloc(this, op)?;
+    Some(vec![new])
+}
+
+fn dealloc(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let buffer = allocation(this, op.operand(0));
+    this.emit(Kind::Free(buffer), &[]);
+    Some(Vec::new())
+}
+
+fn get_global(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (name, ty) = (op.inherent("name")?.string()?, this.result_type(op));
+    let buffer = this.define(Kind::Global(name.into()), ty);
+    this.note_allocation(buffer, op.result(0).ty());
+    Some(vec![buffer])
+}
+
+fn load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    unaligned(op)?;
+    Some(vec![this.load(this.operand(op, 0), &this.subscripts(op, 1))])
+}
+
+fn store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    unaligned(op)?;
+    this.store(this.operand(op, 1), &this.subscripts(op, 2), this.operand(op, 0));
+    Some(Vec::new())
+}
+
+fn copy(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    copy_whole(this, this.operand(op, 0), this.operand(op, 1)).map(|()| Vec::new())
+}
+
+fn subview(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let slice = Slice::of(this, op, &this.segments::<4>(op)?[1..], op.result(0).ty())?;
+    let (source, view) = (this.layout(op.operand(0)), slice.view(this, op));
+    let stride = |axis: &usize| Some(source.strides[*axis].clone()? * slice.strides[*axis].clone());
+    let strides = slice.kept.iter().map(stride).collect();
+    Some(laid_out(this, view, Layout { offset: source.address(&slice.offsets), strides, ..source }))
+}
+
+fn transpose(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let order = op.inherent("permutation")?.affine_map()?.results().map(AffineExpr::dimension);
+    let order = order.collect::<Option<Vec<_>>>()?;
+    let (source, view) = (this.layout(op.operand(0)), shaped::transpose(this, op, &order));
+    let strides = order.iter().map(|axis| source.strides[*axis].clone()).collect();
+    Some(laid_out(this, view, Layout { strides, ..source }))
+}
+
+fn collapse_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (source, sizes) = (this.layout(op.operand(0)), this.sizes(this.operand(op, 0)));
+    let (mut strides, mut contiguous) = (Vec::new(), Vec::new());
+    for group in shaped::groups(op)? {
+        let mut axes = group.clone().rev().filter(|axis| sizes[*axis] != 1.into());
+        let unit = &source.strides[axes.next().unwrap_or(group.start)];
+        for axis in axes {
+            let dense = unit.clone()? * product(&sizes[axis + 1..group.end]);
+            let matters = sizes[axis].clone().at_least(2);
+            contiguous.push(matters.implies(source.strides[axis].clone()?.equals(dense)));
+        }
+        strides.push(unit.clone());
+    }
+    this.require(Cond::all(contiguous), "the collapsed axes are not contiguous");
+    let view = shaped::collapse_shape(this, op)?.pop()?;
+    Some(laid_out(this, view, Layout { strides, ..source }))
+}
+
+fn expand_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (source, view) = (this.layout(op.operand(0)), shaped::expand_shape(this, op)?.pop()?);
+    let (sizes, mut strides) = (this.sizes(view), Vec::new());
+    for (group, unit) in shaped::groups(op)?.into_iter().zip(&source.strides) {
+        let dense = row_major(&sizes[group]).into_iter();
+        strides.extend(dense.map(|stride| Some(stride * unit.clone()?)));
+    }
+    Some(laid_out(this, view, Layout { strides, ..source }))
+}
+
+fn reshape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (base, view) = (this.layout(op.operand(0)).base, shaped::reshape(this, op)?.pop()?);
+    Some(laid_out(this, view, Layout { base, ..Layout::default() }))
+}
+
+fn reinterpret_cast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [_, offset, sizes, strides] = this.segments(op)?;
+    let layout = Layout {
+        base: this.layout(op.operand(0)).base,
+        offset: this.mixed(op, "static_offsets", &offset)?.pop(),
+        strides: this.mixed(op, "static_strides", &strides)?.into_iter().map(Some).collect(),
+    };
+    let sizes = this.mixed(op, "static_sizes", &sizes)?;
+    view_of_base(this, op, &sizes, layout)
+}
+
+/// The first result of `op`: the cells of the base that `layout` picks.
+fn view_of_base(
+    this: &mut Importer,
+    op: Operation,
+    sizes: &[Expr],
+    layout: Layout,
+) -> Option<Vec<Value>> {
+    let (base, ty) = (layout.base?, this.result_type(op));
+    let extent = this.sizes(base);
+    // A base of rank zero has no subscript that could be out of bounds.
+    let is_single = sizes.iter().all(|size| *size == 1.into()) && layout.offset == Some(0.into());
+    (!extent.is_empty() || is_single).then_some(())?;
+    let view = this.view(base, ty, sizes, |point| {
+        delinearize(layout.address(point).expect("the whole layout is given"), &extent)
+    });
+    Some(laid_out(this, view, layout))
+}
+
+fn extract_strided_metadata(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let Layout { base, offset, strides } = this.layout(op.operand(0));
+    let mut numbers = vec![offset?];
+    numbers.extend(this.sizes(this.operand(op, 0)));
+    numbers.extend(strides.into_iter().collect::<Option<Vec<_>>>()?);
+    let start = Layout { base, offset: Some(0.into()), strides: Vec::new() };
+    Some([view_of_base(this, op, &[], start)?, this.indices(&numbers)].concat())
+}

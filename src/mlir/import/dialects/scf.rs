@@ -1,0 +1,143 @@
+//! The `scf` dialect.
+
+use super::{Table, cf, tensor};
+use crate::{
+    ir::{Cond, Expr, Kind, Value, While},
+    limits::with_stack,
+    mlir::{
+        api::{Operation, Region},
+        import::{
+            Importer, Rule,
+            builder::{Order, Range},
+        },
+    },
+};
+use itertools::{Itertools, izip};
+
+pub const OPS: Table = &[
+    ("for", Rule::Untyped(for_loop)),
+    ("while", Rule::Untyped(while_loop)),
+    ("parallel", Rule::Untyped(parallel)),
+    ("forall", Rule::Typed(forall)),
+    ("if", Rule::Untyped(|this, op| then_else(this, op, this.truth(this.operand(op, 0))))),
+    ("index_switch", Rule::Untyped(index_switch)),
+    ("execute_region", Rule::Untyped(execute_region)),
+    ("yield", Rule::Part),
+    ("condition", Rule::Part),
+    ("reduce", Rule::Part),
+    ("reduce.return", Rule::Part),
+    ("forall.in_parallel", Rule::Part),
+];
+
+/// An op that runs its first region if `cond` holds, and else its second, which may be empty.
+pub fn then_else(this: &mut Importer, op: Operation, cond: Cond) -> Option<Vec<Value>> {
+    this.branch(cond, &mut |this, holds| match op.region(usize::from(!holds)) {
+        region if region.entry().is_none() => Some(Vec::new()),
+        region => this.inline(region, &[]),
+    })
+}
+
+fn for_loop(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let operands = this.operands(op);
+    let ty = this.type_of(operands[0]).scalar().filter(|ty| ty.width() <= 64)?;
+    let is_unsigned = op.inherent("unsignedCmp").is_some();
+    let [lower, upper, step] = [0, 1, 2].map(|at| match this.expr(operands[at]) {
+        bound if is_unsigned => bound.unsigned(ty.width()),
+        bound => bound,
+    });
+    // An `index` cannot hold an unsigned value of 64 bits, so such a loop counts its trips.
+    let counts_trips = is_unsigned
+        && ty.width() == 64
+        && upper.as_constant().is_none_or(|upper| upper > i64::MAX.into());
+    let range = if counts_trips {
+        require_positive(this, &step);
+        Range::up_to((upper - lower.clone()).ceil_div(step.clone()))
+    } else {
+        Range { lower: lower.clone(), upper, step: step.clone() }
+    };
+    this.nest(&[range], Order::Sequential, &operands[3..], &mut |this, counter, carried| {
+        let counter = Expr::leaf(counter[0]);
+        let variable = if counts_trips { lower.clone() + counter * step.clone() } else { counter };
+        let variable = this.materialize(&variable, ty);
+        this.inline(op.region(0), &[&[variable], carried].concat())
+    })
+}
+
+fn while_loop(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let initial = this.operands(op);
+    let parameters = this.twins(&initial);
+    let mut before = this.block(parameters, |this, carried| this.inline(op.region(0), carried))?;
+    let cond = this.truth(before.yields.remove(0));
+    let parameters = this.twins(&before.yields);
+    let after = this.block(parameters, |this, passed| this.inline(op.region(1), passed))?;
+    let results = this.twins(&before.yields);
+    this.emit(Kind::While(Box::new(While { initial, before, cond, after })), &results);
+    Some(results)
+}
+
+fn require_positive(this: &mut Importer, step: &Expr) {
+    this.require(step.clone().at_least(1), "the step is not positive");
+}
+
+/// The ranges of one op. Its inner steps must be positive even if an outer range is empty.
+fn ranges(this: &mut Importer, lower: Vec<Expr>, upper: Vec<Expr>, steps: Vec<Expr>) -> Vec<Range> {
+    steps.iter().skip(1).for_each(|step| require_positive(this, step));
+    izip!(lower, upper, steps).map(|(lower, upper, step)| Range { lower, upper, step }).collect()
+}
+
+fn parallel(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [lower, upper, steps, initial] = this.segments(op)?;
+    let ranges = ranges(this, this.exprs(&lower), this.exprs(&upper), this.exprs(&steps));
+    this.nest(&ranges, Order::Parallel, &initial, &mut |this, variables, carried| {
+        let reduce = this.import_block(op.region(0).entry()?, variables)?;
+        reduce.regions().all(is_one_op).then_some(())?;
+        izip!(reduce.regions(), carried, this.operands(reduce))
+            .map(|(combiner, sum, part)| this.inline(combiner, &[*sum, part])?.pop())
+            .collect()
+    })
+}
+
+/// Whether a reduction is one op on its two scalar arguments, as a parallel `For` requires.
+fn is_one_op(combiner: Region) -> bool {
+    let Some(block) = combiner.entry() else { return false };
+    let Some((op, end)) = block.operations().collect_tuple() else { return false };
+    matches!(super::rule(op), Some(Rule::Scalar(_)))
+        && op.results().eq(end.operands())
+        && op.operands().len() == 2
+        && block.arguments().all(|x| x.ty().scalar().is_some() && op.operands().contains(&x))
+}
+
+/// Each iteration reads the shared tensors as they were before the loop, and writes to copies.
+fn forall(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [lower, upper, steps, shared] = this.segments(op)?;
+    let lower = this.mixed(op, "staticLowerBound", &lower)?;
+    let upper = this.mixed(op, "staticUpperBound", &upper)?;
+    let ranges = ranges(this, lower, upper, this.mixed(op, "staticStep", &steps)?);
+    let results = Vec::from_iter(shared.iter().map(|tensor| this.writable(*tensor)));
+    let body = op.region(0).entry()?;
+    this.nest(&ranges, Order::Parallel, &[], &mut |this, variables, _| {
+        for update in this.import_block(body, &[variables, &shared].concat())?.children() {
+            update.is("tensor.parallel_insert_slice").then_some(())?;
+            let mut outputs = body.arguments().skip(variables.len());
+            let result = results[outputs.position(|output| output == update.operand(1))?];
+            tensor::write_slice(this, update, result)?;
+        }
+        Some(Vec::new())
+    })?;
+    Some(results)
+}
+
+fn index_switch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let chosen = this.expr(this.operand(op, 0));
+    let cases = op.inherent("cases")?.integers()?.into_iter();
+    let conds = Vec::from_iter(cases.map(|case| chosen.clone().equals(Expr::constant(case))));
+    // The default is the first region.
+    this.switch(&conds, &mut |this, arm| this.inline(op.region((arm + 1) % (conds.len() + 1)), &[]))
+}
+
+fn execute_region(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let results = Vec::from_iter(op.results().map(|result| this.import_type(result.ty())));
+    let results = with_stack(|| cf::import_graph(this, op.region(0), &[], &results));
+    this.blame(op);
+    results
+}

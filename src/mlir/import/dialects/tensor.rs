@@ -1,0 +1,117 @@
+//! The `tensor` dialect.
+
+use super::{Table, arith};
+use crate::{
+    ir::{Expr, Value},
+    mlir::{
+        api::Operation,
+        import::{
+            Importer, Rule,
+            buffers::{shifted, within},
+            shaped::{self, Slice},
+        },
+    },
+};
+use itertools::izip;
+
+pub const OPS: Table = &[
+    ("empty", Rule::Typed(empty)),
+    ("splat", Rule::Typed(splat)),
+    ("from_elements", Rule::Typed(shaped::from_elements)),
+    ("generate", Rule::Typed(generate)),
+    ("pad", Rule::Typed(pad)),
+    ("yield", Rule::Part),
+    ("concat", Rule::Typed(concat)),
+    ("extract", Rule::Typed(extract)),
+    ("insert", Rule::Typed(insert)),
+    ("extract_slice", Rule::Typed(extract_slice)),
+    ("insert_slice", Rule::Typed(insert_slice)),
+    ("parallel_insert_slice", Rule::Part),
+    ("dim", Rule::Typed(shaped::dim)),
+    ("rank", Rule::Typed(shaped::rank)),
+    ("cast", Rule::Typed(shaped::cast)),
+    ("bitcast", arith::BITCAST),
+    ("collapse_shape", Rule::Typed(shaped::collapse_shape)),
+    ("expand_shape", Rule::Typed(shaped::expand_shape)),
+    ("reshape", Rule::Typed(shaped::reshape)),
+];
+
+/// Stores the source of an `insert_slice` or a `parallel_insert_slice` to its slice of `target`.
+pub fn write_slice(this: &mut Importer, op: Operation, target: Value) -> Option<()> {
+    let source = this.operand(op, 0);
+    this.type_of(source).buffer()?;
+    let slice = Slice::of(this, op, &this.segments::<5>(op)?[2..], op.operand(0).ty())?;
+    let sizes = this.sizes(source);
+    this.require_same_sizes(&sizes, &slice.kept_sizes());
+    slice.require_inside(this, target);
+    this.copy(source, target, |point| slice.locate(point))
+}
+
+fn empty(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &this.operands(op))?);
+    Some(vec![this.blank(ty, &sizes)])
+}
+
+fn splat(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let operands = this.operands(op);
+    this.tabulate(op, &this.result_sizes(op, &operands[1..])?, |_, _| Some(operands[0]))
+}
+
+/// The element that the region of `op` gives for a point.
+fn generated(this: &mut Importer, op: Operation, point: &[Expr]) -> Option<Value> {
+    let point = this.indices(point);
+    this.inline(op.region(0), &point)?.pop()
+}
+
+fn generate(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let sizes = this.result_sizes(op, &this.operands(op))?;
+    this.tabulate(op, &sizes, |this, point| generated(this, op, point))
+}
+
+fn pad(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [source, low, high] = this.segments(op)?;
+    let (low, high) = (this.mixed(op, "static_low", &low)?, this.mixed(op, "static_high", &high)?);
+    let inner = this.sizes(source[0]);
+    let sizes = shifted(&shifted(&low, &inner), &high);
+    this.tabulate(op, &sizes, |this, point| {
+        let at = Vec::from_iter(izip!(point, &low).map(|(at, low)| at.clone() - low.clone()));
+        this.load_or(within(&at, &inner), source[0], &at, |this| generated(this, op, point))
+    })
+}
+
+fn concat(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (axis, parts) = (op.inherent("dim")?.integer()? as usize, this.operands(op));
+    let shapes = Vec::from_iter(parts.iter().map(|part| this.sizes(*part)));
+    let mut sizes = shapes[0].clone();
+    sizes[axis] = shapes.iter().fold(0.into(), |sum, shape| sum + shape[axis].clone());
+    let ty = this.result_type(op);
+    let result = this.blank(ty, &sizes);
+    let mut start = vec![Expr::constant(0); sizes.len()];
+    for (part, shape) in parts.into_iter().zip(shapes) {
+        sizes[axis] = shape[axis].clone();
+        this.require_same_sizes(&sizes, &shape);
+        this.copy(part, result, |point| shifted(&start, point))?;
+        start[axis] = start[axis].clone() + shape[axis].clone();
+    }
+    Some(vec![result])
+}
+
+fn extract(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    Some(vec![this.load_or_poison(this.operand(op, 0), &this.subscripts(op, 1))?])
+}
+
+fn insert(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let result = this.writable(this.operand(op, 1));
+    this.store(result, &this.subscripts(op, 2), this.operand(op, 0));
+    Some(vec![result])
+}
+
+fn extract_slice(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let slice = Slice::of(this, op, &this.segments::<4>(op)?[1..], op.result(0).ty())?;
+    Some(vec![slice.view(this, op)])
+}
+
+fn insert_slice(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let result = this.writable(this.operand(op, 1));
+    write_slice(this, op, result).map(|()| vec![result])
+}

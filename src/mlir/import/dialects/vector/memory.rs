@@ -1,0 +1,176 @@
+//! Moves between vectors and memrefs or tensors.
+
+use super::{is_set, outer_mask};
+use crate::{
+    ir::{Cond, Expr, Op, Scalar, Value},
+    mlir::{
+        api::{AffineExpr, Operation},
+        import::{
+            Importer,
+            buffers::{delinearize, linearize, shifted},
+            builder::{Order, Range},
+            operands::unaligned,
+        },
+    },
+};
+use itertools::Itertools;
+
+/// `None` if a vector of `sizes` has more axes than the memref that `start` subscripts.
+pub fn fits(sizes: &[Expr], start: &[Expr]) -> Option<()> {
+    sizes.iter().rev().skip(start.len()).all(|size| *size == 1.into()).then_some(())
+}
+
+pub fn load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (memref, start) = (this.operand(op, 0), this.subscripts(op, 1));
+    let sizes = this.result_sizes(op, &[])?;
+    unaligned(op).and(fits(&sizes, &start))?;
+    this.tabulate(op, &sizes, |this, lane| this.load_or_poison(memref, &shifted(&start, lane)))
+}
+
+pub fn store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (vector, start) = (this.operand(op, 0), this.subscripts(op, 2));
+    unaligned(op).and(fits(&this.sizes(vector), &start))?;
+    this.copy(vector, this.operand(op, 1), |lane| shifted(&start, lane)).map(|()| Vec::new())
+}
+
+pub fn masked_load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [memref, ref start @ .., mask, passthru] = this.operands(op)[..] else { return None };
+    let (start, sizes) = (this.exprs(start), this.sizes(mask));
+    unaligned(op).and(fits(&sizes, &start))?;
+    this.tabulate(op, &sizes, |this, lane| {
+        let set = is_set(this, Some(mask), lane);
+        this.load_or(set, memref, &shifted(&start, lane), |this| Some(this.load(passthru, lane)))
+    })
+}
+
+pub fn masked_store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [memref, ref start @ .., mask, vector] = this.operands(op)[..] else { return None };
+    let (start, sizes) = (this.exprs(start), this.sizes(mask));
+    unaligned(op).and(fits(&sizes, &start))?;
+    this.for_each(&sizes, |this, lane| {
+        let set = is_set(this, Some(mask), lane);
+        this.when(set, |this| {
+            let element = this.load(vector, lane);
+            this.store(memref, &shifted(&start, lane), element);
+        })
+    })?;
+    Some(Vec::new())
+}
+
+/// The cell of one lane of a gather or a scatter.
+///
+/// The op's description subscripts the last axis, but upstream's vectorizer and lowerings let an
+/// offset run on into later rows. They agree wherever the description is defined.
+fn scattered(this: &mut Importer, base: Value, start: &[Expr], offset: Value) -> Vec<Expr> {
+    let offset = this.resize(offset, Op::ExtS, Scalar::Index);
+    let sizes = this.sizes(base);
+    delinearize(linearize(start, &sizes) + offset, &sizes)
+}
+
+pub fn gather(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [base, ref start @ .., offsets, mask, passthru] = this.operands(op)[..] else {
+        return None;
+    };
+    let (start, sizes) = (this.exprs(start), this.sizes(mask));
+    unaligned(op).and(start.first())?;
+    this.tabulate(op, &sizes, |this, lane| {
+        let (set, offset) = (is_set(this, Some(mask), lane), this.load(offsets, lane));
+        let cell = scattered(this, base, &start, offset);
+        this.load_or(set, base, &cell, |this| Some(this.load(passthru, lane)))
+    })
+}
+
+/// Two lanes with one cell are undefined, which a parallel loop says as a race.
+pub fn scatter(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [base, ref start @ .., offsets, mask, vector] = this.operands(op)[..] else { return None };
+    let (start, target) = (this.exprs(start), this.writable(base));
+    unaligned(op).and(start.first())?;
+    let ranges = Vec::from_iter(this.sizes(mask).into_iter().map(Range::up_to));
+    this.nest(&ranges, Order::Parallel, &[], &mut |this, lane, _| {
+        let lane = this.exprs(lane);
+        let set = is_set(this, Some(mask), &lane);
+        this.when(set, |this| {
+            let (offset, element) = (this.load(offsets, &lane), this.load(vector, &lane));
+            let cell = scattered(this, target, &start, offset);
+            this.store(target, &cell, element);
+        })?;
+        Some(Vec::new())
+    })?;
+    Some(this.updated(&[target]))
+}
+
+pub fn transfer_read(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [base, start, padding, mask] = this.segments(op)?;
+    let transfer = Transfer::of(this, op, base[0], &start, &mask)?;
+    this.tabulate(op, &this.result_sizes(op, &[])?, |this, lane| {
+        let (cell, is_active) = transfer.locate(this, lane);
+        this.load_or(is_active, base[0], &cell, |_| Some(padding[0]))
+    })
+}
+
+pub fn transfer_write(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [vector, base, start, mask] = this.segments(op)?;
+    let transfer = Transfer::of(this, op, base[0], &start, &mask)?;
+    let (target, sizes) = (this.writable(base[0]), this.sizes(vector[0]));
+    this.for_each(&sizes, |this, lane| {
+        let (cell, is_active) = transfer.locate(this, lane);
+        this.when(is_active, |this| {
+            let element = this.load(vector[0], lane);
+            this.store(target, &cell, element);
+        })
+    })?;
+    Some(this.updated(&[target]))
+}
+
+/// How the lanes of a transfer map to cells.
+struct Transfer {
+    start: Vec<Expr>,
+    /// The axes of the vector that are not broadcast, in the order of the base's axes, which is
+    /// that of the mask.
+    axes: Vec<Axis>,
+    mask: Option<Value>,
+}
+
+struct Axis {
+    of_vector: usize,
+    of_base: usize,
+    /// The size of the base, unless the op promises to stay in bounds.
+    bound: Option<Expr>,
+}
+
+impl Transfer {
+    fn of(
+        this: &mut Importer,
+        op: Operation,
+        base: Value,
+        start: &[Value],
+        mask: &[Value],
+    ) -> Option<Transfer> {
+        let masks = mask.iter().copied().chain(outer_mask(this, op));
+        let mask = masks.at_most_one().ok()?;
+        let in_bounds = op.inherent("in_bounds")?.integers()?;
+        let map = op.inherent("permutation_map")?.affine_map()?;
+        let axis = |(of_vector, expr): (usize, AffineExpr)| {
+            let of_base = expr.dimension()?;
+            let bound = (in_bounds[of_vector] == 0).then(|| this.size(base, of_base));
+            Some(Axis { of_vector, of_base, bound })
+        };
+        let mut axes = Vec::from_iter(map.results().enumerate().filter_map(axis));
+        axes.sort_by_key(|axis| axis.of_base);
+        Some(Transfer { start: this.exprs(start), axes, mask })
+    }
+
+    /// The cell of a lane, and whether it is accessed.
+    fn locate(&self, this: &mut Importer, lane: &[Expr]) -> (Vec<Expr>, Cond) {
+        let (mut cell, mut conds, mut mask_lane) = (self.start.clone(), Vec::new(), Vec::new());
+        for Axis { of_vector, of_base, bound } in &self.axes {
+            cell[*of_base] = cell[*of_base].clone() + lane[*of_vector].clone();
+            conds.extend(bound.clone().map(|bound| cell[*of_base].clone().within(bound)));
+            mask_lane.push(lane[*of_vector].clone());
+        }
+        // A transfer of one cell has a mask of one lane.
+        mask_lane.resize(self.mask.map_or(0, |mask| this.buffer_type(mask).shape.len()), 0.into());
+        conds.push(is_set(this, self.mask, &mask_lane));
+        (cell, Cond::all(conds))
+    }
+}

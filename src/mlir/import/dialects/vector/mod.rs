@@ -1,0 +1,113 @@
+//! The `vector` dialect.
+
+mod memory;
+mod reduce;
+mod shuffle;
+
+pub use memory::fits;
+
+use super::{Table, arith};
+use crate::{
+    ir::{Cond, Effects, Expr, Op, Scalar, Value},
+    mlir::{
+        api::Operation,
+        import::{Importer, Rule, shaped},
+    },
+};
+
+pub const OPS: Table = &[
+    ("load", Rule::Typed(memory::load)),
+    ("store", Rule::Typed(memory::store)),
+    ("maskedload", Rule::Typed(memory::masked_load)),
+    ("maskedstore", Rule::Typed(memory::masked_store)),
+    ("gather", Rule::Typed(memory::gather)),
+    ("scatter", Rule::Typed(memory::scatter)),
+    ("transfer_read", Rule::Typed(memory::transfer_read)),
+    ("transfer_write", Rule::Typed(memory::transfer_write)),
+    ("broadcast", Rule::Typed(shuffle::broadcast)),
+    ("extract", Rule::Typed(shuffle::extract)),
+    ("insert", Rule::Typed(shuffle::insert)),
+    ("extract_strided_slice", Rule::Typed(shuffle::extract_strided_slice)),
+    ("insert_strided_slice", Rule::Typed(shuffle::insert_strided_slice)),
+    ("from_elements", Rule::Typed(shaped::from_elements)),
+    ("to_elements", Rule::Typed(shuffle::to_elements)),
+    ("shuffle", Rule::Typed(shuffle::shuffle)),
+    ("interleave", Rule::Typed(shuffle::interleave)),
+    ("deinterleave", Rule::Typed(shuffle::deinterleave)),
+    ("shape_cast", Rule::Typed(shuffle::shape_cast)),
+    ("transpose", Rule::Typed(shuffle::transpose)),
+    ("reduction", Rule::Typed(reduce::reduction)),
+    ("multi_reduction", Rule::Typed(reduce::multi_reduction)),
+    ("contract", Rule::Typed(reduce::contract)),
+    ("outerproduct", Rule::Typed(reduce::outer_product)),
+    ("fma", Rule::Scalar(Op::Fma)),
+    ("bitcast", Rule::Typed(bitcast)),
+    ("step", Rule::Typed(step)),
+    ("create_mask", Rule::Typed(|this, op| box_mask(this, op, this.subscripts(op, 0)))),
+    ("constant_mask", Rule::Typed(constant_mask)),
+    ("mask", Rule::Typed(mask)),
+    ("yield", Rule::Part),
+    ("print", Rule::Untyped(|this, op| Some(this.opaque(op, Effects::Prints)))),
+];
+
+/// The ops whose rules heed a `vector.mask` around them.
+const MASKABLE: [&str; 5] = [
+    "vector.transfer_read",
+    "vector.transfer_write",
+    "vector.reduction",
+    "vector.multi_reduction",
+    "vector.contract",
+];
+
+fn mask(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let masked = op.children().next()?;
+    let has_passthru = op.operands().len() > 1;
+    (MASKABLE.iter().any(|name| masked.is(name)) && !has_passthru).then_some(())?;
+    // On its own the op could become opaque, and lose its mask.
+    let results = this.apply(super::rule(masked)?, masked)?;
+    this.bind(masked.results(), &results);
+    Some(this.operands(op.region(0).entry()?.terminator()?))
+}
+
+/// The mask of the `vector.mask` around `op`.
+fn outer_mask(this: &Importer, op: Operation) -> Option<Value> {
+    op.parent().filter(|parent| parent.is("vector.mask")).map(|parent| this.operand(parent, 0))
+}
+
+/// Whether a lane of a mask is set. Without a mask all are.
+fn is_set(this: &mut Importer, mask: Option<Value>, lane: &[Expr]) -> Cond {
+    let Some(mask) = mask else { return true.into() };
+    match this.known.masks.get(&mask) {
+        Some(bounds) => in_box(lane, bounds),
+        None => Cond::truth(this.load(mask, lane)),
+    }
+}
+
+/// A mask of rank zero has one bound, as if it had one lane.
+fn in_box(lane: &[Expr], bounds: &[Expr]) -> Cond {
+    let lane = lane.iter().cloned().chain([0.into()]);
+    Cond::all(lane.zip(bounds).map(|(at, bound)| at.below(bound.clone())))
+}
+
+fn box_mask(this: &mut Importer, op: Operation, bounds: Vec<Expr>) -> Option<Vec<Value>> {
+    let mask = this.tabulate(op, &this.result_sizes(op, &[])?, |this, lane| {
+        let bit = Expr::select(in_box(lane, &bounds), (-1).into(), 0.into());
+        Some(this.materialize(&bit, Scalar::BOOL))
+    })?;
+    this.known.masks.insert(mask[0], bounds);
+    Some(mask)
+}
+
+fn constant_mask(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    box_mask(this, op, this.mixed(op, "mask_dim_sizes", &[])?)
+}
+
+fn step(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    this.tabulate(op, &this.result_sizes(op, &[])?, |this, lane| this.indices(lane).pop())
+}
+
+/// A cast that splits or joins lanes depends on the byte order of the target.
+fn bitcast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    (op.operand(0).ty().shape() == op.result(0).ty().shape()).then_some(())?;
+    this.apply(arith::BITCAST, op)
+}

@@ -1,0 +1,161 @@
+//! Ops that combine lanes. Each starts from its accumulator and takes the lanes in order.
+
+use super::{is_set, outer_mask};
+use crate::{
+    ir::{Expr, Flags, Op, Scalar, Type, Value},
+    mlir::{
+        api::Operation,
+        import::{
+            Importer,
+            builder::{Order, Range},
+            dialects::linalg,
+            operands::keyword,
+        },
+    },
+};
+
+pub fn reduction(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (operands, combine, flags) = (this.operands(op), combiner(this, op)?, this.flags(op)?);
+    let (vector, mask) = (operands[0], outer_mask(this, op));
+    let sizes = this.sizes(vector);
+    let mut ranges = Vec::from_iter(sizes.iter().cloned().map(Range::up_to));
+    let initial = match operands.get(1) {
+        Some(accumulator) => *accumulator,
+        None if mask.is_some() => return None,
+        None if sizes.is_empty() => return Some(vec![this.load(vector, &[])]),
+        None => {
+            ranges[0].lower = 1.into();
+            this.load(vector, &[0.into()])
+        }
+    };
+    let sum = fold(this, &ranges, initial, &mut |this, lane, sum| {
+        masked(this, mask, lane, sum, |this| {
+            let element = this.load(vector, lane);
+            Some(this.binary(combine, flags, sum, element))
+        })
+    })?;
+    Some(vec![sum])
+}
+
+pub fn multi_reduction(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (source, combine) = (this.operand(op, 0), combiner(this, op)?);
+    let (reduced, sizes) = (op.inherent("reduction_dims")?.integers()?, this.sizes(source));
+    let kept = Vec::from_iter((0..sizes.len()).filter(|axis| !reduced.contains(&(*axis as i64))));
+    accumulate(this, op, &sizes, &kept, |this, point, sum| {
+        let element = this.load(source, point);
+        Some(this.binary(combine, Flags::empty(), sum, element))
+    })
+}
+
+pub fn contract(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (operands, combine, ty) =
+        (this.operands(op), combiner(this, op)?, this.result_element(op)?);
+    let maps = linalg::indexing_maps(op.inherent("indexing_maps")?)?;
+    let sizes = linalg::loop_sizes(this, &maps, &operands)?;
+    let kept = maps[2].results().map(|expr| expr.dimension()).collect::<Option<Vec<_>>>()?;
+    accumulate(this, op, &sizes, &kept, |this, point, sum| {
+        let [left, right] = [0, 1].map(|side| {
+            let factor = this.load(operands[side], &linalg::subscripts(maps[side], point)?);
+            promote(this, factor, ty)
+        });
+        let product = this.binary(multiplication(ty), Flags::empty(), left?, right?);
+        Some(this.binary(combine, Flags::empty(), sum, product))
+    })
+}
+
+pub fn outer_product(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (operands, combine, ty) =
+        (this.operands(op), combiner(this, op)?, this.result_element(op)?);
+    this.tabulate(op, &this.result_sizes(op, &[])?, |this, lane| {
+        let (left, right) =
+            (this.load(operands[0], &lane[..1]), this.load(operands[1], &lane[1..]));
+        let sum = operands.get(2).map(|accumulator| this.load(*accumulator, lane));
+        if let (Some(sum), Op::AddF) = (sum, combine) {
+            return Some(this.scalar(Op::Fma, Flags::empty(), &[left, right, sum], ty));
+        }
+        let product = this.binary(multiplication(ty), Flags::empty(), left, right);
+        Some(sum.map_or(product, |sum| this.binary(combine, Flags::empty(), sum, product)))
+    })
+}
+
+/// Reduces a box of `sizes` into the accumulator, the last operand, which has the `kept` axes.
+fn accumulate(
+    this: &mut Importer,
+    op: Operation,
+    sizes: &[Expr],
+    kept: &[usize],
+    mut add: impl FnMut(&mut Importer, &[Expr], Value) -> Option<Value>,
+) -> Option<Vec<Value>> {
+    let (accumulator, mask) = (*this.operands(op).last()?, outer_mask(this, op));
+    let reduced = Vec::from_iter((0..sizes.len()).filter(|axis| !kept.contains(axis)));
+    let ranges = Vec::from_iter(reduced.iter().map(|axis| Range::up_to(sizes[*axis].clone())));
+    let mut element = |this: &mut Importer, lane: &[Expr]| {
+        let initial = this.load(accumulator, lane);
+        fold(this, &ranges, initial, &mut |this, inner, sum| {
+            let mut point = sizes.to_vec();
+            let axes = kept.iter().zip(lane).chain(reduced.iter().zip(inner));
+            axes.for_each(|(axis, at)| point[*axis] = at.clone());
+            masked(this, mask, &point, sum, |this| add(this, &point, sum))
+        })
+    };
+    match this.result_type(op) {
+        Type::Scalar(_) => Some(vec![element(this, &[])?]),
+        _ => this.tabulate(op, &this.result_sizes(op, &[])?, element),
+    }
+}
+
+/// Gives the next sum from a point and the sum so far.
+type Step<'a> = &'a mut dyn FnMut(&mut Importer, &[Expr], Value) -> Option<Value>;
+
+fn fold(this: &mut Importer, ranges: &[Range], initial: Value, step: Step) -> Option<Value> {
+    let mut body = |this: &mut Importer, point: &[Value], sum: &[Value]| {
+        Some(vec![step(this, &this.exprs(point), sum[0])?])
+    };
+    this.nest(ranges, Order::Sequential, &[initial], &mut body)?.pop()
+}
+
+/// What `add` gives where the lane is set, and else `sum`.
+fn masked(
+    this: &mut Importer,
+    mask: Option<Value>,
+    lane: &[Expr],
+    sum: Value,
+    mut add: impl FnMut(&mut Importer) -> Option<Value>,
+) -> Option<Value> {
+    let set = is_set(this, mask, lane);
+    this.branch(set, &mut |this, set| Some(vec![if set { add(this)? } else { sum }]))?.pop()
+}
+
+/// The op that the `kind` attribute names.
+fn combiner(this: &mut Importer, op: Operation) -> Option<Op> {
+    let kind = op.inherent("kind").map_or(Some("add".into()), keyword)?;
+    Some(match (kind.as_str(), this.result_element(op)?.is_float()) {
+        ("add", false) => Op::Add,
+        ("mul", false) => Op::Mul,
+        ("minsi", false) => Op::MinS,
+        ("minui", false) => Op::MinU,
+        ("maxsi", false) => Op::MaxS,
+        ("maxui", false) => Op::MaxU,
+        ("and", false) => Op::And,
+        ("or", false) => Op::Or,
+        ("xor", false) => Op::Xor,
+        ("add", true) => Op::AddF,
+        ("mul", true) => Op::MulF,
+        ("minnumf", true) => Op::MinNumF,
+        ("maxnumf", true) => Op::MaxNumF,
+        ("minimumf", true) => Op::MinimumF,
+        ("maximumf", true) => Op::MaximumF,
+        _ => return None,
+    })
+}
+
+fn multiplication(ty: Scalar) -> Op {
+    if ty.is_float() { Op::MulF } else { Op::Mul }
+}
+
+/// A factor of a contraction in the type of the result, which may be wider.
+fn promote(this: &mut Importer, factor: Value, to: Scalar) -> Option<Value> {
+    let from = this.scalar_type(factor);
+    (from == to || from.is_float() == to.is_float() && from.width() < to.width())
+        .then(|| this.resize(factor, if to.is_float() { Op::ExtF } else { Op::ExtS }, to))
+}

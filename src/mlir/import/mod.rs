@@ -1,0 +1,253 @@
+//! Turns MLIR into the core language.
+//!
+//! Each file of [`dialects`] has a table from op names to [`Rule`]s. A rule returns `None` for a
+//! use of its op that it cannot express, and the op is then opaque like any other without a rule.
+//! Nothing here runs a pass or a folder, because those are what is being checked.
+
+mod buffers;
+mod builder;
+mod dialects;
+mod layout;
+mod opaque;
+mod operands;
+mod shaped;
+mod signature;
+
+use super::api::{self, Container, Operation};
+use crate::{
+    ir::{self, Block, BufferType, Expr, Flags, Name, Op, Origin, Scalar, Statement, Type, Value},
+    limits::{MAX_NESTING, MAX_OPS},
+};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// Why a function has no form in the core language.
+#[derive(Clone, Debug)]
+pub struct Unsupported {
+    pub reason: String,
+    pub origin: Origin,
+}
+
+/// Imports a verified `func.func` that has a body. Reads nothing outside `op`.
+pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
+    check_size(op)?;
+    let mut importer = Importer::new(op);
+    let entry = op.region(0).entry().expect("the function has a body");
+    let parameters = importer.fresh_like(entry.arguments());
+    for (argument, parameter) in entry.arguments().zip(&parameters) {
+        importer.note_allocation(*parameter, argument.ty());
+    }
+    let results = Vec::from_iter(signature::result_types(op).map(|ty| importer.import_type(ty)));
+    let yields = dialects::import_graph(&mut importer, op.region(0), &parameters, &results);
+    let Some(yields) = yields else {
+        let Origin { op: name, .. } = &importer.origin;
+        let reason = format!("'{name}' is a terminator that has no semantics");
+        return Err(importer.refusal.unwrap_or(Unsupported { reason, origin: importer.origin }));
+    };
+    importer.prologue.append(&mut importer.statements);
+    Ok(ir::Function {
+        name: op.symbol().unwrap_or_default().into(),
+        origin: origin(op),
+        signature: signature::of(op, entry),
+        body: Block { parameters, statements: importer.prologue, yields },
+        types: importer.types,
+    })
+}
+
+/// Imports a `memref.global` whose type and initial value can be read.
+pub fn global(op: Operation) -> Option<ir::Global> {
+    let ty = op.is("memref.global").then(|| op.inherent("type")?.as_type())??;
+    let initial = match op.inherent("initial_value").filter(|value| !value.is_unit()) {
+        Some(value) => Some(value.bits()?.into()),
+        None => None,
+    };
+    Some(ir::Global { ty: buffer_type(ty)?, constant: op.inherent("constant").is_some(), initial })
+}
+
+/// How an op is imported. Each function gives the values of the op's results.
+#[derive(Clone, Copy)]
+enum Rule {
+    /// One scalar op with the flags of the MLIR op, applied to each element.
+    Scalar(Op),
+    /// Scalar ops on the given elements of the operands, applied to each element.
+    Lanes(fn(&mut Importer, Operation, &[Value]) -> Option<Vec<Value>>),
+    /// An op whose operands and results all have types with semantics.
+    Typed(fn(&mut Importer, Operation) -> Option<Vec<Value>>),
+    /// An op that only passes values on, so that their types may be opaque.
+    Untyped(fn(&mut Importer, Operation) -> Option<Vec<Value>>),
+    /// An op that the rule of the op around it reads, such as a terminator.
+    Part,
+}
+
+/// The state of the import of one function.
+struct Importer {
+    types: Vec<Type>,
+    values: FxHashMap<api::Value, Value>,
+    /// The scalar constants, which stand once at the start of the function.
+    prologue: Vec<Statement>,
+    /// The block that is being built, and how many blocks are around it.
+    statements: Vec<Statement>,
+    depth: usize,
+    /// The op that is being imported.
+    origin: Origin,
+    /// The limit that was passed. After it no op is imported, not even as an opaque one.
+    refusal: Option<Unsupported>,
+    /// The iteration of the innermost linalg op, for `linalg.index`.
+    iteration: Vec<Expr>,
+    known: Known,
+    cache: Cache,
+}
+
+/// What the definition of a value says about it. All of it is in scope wherever the value is.
+#[derive(Default)]
+struct Known {
+    /// The signed value of an integer constant of at most 64 bits.
+    integers: FxHashMap<Value, i64>,
+    sizes: FxHashMap<Value, Vec<Expr>>,
+    layouts: FxHashMap<Value, layout::Layout>,
+    /// The bounds of a mask that is set in a box at the origin.
+    masks: FxHashMap<Value, Vec<Expr>>,
+    /// The memref that a tensor was made from.
+    memrefs: FxHashMap<Value, Value>,
+}
+
+/// MLIR keeps each name, type and attribute once, so each is read once.
+#[derive(Default)]
+struct Cache {
+    rules: FxHashMap<api::Identifier, (Name, Option<Rule>)>,
+    types: FxHashMap<api::Type, Type>,
+    flags: FxHashMap<api::Attribute, Flags>,
+    attributes: FxHashMap<api::Attribute, Name>,
+    constants: FxHashMap<(ir::Bits, Scalar), Value>,
+}
+
+impl Importer {
+    fn new(function: Operation) -> Importer {
+        Importer {
+            types: Vec::new(),
+            values: FxHashMap::default(),
+            prologue: Vec::new(),
+            statements: Vec::new(),
+            depth: 0,
+            origin: origin(function),
+            refusal: None,
+            iteration: Vec::new(),
+            known: Known::default(),
+            cache: Cache::default(),
+        }
+    }
+
+    /// Imports the ops of a region of one block here, and gives what its terminator passes on.
+    fn inline(&mut self, region: api::Region, arguments: &[Value]) -> Option<Vec<Value>> {
+        let terminator = self.import_block(region.entry()?, arguments)?;
+        Some(self.operands(terminator))
+    }
+
+    /// Imports all but the terminator, and gives that.
+    fn import_block(&mut self, block: api::Block, arguments: &[Value]) -> Option<Operation> {
+        self.bind(block.arguments(), arguments);
+        let mut ops = block.operations();
+        let mut last = ops.next()?;
+        for next in ops {
+            self.import_op(std::mem::replace(&mut last, next))?;
+        }
+        Some(last)
+    }
+
+    fn import_op(&mut self, op: Operation) -> Option<()> {
+        let (name, rule) = (self.cache.rules.entry(op.name()))
+            .or_insert_with(|| (op.name().text().into(), dialects::rule(op)))
+            .clone();
+        let origin = Origin { op: name, location: op.location().into() };
+        let outer = std::mem::replace(&mut self.origin, origin);
+        let start = self.statements.len();
+        let results = match rule.and_then(|rule| self.apply(rule, op)) {
+            _ if self.refusal.is_some() => return None,
+            Some(results) => results,
+            None => {
+                self.statements.truncate(start);
+                self.opaque(op, if op.is_pure() { ir::Effects::None } else { ir::Effects::Any })
+            }
+        };
+        debug_assert_eq!(results.len(), op.results().len());
+        self.bind(op.results(), &results);
+        self.origin = outer;
+        Some(())
+    }
+
+    fn apply(&mut self, rule: Rule, op: Operation) -> Option<Vec<Value>> {
+        match rule {
+            Rule::Untyped(import) => import(self, op),
+            Rule::Part => None,
+            _ if self.has_opaque_type(op) => None,
+            Rule::Typed(import) => import(self, op),
+            Rule::Lanes(import) => self.lanewise(op, |this, lanes| import(this, op, lanes)),
+            Rule::Scalar(scalar) => self.lanewise(op, |this, lanes| this.lane(op, scalar, lanes)),
+        }
+    }
+
+    fn has_opaque_type(&mut self, op: Operation) -> bool {
+        let mut values = op.operands().chain(op.results());
+        values.any(|value| matches!(self.import_type(value.ty()), Type::Opaque(_)))
+    }
+
+    fn bind(&mut self, names: impl IntoIterator<Item = api::Value>, values: &[Value]) {
+        self.values.extend(names.into_iter().zip(values.iter().copied()));
+    }
+
+    fn import_type(&mut self, ty: api::Type) -> Type {
+        let import = || match (ty.scalar(), buffer_type(ty)) {
+            (Some(scalar), _) => Type::Scalar(scalar),
+            (_, Some(buffer)) => Type::Buffer(Arc::new(buffer)),
+            _ => Type::Opaque(ty.to_string().into()),
+        };
+        self.cache.types.entry(ty).or_insert_with(import).clone()
+    }
+
+    /// Makes `op` the origin of what is emitted next.
+    fn blame(&mut self, op: Operation) {
+        self.origin = origin(op);
+    }
+
+    /// Gives up on the function, because it is past a limit.
+    fn refuse<T>(&mut self, reason: String) -> Option<T> {
+        self.refusal.get_or_insert(Unsupported { reason, origin: self.origin.clone() });
+        None
+    }
+}
+
+fn origin(op: Operation) -> Origin {
+    Origin { op: op.name().text().into(), location: op.location().into() }
+}
+
+/// A shape with more cells than an `index` can count has no semantics.
+fn buffer_type(ty: api::Type) -> Option<BufferType> {
+    let (by_value, shape) = (ty.container()? != Container::MemRef, ty.shape());
+    shape.iter().flatten().try_fold(1i64, |cells, size| cells.checked_mul(*size.max(&1)))?;
+    Some(BufferType { element: ty.element()?.scalar()?, shape, by_value })
+}
+
+/// Refuses a function that is past a limit, before any work is spent on it.
+fn check_size(function: Operation) -> Result<(), Unsupported> {
+    let (mut pending, mut count) = (vec![(function, 0)], 0);
+    while let Some((parent, depth)) = pending.pop() {
+        if depth > MAX_NESTING {
+            return Err(Unsupported { reason: too_deep(), origin: origin(parent) });
+        }
+        for op in parent.children() {
+            count += 1;
+            if count > MAX_OPS {
+                let reason = format!("the function has more than the limit of {MAX_OPS} ops");
+                return Err(Unsupported { reason, origin: origin(function) });
+            }
+            if op.regions().len() > 0 {
+                pending.push((op, depth + 1));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn too_deep() -> String {
+    format!("the nesting is deeper than the limit of {MAX_NESTING} levels")
+}

@@ -1,0 +1,104 @@
+//! Ops without semantics.
+
+use super::Importer;
+use crate::{
+    ir::{Effects, Kind, Name, Opaque, Type, Value},
+    limits::with_stack,
+    mlir::api::{self, Attribute, Operation},
+};
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+impl Importer {
+    /// Imports `op` as an unknown function of its operands and of what its regions capture.
+    pub fn opaque(&mut self, op: Operation, effects: Effects) -> Vec<Value> {
+        let mut identity = Identity::default();
+        identity.declare(op);
+        identity.describe(self, op);
+        let operands = op.operands().chain(identity.captured).map(|v| self.value(v)).collect();
+        let results = self.fresh_like(op.results());
+        let opaque = Opaque { identity: identity.text.into(), operands, effects };
+        self.emit(Kind::Opaque(Box::new(opaque)), &results);
+        results
+    }
+
+    /// A value of which nothing is known. Unlike poison, it is not refined by any other.
+    pub fn unspecified(&mut self, what: &str, operands: &[Value], ty: Type) -> Value {
+        let identity = format!("{} (unspecified {what})", self.origin.op).into();
+        let opaque = Opaque { identity, operands: operands.to_vec(), effects: Effects::None };
+        self.define(Kind::Opaque(Box::new(opaque)), ty)
+    }
+
+    /// Text that two attributes share only if they are equal.
+    fn spell(&mut self, attribute: Attribute) -> Name {
+        let spell = || {
+            let text = attribute.to_string();
+            // Resources, elided elements and distinct attributes are not printed in full.
+            match ["dense_resource<", "distinct["].iter().any(|partial| text.contains(partial)) {
+                true => format!("{text} at {:p}", attribute.raw().ptr).into(),
+                false => text.into(),
+            }
+        };
+        self.cache.attributes.entry(attribute).or_insert_with(spell).clone()
+    }
+}
+
+/// An op in a form like MLIR's generic one, without locations and with names by position.
+#[derive(Default)]
+struct Identity {
+    text: String,
+    blocks: IndexSet<api::Block>,
+    defined: IndexSet<api::Value>,
+    captured: IndexSet<api::Value>,
+}
+
+impl Identity {
+    /// Numbers what the regions define. This comes first, since a use may precede its definition.
+    fn declare(&mut self, op: Operation) {
+        for block in op.regions().flat_map(api::Region::blocks) {
+            self.blocks.insert(block);
+            self.defined.extend(block.arguments());
+            for inner in block.operations() {
+                self.defined.extend(inner.results());
+                with_stack(|| self.declare(inner));
+            }
+        }
+    }
+
+    fn describe(&mut self, importer: &mut Importer, op: Operation) {
+        self.text.extend(op.name().text().escape_debug());
+        if let Some(properties) = op.properties() {
+            self.text += &format!(" <{}>", importer.spell(properties));
+        }
+        for (name, attribute) in op.discardable_attributes() {
+            self.text += &format!(" {{{:?} = {}}}", name.text(), importer.spell(attribute));
+        }
+        self.text += &format!(" : ({}) -> ({})", types(op.operands()), types(op.results()));
+        for region in op.regions() {
+            self.text += " {";
+            for block in region.blocks() {
+                self.text += &format!(" ^({}):", types(block.arguments()));
+                for inner in block.operations() {
+                    self.describe_uses(inner);
+                    with_stack(|| self.describe(importer, inner));
+                    self.text += ";";
+                }
+            }
+            self.text += " }";
+        }
+    }
+
+    fn describe_uses(&mut self, op: Operation) {
+        let operands = op.operands().map(|operand| match self.defined.get_index_of(&operand) {
+            Some(position) => format!("%{position}"),
+            None => format!("%outer{}", self.captured.insert_full(operand).0),
+        });
+        let successors = op.successors().filter_map(|block| self.blocks.get_index_of(&block));
+        let uses = operands.chain(successors.map(|position| format!("^{position}"))).join(", ");
+        self.text += &format!(" ({uses}) ");
+    }
+}
+
+fn types(values: impl Iterator<Item = api::Value>) -> String {
+    values.map(api::Value::ty).join(", ")
+}

@@ -1,0 +1,172 @@
+//! The ops that memrefs, tensors and vectors have in common.
+
+use super::{
+    Importer,
+    buffers::{delinearize, linearize, product},
+};
+use crate::{
+    ir::{Cond, Expr, Scalar, Value},
+    mlir::api::{self, Operation},
+};
+use std::ops::Range;
+
+/// The cells that `offsets`, `sizes` and `strides` pick from a buffer.
+pub struct Slice {
+    pub offsets: Vec<Expr>,
+    pub sizes: Vec<Expr>,
+    pub strides: Vec<Expr>,
+    /// The axes of the buffer that the slice has. On the others its size is one.
+    pub kept: Vec<usize>,
+}
+
+impl Slice {
+    /// Reads a slice of type `ty`, given the operands for its offsets, sizes and strides.
+    pub fn of(
+        this: &Importer,
+        op: Operation,
+        parts: &[Vec<Value>],
+        ty: api::Type,
+    ) -> Option<Slice> {
+        // An axis of size one has only the subscript zero, so it does not matter which are kept.
+        let mut stated = op.inherent("static_sizes")?.static_integers()?.into_iter().enumerate();
+        let keep = |size| stated.find(|(_, stated)| *stated == size).map(|(axis, _)| axis);
+        Some(Slice {
+            offsets: this.mixed(op, "static_offsets", &parts[0])?,
+            sizes: this.mixed(op, "static_sizes", &parts[1])?,
+            strides: this.mixed(op, "static_strides", &parts[2])?,
+            kept: ty.shape().into_iter().map(keep).collect::<Option<_>>()?,
+        })
+    }
+
+    pub fn kept_sizes(&self) -> Vec<Expr> {
+        self.kept.iter().map(|axis| self.sizes[*axis].clone()).collect()
+    }
+
+    /// The subscripts in the buffer of a cell of the slice.
+    pub fn locate(&self, point: &[Expr]) -> Vec<Expr> {
+        let mut subscripts = self.offsets.clone();
+        for (axis, at) in self.kept.iter().copied().zip(point) {
+            subscripts[axis] = subscripts[axis].clone() + at.clone() * self.strides[axis].clone();
+        }
+        subscripts
+    }
+
+    /// Requires that the first and the last cell on each axis, if it has any, lie in `buffer`.
+    pub fn require_inside(&self, this: &mut Importer, buffer: Value) {
+        let axes = this.sizes(buffer).into_iter().enumerate().map(|(axis, bound)| {
+            let (first, size) = (self.offsets[axis].clone(), self.sizes[axis].clone());
+            let last = first.clone() + (size.clone() - 1) * self.strides[axis].clone();
+            let inside = match self.strides[axis].as_constant() {
+                Some(0..) => Cond::all([first.at_least(0), last.below(bound)]),
+                _ => Cond::all([first.within(bound.clone()), last.within(bound)]),
+            };
+            size.at_least(1).implies(inside)
+        });
+        this.require(Cond::all(axes), "the slice is out of bounds");
+    }
+
+    /// The result of `op`, which is this slice of its first operand.
+    pub fn view(&self, this: &mut Importer, op: Operation) -> Value {
+        let (source, ty) = (this.operand(op, 0), this.result_type(op));
+        self.require_inside(this, source);
+        this.view(source, ty, &self.kept_sizes(), |point| self.locate(point))
+    }
+}
+
+pub fn dim(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (buffer, axis) = (this.operand(op, 0), this.expr(this.operand(op, 1)));
+    let rank = this.buffer_type(buffer).shape.len();
+    this.require(axis.clone().within(rank as i128), "the axis is out of bounds");
+    let mut size = None;
+    for candidate in 0..rank {
+        let chosen = axis.clone().equals(candidate as i128);
+        if chosen.as_constant() != Some(false) {
+            let here = this.size(buffer, candidate);
+            size = Some(size.map_or(here.clone(), |other| Expr::select(chosen, here, other)));
+        }
+    }
+    Some(this.indices(&[size.unwrap_or(0.into())]))
+}
+
+pub fn rank(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    Some(vec![this.integer(op.operand(0).ty().shape().len() as i128, Scalar::Index)])
+}
+
+/// The first operand with the type of the result.
+pub fn cast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (source, ty) = (this.operand(op, 0), this.result_type(op));
+    let sizes = this.sizes(source);
+    Some(vec![this.view(source, ty, &sizes, <[Expr]>::to_vec)])
+}
+
+/// The first operand with its axis `order[i]` as axis `i`.
+pub fn transpose(this: &mut Importer, op: Operation, order: &[usize]) -> Value {
+    let (source, ty) = (this.operand(op, 0), this.result_type(op));
+    let sizes = Vec::from_iter(order.iter().map(|axis| this.size(source, *axis)));
+    this.view(source, ty, &sizes, |point| {
+        let mut subscripts = point.to_vec();
+        order.iter().zip(point).for_each(|(axis, at)| subscripts[*axis] = at.clone());
+        subscripts
+    })
+}
+
+/// The axes of the higher rank that make up each axis of the lower.
+pub fn groups(op: Operation) -> Option<Vec<Range<usize>>> {
+    let group = |axes: api::Attribute| {
+        let axes = axes.integers()?;
+        Some(*axes.first()? as usize..*axes.last()? as usize + 1)
+    };
+    op.inherent("reassociation")?.elements()?.into_iter().map(group).collect()
+}
+
+pub fn collapse_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (source, ty, groups) = (this.operand(op, 0), this.result_type(op), groups(op)?);
+    let from = this.sizes(source);
+    let sizes = Vec::from_iter(groups.iter().map(|group| product(&from[group.clone()])));
+    Some(vec![this.view(source, ty, &sizes, |point| {
+        let axes = groups.into_iter().zip(point);
+        let mut subscripts =
+            Vec::from_iter(axes.flat_map(|(group, at)| delinearize(at.clone(), &from[group])));
+        // A result of rank zero has no groups.
+        subscripts.resize(from.len(), 0.into());
+        subscripts
+    })])
+}
+
+pub fn expand_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (source, ty, groups) = (this.operand(op, 0), this.result_type(op), groups(op)?);
+    let sizes = this.mixed(op, "static_output_shape", &this.operands(op)[1..])?;
+    let collapsed = Vec::from_iter(groups.iter().map(|group| product(&sizes[group.clone()])));
+    let from = this.sizes(source);
+    this.require_same_sizes(&from, &collapsed);
+    Some(vec![this.view(source, ty, &sizes, |point| {
+        groups.into_iter().map(|group| linearize(&point[group.clone()], &sizes[group])).collect()
+    })])
+}
+
+/// A reshape to the sizes that the second operand holds.
+pub fn reshape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let shape = this.operand(op, 1);
+    (this.buffer_type(shape).element.width() <= 64).then_some(())?;
+    let axes = 0..op.result(0).ty().shape().len();
+    let sizes = Vec::from_iter(axes.map(|axis| this.load(shape, &[(axis as i128).into()]).into()));
+    Some(vec![reshape_to(this, op, &sizes)])
+}
+
+/// The cells of the first operand, in the same row-major order, with other sizes.
+pub fn reshape_to(this: &mut Importer, op: Operation, sizes: &[Expr]) -> Value {
+    let (source, ty) = (this.operand(op, 0), this.result_type(op));
+    let from = this.sizes(source);
+    this.require_same_sizes(&[product(&from)], &[product(sizes)]);
+    this.view(source, ty, sizes, |point| delinearize(linearize(point, sizes), &from))
+}
+
+/// A tensor or a vector of the operands, in row-major order.
+pub fn from_elements(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &[])?);
+    let result = this.blank(ty, &sizes);
+    for (position, element) in (0..).zip(this.operands(op)) {
+        this.store(result, &delinearize(Expr::constant(position), &sizes), element);
+    }
+    Some(vec![result])
+}
