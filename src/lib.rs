@@ -1,11 +1,31 @@
 //! A translation validator for MLIR.
+//!
+//! A [`Checker`] proves that one program refines another, or finds an input on which it does not.
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 
+mod check;
+mod error;
 mod ir;
 mod limits;
 mod mlir;
 mod problem;
 mod prove;
 mod refute;
+mod report;
 mod solver;
+
+pub use check::{Checker, Options, Report, Source};
+pub use error::Error;
+pub use report::{Note, Record, Summary, Verdict};
+
+/// Traces to standard error if `RUST_LOG` is set. For hec's own program and plugin.
+#[doc(hidden)]
+pub fn trace_from_env() {
+    use std::io::stderr;
+    if let Ok(filter) = tracing_subscriber::EnvFilter::try_from_default_env() {
+        let subscriber = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr);
+        // It fails only when it was done before.
+        _ = subscriber.try_init();
+    }
+}

@@ -2,4 +2,16 @@
 #![allow(unsafe_code)]
 
 pub mod api;
+mod context;
+mod diagnostic;
 pub mod import;
+mod owned;
+mod plugin;
+mod symbols;
+mod threads;
+
+pub use context::Context;
+pub use diagnostic::{Message, Severity, emit};
+pub use owned::{Owned, Reference, identical};
+pub use symbols::{Symbol, SymbolKind, Table};
+pub use threads::parallel_map;

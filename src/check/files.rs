@@ -1,0 +1,175 @@
+//! Checks files, as `hec check` does.
+
+use super::{
+    Options, contain,
+    module::{Comparison, Matching, Progress},
+};
+use crate::{
+    Error,
+    mlir::{Context, Owned, Table, api::Operation},
+    report::{Cause, KnownFailures, OnUnknown, Record, Reporter},
+};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+/// A file of MLIR in the custom form, the generic form or bytecode.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub(crate) name: String,
+    contents: Vec<u8>,
+}
+
+/// Compares any number of programs with one original, which it reads once.
+///
+/// ```
+/// use hec::{Checker, Options, Source, Verdict};
+///
+/// let before = Source::new("before.mlir", "func.func @f() { return }");
+/// let after = Source::new("after.mlir", "func.func @f() { %unused = index.constant 1 return }");
+/// let checker = Checker::new(&before, Options::default())?;
+/// assert_eq!(checker.check(&after, &|_, _| {})?[0].record.verdict, Verdict::Equivalent);
+/// # Ok::<(), hec::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Checker {
+    name: String,
+    options: Options,
+    split: bool,
+    chunks: Vec<(Table, Owned)>,
+    /// Last, because fields are dropped in order.
+    context: Context,
+}
+
+/// The result for one function, or for another symbol that changed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The verdict and its grounds.
+    pub record: Record,
+    /// The same as an MLIR diagnostic, with source lines. It is empty after a proof.
+    pub diagnostic: String,
+}
+
+impl Source {
+    /// Diagnostics call the file `name`.
+    pub fn new(name: impl Into<String>, contents: impl Into<Vec<u8>>) -> Source {
+        Source { name: name.into(), contents: contents.into() }
+    }
+
+    /// Reads a file, or standard input if `path` is `-`.
+    pub fn read(path: &Path) -> Result<Source, Error> {
+        let read = |input: &mut dyn Read| {
+            let mut contents = Vec::new();
+            let mut decoder = DecodeReaderBytesBuilder::new();
+            decoder.utf8_passthru(true).strip_bom(true).build(input).read_to_end(&mut contents)?;
+            Ok(contents)
+        };
+        let (name, contents) = match path.to_str() {
+            Some("-") => ("<stdin>".into(), read(&mut io::stdin())),
+            _ => {
+                (path.display().to_string(), File::open(path).and_then(|mut file| read(&mut file)))
+            }
+        };
+        Ok(Source { name, contents: contents.map_err(Error::reading(path))? })
+    }
+
+    /// The whole file as one module. It must hold something.
+    pub(crate) fn parse(&self, context: &Context) -> Result<Owned, Error> {
+        context.add_file(&self.name, &self.contents);
+        let module = context.parse(&self.name, &self.contents).map_err(Error::Invalid)?;
+        // The parser makes up a module at line 0 when the file has none.
+        let made_up = module.location().position().is_some_and(|position| position.line == 0);
+        if made_up && module.children().next().is_none() {
+            return Err(Error::Unusable(format!("{} is empty", self.name)));
+        }
+        Ok(module)
+    }
+
+    fn parse_chunks(&self, context: &Context, split: bool) -> Result<Vec<Owned>, Error> {
+        if !split {
+            return Ok(vec![self.parse(context)?]);
+        }
+        context.add_file(&self.name, &self.contents);
+        let mut chunks = vec![Vec::new()];
+        for (number, line) in self.contents.split_inclusive(|&byte| byte == b'\n').enumerate() {
+            match chunks.last_mut() {
+                Some(chunk) if line.trim_ascii() != b"// -----" => chunk.extend(line),
+                // Blank lines keep the locations true.
+                _ => chunks.push(vec![b'\n'; number + 1]),
+            }
+        }
+        chunks
+            .iter()
+            .map(|chunk| context.parse(&self.name, chunk).map_err(Error::Invalid))
+            .collect()
+    }
+}
+
+impl Checker {
+    /// Reads the original.
+    pub fn new(before: &Source, options: Options) -> Result<Checker, Error> {
+        Checker::read(before, options, false)
+    }
+
+    /// Like [`Checker::new`], but each file is cut at its `// -----` lines and compared chunk by
+    /// chunk.
+    pub fn split(before: &Source, options: Options) -> Result<Checker, Error> {
+        Checker::read(before, options, true)
+    }
+
+    /// Finds out whether `after` refines the original. `progress` is told how many of how many
+    /// functions are done.
+    pub fn check(&self, after: &Source, progress: Progress) -> Result<Vec<Report>, Error> {
+        let modules = after.parse_chunks(&self.context, self.split)?;
+        let (old, new) = (&self.name, &after.name);
+        if modules.len() != self.chunks.len() {
+            let (expected, found) = (self.chunks.len(), modules.len());
+            let problem = format!("{old} has {expected} chunks, but {new} has {found}");
+            return Err(Error::Unusable(problem));
+        }
+        let compare = |((table, before), module): (&(Table, Owned), &Owned)| {
+            self.compare(table, [**before, **module], new, progress)
+        };
+        let reports = contain(|| self.chunks.iter().zip(&modules).flat_map(compare).collect());
+        let reports: Vec<_> = reports.map_err(Error::Internal)?;
+        if reports.is_empty() {
+            return Err(Error::Unusable(format!("{old} and {new} have no function to compare")));
+        }
+        Ok(reports)
+    }
+
+    fn read(before: &Source, options: Options, split: bool) -> Result<Checker, Error> {
+        let context = Context::new(options.color);
+        let modules = before.parse_chunks(&context, split)?;
+        let chunks = modules.into_iter().map(|module| (Table::of(*module), module)).collect();
+        Ok(Checker { name: before.name.clone(), options, split, chunks, context })
+    }
+
+    fn compare(
+        &self,
+        source: &Table,
+        modules: [Operation; 2],
+        after: &str,
+        progress: Progress,
+    ) -> Vec<Report> {
+        let (root, options, matching) = (modules[1], &self.options, Matching::Lenient);
+        let target = &Table::of(root);
+        let findings = Comparison { root, source, target, matching, options, progress }.run();
+        let reporter = Reporter {
+            options,
+            cause: Cause::File(after.into()),
+            modules: Some(modules),
+            known: &KnownFailures::default(),
+            on_unknown: OnUnknown::Warn,
+        };
+        let report = |finding| {
+            let record = reporter.report(finding);
+            Report { record, diagnostic: self.context.take_diagnostics() }
+        };
+        findings.iter().map(report).collect()
+    }
+}

@@ -1,0 +1,80 @@
+//! What a check finds, before it is put into words.
+
+use crate::{
+    ir::{Location, Name, Signature},
+    mlir::{Owned, Symbol},
+    prove::{Proof, Stuck},
+    refute::Counterexample,
+    report::Seconds,
+};
+
+/// The result for one function, global or other op at the top of a module.
+#[derive(Debug)]
+pub struct Finding {
+    /// Without the `@`. The names of enclosing modules come first, as in `inner::f`.
+    pub name: String,
+    pub at: Location,
+    pub outcome: Outcome,
+    pub seconds: Seconds,
+    /// Each side's name, and a module of it and what it needs. Kept only for a report folder.
+    pub excerpts: Option<[(Name, Owned); 2]>,
+    /// Symbols that must be equivalent too, for a proof to hold.
+    pub(super) relies_on: Vec<Name>,
+}
+
+#[derive(Debug)]
+pub enum Outcome {
+    Unchanged,
+    Proved(Proof),
+    Refuted(Box<Refutation>),
+    /// The difference needs no input to show: a function is gone, or a global starts differently.
+    Evident(String),
+    Unknown(Stuck, Vec<Advice>),
+    /// A fault of hec's own.
+    Fault(String),
+}
+
+#[derive(Debug)]
+pub struct Refutation {
+    pub counterexample: Counterexample,
+    pub signature: Signature,
+    /// A condition under which the pair is proved.
+    pub precondition: Option<String>,
+    pub advice: Vec<Advice>,
+}
+
+/// A flag that may change the verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Advice {
+    Timeout,
+    Nonnegative,
+    Reassoc,
+}
+
+impl Finding {
+    pub fn new(symbol: &Symbol, outcome: Outcome) -> Finding {
+        Finding {
+            name: symbol.name.to_string(),
+            at: symbol.op.location().into(),
+            outcome,
+            seconds: Seconds::default(),
+            excerpts: None,
+            relies_on: Vec::new(),
+        }
+    }
+}
+
+impl Outcome {
+    pub fn unknown(reason: impl Into<String>) -> Outcome {
+        Outcome::Unknown(Stuck::new(reason, None), Vec::new())
+    }
+
+    /// For a change to an op that is neither a function nor a global.
+    pub fn changed(symbol: &Symbol) -> Outcome {
+        Outcome::unknown(format!("'{}' has no semantics, and it changed", symbol.op_name()))
+    }
+
+    pub fn is_equivalent(&self) -> bool {
+        matches!(self, Outcome::Unchanged | Outcome::Proved(_))
+    }
+}

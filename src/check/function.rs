@@ -1,0 +1,182 @@
+//! The check of one pair of functions, cheapest step first.
+
+use super::{Advice, Finding, Linked, Options, Outcome, Refutation, contain};
+use crate::{
+    ir::{Function, Kind, Name, Op, Statement},
+    limits::{Deadline, with_stack},
+    mlir::{Symbol, Table},
+    problem::{Assumptions, Problem},
+    prove::{self, Stuck, prove},
+    refute::{self, Counterexample, refute},
+    report::Seconds,
+};
+use std::time::{Duration, Instant};
+
+/// The share of the time left that a proof gets. The rest is for the search.
+const PROOF_SHARE: f64 = 0.7;
+/// The share of the time left that a precondition gets. It is only a note on a verdict.
+const PRECONDITION_SHARE: f64 = 0.2;
+/// A longer timeout is cut to this, so that the clock can hold the deadline.
+const FOREVER: Duration = Duration::from_secs(u32::MAX as u64);
+
+/// Two symbols to compare, and the tables in which they find others.
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    pub source: &'a Symbol,
+    pub target: &'a Symbol,
+    pub tables: [&'a Table; 2],
+    pub options: &'a Options,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Everything,
+    /// A counterexample would not be reported, so none is looked for at length.
+    Proof,
+}
+
+impl Pair<'_> {
+    /// Both symbols must be functions.
+    pub fn decide(self, wanted: Wanted) -> Finding {
+        let _span = tracing::info_span!("check", function = &*self.source.name).entered();
+        let mut check = Check {
+            pair: self,
+            wanted,
+            deadline: Deadline::after(self.options.timeout.min(FOREVER)),
+            seconds: Seconds::default(),
+            relies_on: Vec::new(),
+        };
+        let outcome = contain(|| with_stack(|| check.run())).unwrap_or_else(Outcome::Fault);
+        tracing::info!(proved = outcome.is_equivalent(), seconds = ?check.seconds);
+        Finding { seconds: check.seconds, relies_on: check.relies_on, ..self.finding(outcome) }
+    }
+
+    pub fn finding(self, outcome: Outcome) -> Finding {
+        let keep = self.options.report_dir.is_some() && !outcome.is_equivalent();
+        let sides = [(self.source, self.tables[0]), (self.target, self.tables[1])];
+        let excerpts =
+            keep.then(|| sides.map(|(symbol, table)| (symbol.name.clone(), table.extract(symbol))));
+        Finding { excerpts, ..Finding::new(self.source, outcome) }
+    }
+}
+
+struct Check<'a> {
+    pair: Pair<'a>,
+    wanted: Wanted,
+    deadline: Deadline,
+    seconds: Seconds,
+    relies_on: Vec<Name>,
+}
+
+impl Check<'_> {
+    fn run(&mut self) -> Outcome {
+        let Pair { source, target, tables, options } = self.pair;
+        if !source.agrees_on(target, "function_type") {
+            return Outcome::unknown("the signature changed");
+        }
+        let linked = timed(&mut self.seconds.import, || {
+            Ok((Linked::new(source, tables[0])?, Linked::new(target, tables[1])?))
+        });
+        let (mut source, mut target) = match linked {
+            Ok(sides) => sides,
+            Err(stuck) => return Outcome::Unknown(stuck, Vec::new()),
+        };
+        source.share_globals(&target, tables[0]);
+        target.share_globals(&source, tables[1]);
+
+        let assumptions = Assumptions {
+            nonnegative: options.assume_nonnegative,
+            reassoc: options.assume_reassoc,
+        };
+        let problem = Problem { source: source.program(), target: target.program(), assumptions };
+        let outcome = self.solve(&problem, source.hidden.is_empty() && target.hidden.is_empty());
+        if let Outcome::Proved(proof) = &outcome {
+            let unseen = [&source.hidden, &source.indirect, &target.hidden, &target.indirect];
+            self.relies_on =
+                unseen.into_iter().chain([&proof.relies_on]).flatten().cloned().collect();
+        }
+        outcome
+    }
+
+    fn solve(&mut self, problem: &Problem, runnable: bool) -> Outcome {
+        let (explain, deadline) = (self.pair.options.explain, self.deadline);
+        let Seconds { prove: proving, refute: refuting, .. } = &mut self.seconds;
+        let mut prove = |effort, until| timed(proving, || prove(problem, effort, explain, until));
+        let mut refute = |effort: refute::Effort| {
+            runnable.then(|| timed(refuting, || refute(problem, effort, deadline)))?
+        };
+
+        if let Ok(proof) = prove(prove::Effort::Quick, deadline.share(PROOF_SHARE)) {
+            return Outcome::Proved(proof);
+        }
+        if let Some(counterexample) = refute(refute::Effort::Quick) {
+            return self.refuted(problem, counterexample);
+        }
+        let until = deadline.share(PROOF_SHARE);
+        let stuck = match prove(prove::Effort::Full, until) {
+            Ok(proof) => return Outcome::Proved(proof),
+            Err(stuck) => stuck,
+        };
+        let out_of_time = until.passed();
+        if self.wanted == Wanted::Everything
+            && let Some(counterexample) = refute(refute::Effort::Thorough { hints: &stuck.hints })
+        {
+            return self.refuted(problem, counterexample);
+        }
+        let advice = advice_on_unknown(problem, &stuck, out_of_time || deadline.passed());
+        Outcome::Unknown(stuck, advice)
+    }
+
+    fn refuted(&mut self, problem: &Problem, counterexample: Counterexample) -> Outcome {
+        let until = self.deadline.share(PRECONDITION_SHARE);
+        let precondition = timed(&mut self.seconds.precondition, || {
+            (self.wanted == Wanted::Everything).then(|| prove::precondition(problem, until))?
+        });
+        let function = problem.source.function;
+        let negative = integer_arguments(function)
+            .any(|position| counterexample.input[position].value.starts_with('-'));
+        Outcome::Refuted(Box::new(Refutation {
+            counterexample,
+            signature: function.signature.clone(),
+            precondition,
+            advice: Vec::from_iter(negative.then_some(Advice::Nonnegative)),
+        }))
+    }
+}
+
+fn advice_on_unknown(problem: &Problem, stuck: &Stuck, out_of_time: bool) -> Vec<Advice> {
+    let is_blamed = |statement: &Statement| {
+        stuck.at.as_ref().is_some_and(|origin| origin.op == statement.origin.op)
+    };
+    let (mut adds_floats, mut stuck_on_opaque) = (false, false);
+    for side in [problem.source, problem.target] {
+        side.function.body.walk(&mut |statement| match statement.kind {
+            Kind::Scalar { op: Op::AddF | Op::MulF, .. } => adds_floats = true,
+            Kind::Opaque(_) => stuck_on_opaque |= is_blamed(statement),
+            _ => {}
+        });
+    }
+    let Assumptions { nonnegative, reassoc } = problem.assumptions;
+    let has_integers = integer_arguments(problem.source.function).next().is_some();
+    let options = [
+        (Advice::Timeout, out_of_time),
+        (Advice::Nonnegative, !nonnegative && has_integers && !stuck_on_opaque),
+        (Advice::Reassoc, !reassoc && adds_floats && !stuck_on_opaque),
+    ];
+    options.into_iter().filter_map(|(advice, may_help)| may_help.then_some(advice)).collect()
+}
+
+/// The positions of the arguments that can be assumed not to be negative.
+fn integer_arguments(function: &Function) -> impl Iterator<Item = usize> {
+    let types = function.body.parameters.iter().map(|&value| function.type_of(value).scalar());
+    types.enumerate().filter_map(|(position, scalar)| {
+        scalar.is_some_and(|scalar| !scalar.is_float() && scalar.width() > 1).then_some(position)
+    })
+}
+
+fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = work();
+    *seconds += start.elapsed().as_secs_f64();
+    result
+}

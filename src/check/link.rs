@@ -1,0 +1,109 @@
+//! Gathers the callees and globals of a function.
+
+use crate::{
+    ir::{self, Kind, Name},
+    mlir::{Symbol, SymbolKind, Table, import::Unsupported},
+    problem::Program,
+    prove::Stuck,
+};
+use rustc_hash::FxHashSet;
+use std::{iter::successors, sync::Arc};
+
+/// A function in the core language, with everything that it can reach.
+#[derive(Debug)]
+pub struct Linked {
+    function: Arc<ir::Function>,
+    module: ir::Module,
+    /// Callees that are defined, but look external because import could not read them. A run that
+    /// takes them for external shows nothing.
+    pub hidden: Vec<Name>,
+    /// Symbols that ops without semantics mention.
+    pub indirect: Vec<Name>,
+}
+
+impl Linked {
+    pub fn new(root: &Symbol, table: &Table) -> Result<Linked, Stuck> {
+        let stuck = |why: &Unsupported| Stuck::new(why.reason.clone(), Some(&why.origin));
+        let function = root.function().map_err(stuck)?;
+        let mut linked = Linked {
+            function: function.clone(),
+            module: ir::Module::default(),
+            hidden: Vec::new(),
+            indirect: Vec::new(),
+        };
+        let mut seen = FxHashSet::from_iter([&root.name]);
+        let mut pending = vec![(root, function)];
+        while let Some((symbol, function)) = pending.pop() {
+            linked.module.functions.insert(symbol.name.clone(), function.clone());
+            let uses = Uses::of(function);
+            linked.indirect.extend(uses.indirect(symbol));
+            for (name, origin) in uses.globals {
+                if !linked.add_global(name, table) {
+                    return Err(Stuck::new("a global's definition cannot be read", Some(origin)));
+                }
+            }
+            for name in uses.callees.into_iter().filter(|&name| seen.insert(name)) {
+                let callee = table.symbols.get(name);
+                let defined = callee.filter(|callee| callee.kind == SymbolKind::Function);
+                match defined.and_then(|callee| Some((callee, callee.function().ok()?))) {
+                    Some(readable) => pending.push(readable),
+                    None if callee.is_some_and(|c| c.kind == SymbolKind::Declaration) => {}
+                    None => linked.hidden.push(name.clone()),
+                }
+            }
+        }
+        Ok(linked)
+    }
+
+    pub fn program(&self) -> Program<'_> {
+        Program { function: &self.function, module: &self.module }
+    }
+
+    /// Adds the globals that only the other side uses, since their contents are compared.
+    pub fn share_globals(&mut self, other: &Linked, table: &Table) {
+        for name in other.module.globals.keys() {
+            self.add_global(name, table);
+        }
+    }
+
+    fn add_global(&mut self, name: &Name, table: &Table) -> bool {
+        let symbol = table.symbols.get(name).filter(|symbol| symbol.kind == SymbolKind::Global);
+        let global = symbol.and_then(Symbol::global);
+        self.module.globals.extend(global.map(|global| (name.clone(), global.clone())));
+        global.is_some()
+    }
+}
+
+/// What the statements of one function name.
+#[derive(Default)]
+struct Uses<'a> {
+    callees: Vec<&'a Name>,
+    globals: Vec<(&'a Name, &'a ir::Origin)>,
+    opaque_ops: FxHashSet<&'a str>,
+}
+
+impl<'a> Uses<'a> {
+    fn of(function: &'a ir::Function) -> Uses<'a> {
+        let mut uses = Uses::default();
+        function.body.walk(&mut |statement| match &statement.kind {
+            Kind::Call { callee, .. } => uses.callees.push(callee),
+            Kind::Global(name) => uses.globals.push((name, &statement.origin)),
+            Kind::Opaque(_) => _ = uses.opaque_ops.insert(&statement.origin.op),
+            _ => {}
+        });
+        uses
+    }
+
+    /// The symbols that the prover cannot see: those of an opaque op, or of an op in its regions.
+    fn indirect(&self, symbol: &Symbol) -> Vec<Name> {
+        if self.opaque_ops.is_empty() {
+            return Vec::new();
+        }
+        let unseen = symbol.references().iter().filter(|reference| {
+            successors(Some(reference.user), |op| op.parent())
+                .take_while(|&op| op != symbol.op)
+                .any(|op| self.opaque_ops.contains(&*op.name().text()))
+        });
+        unseen.map(|reference| reference.symbol.as_str().into()).collect()
+    }
+}

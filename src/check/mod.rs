@@ -1,0 +1,101 @@
+//! Decides which functions to compare, and takes each pair through the prover and the refuter.
+
+mod files;
+mod finding;
+mod function;
+mod link;
+mod module;
+mod other;
+
+pub use files::{Checker, Report, Source};
+pub use finding::{Advice, Finding, Outcome, Refutation};
+pub use link::Linked;
+
+use crate::mlir::{Symbol, SymbolKind, Table, api::Operation, identical};
+use function::{Pair, Wanted};
+use module::{Comparison, Matching};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    path::PathBuf,
+    time::Duration,
+};
+
+/// What a check may assume, how long it may take, and what it leaves behind.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Assume that every integer argument wider than `i1` is at least zero.
+    pub assume_nonnegative: bool,
+    /// Treat float addition and multiplication as if they carried `reassoc`.
+    pub assume_reassoc: bool,
+    /// The limit for one function. The default is 10 seconds.
+    pub timeout: Duration,
+    /// Keep the cheapest form of each program that is proved.
+    pub explain: bool,
+    /// Where to write a record of each check, and the files that replay a failure.
+    pub report_dir: Option<PathBuf>,
+    /// Color diagnostics for a terminal.
+    pub color: bool,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            assume_nonnegative: false,
+            assume_reassoc: false,
+            timeout: Duration::from_secs(10),
+            explain: false,
+            report_dir: None,
+            color: false,
+        }
+    }
+}
+
+/// Checks a pass that could change the whole module.
+pub fn pass_on_module(before: Operation, after: Operation, options: &Options) -> Vec<Finding> {
+    let (source, target) = (&Table::of(before), &Table::of(after));
+    let progress = &|_, _| {};
+    Comparison { root: after, source, target, matching: Matching::ByName, options, progress }.run()
+}
+
+/// Checks a pass that could change only one op. Both sides see the same `siblings`, so whatever a
+/// proof relies on is equivalent.
+pub fn pass_on_symbol(
+    source: &Symbol,
+    target: &Symbol,
+    siblings: &Table,
+    options: &Options,
+) -> Option<Finding> {
+    let pair = Pair { source, target, tables: [siblings, siblings], options };
+    if identical(&[source.op], &[target.op]) {
+        (source.kind != SymbolKind::Declaration).then(|| pair.finding(Outcome::Unchanged))
+    } else if [source.kind, target.kind] == [SymbolKind::Function; 2] {
+        Some(pair.decide(Wanted::Everything))
+    } else if source.kind == SymbolKind::Function {
+        Some(pair.finding(Outcome::unknown("the function lost its body")))
+    } else {
+        other::compare(source, Some(target)).map(|outcome| pair.finding(outcome))
+    }
+}
+
+/// Turns a panic into the text of an internal error.
+pub fn contain<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let owned = panic.downcast_ref::<String>().map(String::as_str);
+        let text = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+        format!("internal error in hec: {text}")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::contain;
+
+    #[test]
+    fn a_panic_is_an_internal_error() {
+        assert_eq!(contain(|| 1), Ok(1));
+        assert_eq!(contain::<()>(|| panic!("plain")), Err("internal error in hec: plain".into()));
+        let formatted = contain::<()>(|| std::panic::panic_any(String::from("owned")));
+        assert_eq!(formatted, Err("internal error in hec: owned".into()));
+    }
+}

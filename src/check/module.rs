@@ -1,0 +1,223 @@
+//! Compares two modules: which symbol goes with which, and what the verdicts owe to each other.
+
+use super::{
+    Finding, Options, Outcome,
+    function::{Pair, Wanted},
+    other,
+};
+use crate::{
+    ir::Name,
+    limits::with_stack,
+    mlir::{
+        Symbol,
+        SymbolKind::{Declaration, Function, Module},
+        Table,
+        api::Operation,
+        identical, parallel_map,
+    },
+};
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Told how many functions are done, and how many there are.
+pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Matching {
+    ByName,
+    /// For files that a person may have written: a lone function matches the other file's lone
+    /// function, and without public functions the private ones are the subject.
+    Lenient,
+}
+
+#[derive(Clone, Copy)]
+pub struct Comparison<'a> {
+    /// Any op of the context whose threads do the work.
+    pub root: Operation,
+    pub source: &'a Table,
+    pub target: &'a Table,
+    pub matching: Matching,
+    pub options: &'a Options,
+    pub progress: Progress<'a>,
+}
+
+/// The verdicts so far.
+#[derive(Default)]
+struct Ledger<'a> {
+    findings: IndexMap<Name, Finding>,
+    /// Symbols whose meaning may have changed.
+    suspect: FxHashSet<Name>,
+    /// Functions that need a check of their own.
+    pending: Vec<&'a Symbol>,
+}
+
+impl<'a> Comparison<'a> {
+    /// The findings come in the order of the source, with those of nested modules last.
+    pub fn run(self) -> Vec<Finding> {
+        let mut ledger = self.first_look();
+        loop {
+            self.decide_pending(&mut ledger);
+            if !self.spread_suspicion(&mut ledger) {
+                break;
+            }
+        }
+        self.excuse_private(&mut ledger);
+        ledger.findings.sort_by_cached_key(|name, _| self.source.symbols.get_index_of(name));
+        ledger.findings.into_values().chain(self.unnamed_ops()).chain(self.nested()).collect()
+    }
+
+    fn partner(self, source: &Symbol) -> Option<&'a Symbol> {
+        let lone = |table: &'a Table| table.functions().exactly_one().ok();
+        self.target.symbols.get(&source.name).or_else(|| {
+            let applies = self.matching == Matching::Lenient && lone(self.source)?.op == source.op;
+            lone(self.target).filter(|_| applies)
+        })
+    }
+
+    /// Settles whatever needs no proof.
+    fn first_look(self) -> Ledger<'a> {
+        let mut ledger = Ledger::default();
+        for source in self.source.symbols.values() {
+            let target = self.partner(source);
+            let kinds = (source.kind, target.map(|target| target.kind));
+            let outcome = if target.is_some_and(|target| identical(&[source.op], &[target.op])) {
+                source.is_code().then_some(Outcome::Unchanged)
+            } else if kinds == (Function, Some(Function)) {
+                ledger.pending.push(source);
+                None
+            } else {
+                let outcome = other::compare(source, target);
+                if outcome.is_some() || kinds != (Declaration, Some(Declaration)) {
+                    ledger.suspect.insert(source.name.clone());
+                }
+                outcome
+            };
+            if let Some(outcome) = outcome {
+                ledger.findings.insert(source.name.clone(), Finding::new(source, outcome));
+            }
+        }
+        let added = self.target.symbols.keys().filter(|&n| !self.source.symbols.contains_key(n));
+        ledger.suspect.extend(added.cloned());
+        ledger
+    }
+
+    fn decide_pending(self, ledger: &mut Ledger<'a>) {
+        let done = AtomicUsize::new(0);
+        let findings = parallel_map(self.root, &ledger.pending, |&source| {
+            let target = self.partner(source).expect("only matched functions are pending");
+            let wanted = if self.is_entry(source) { Wanted::Everything } else { Wanted::Proof };
+            let tables = [self.source, self.target];
+            let finding = Pair { source, target, tables, options: self.options }.decide(wanted);
+            (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, ledger.pending.len());
+            finding
+        });
+        for (source, finding) in ledger.pending.drain(..).zip(findings) {
+            if !finding.outcome.is_equivalent() {
+                ledger.suspect.insert(source.name.clone());
+            }
+            ledger.findings.insert(source.name.clone(), finding);
+        }
+    }
+
+    /// Withdraws each verdict that rests on a suspect, and says whether there was one.
+    fn spread_suspicion(self, ledger: &mut Ledger<'a>) -> bool {
+        let Ledger { findings, suspect, pending } = ledger;
+        if suspect.is_empty() {
+            return false;
+        }
+        let mut withdrawn = false;
+        for (name, finding) in findings {
+            let source = &self.source.symbols[name];
+            let unchanged = matches!(finding.outcome, Outcome::Unchanged);
+            let shaken = if unchanged {
+                source.references().iter().any(|found| suspect.contains(found.symbol.as_str()))
+            } else {
+                finding.outcome.is_equivalent()
+                    && finding.relies_on.iter().any(|name| suspect.contains(name))
+            };
+            if shaken && unchanged && source.kind == Function {
+                pending.push(source);
+            } else if shaken {
+                finding.outcome =
+                    Outcome::unknown("it uses a symbol that is not proved equivalent");
+                suspect.insert(name.clone());
+            }
+            withdrawn |= shaken;
+        }
+        withdrawn
+    }
+
+    /// Whether the function may be called from outside the module.
+    fn is_entry(self, function: &Symbol) -> bool {
+        !function.is_private()
+            || (self.matching == Matching::Lenient
+                && self.source.functions().all(Symbol::is_private))
+    }
+
+    /// A pass may specialize a private function to its callers, which then answer for it.
+    fn excuse_private(self, ledger: &mut Ledger) {
+        let failed = |name: &Name, finding: &Finding| {
+            let source = &self.source.symbols[name];
+            let is_fault = matches!(finding.outcome, Outcome::Fault(_));
+            source.kind == Function
+                && !(finding.outcome.is_equivalent() || is_fault || self.is_entry(source))
+        };
+        if !ledger.findings.iter().any(|(name, finding)| failed(name, finding)) {
+            return;
+        }
+        // Only a function has a verdict with which to answer for another.
+        let (mut called, mut escaped) = (FxHashSet::default(), FxHashSet::default());
+        for user in self.source.symbols.values().filter(|user| user.kind != Module) {
+            let names = user.references().iter().map(|found| found.symbol.clone());
+            let names = names.filter(|name| **name != *user.name);
+            if user.kind == Function { called.extend(names) } else { escaped.extend(names) }
+        }
+        escaped.extend(self.source.rest.iter().flat_map(|op| op.references()).map(|r| r.symbol));
+        ledger.findings.retain(|name, finding| {
+            if !failed(name, finding) {
+                return true;
+            }
+            if matches!(finding.outcome, Outcome::Refuted(_)) {
+                finding.outcome =
+                    Outcome::unknown("it is private and differs, but no public function shows it");
+            }
+            !called.contains(&**name) || escaped.contains(&**name)
+        });
+    }
+
+    /// Ops without a name may use each other's results, so they are compared as one list.
+    fn unnamed_ops(self) -> Option<Finding> {
+        let (source, target) = (&self.source.rest, &self.target.rest);
+        let common = source.len().min(target.len());
+        let lengths = Vec::from_iter(1..=common);
+        let same = lengths.partition_point(|&n| identical(&source[..n], &target[..n]));
+        let changed = Symbol::of(*source.get(same).or(target.get(same))?);
+        (!identical(source, target)).then(|| Finding::new(&changed, Outcome::changed(&changed)))
+    }
+
+    /// Modules are matched by name, or else by position. A missing one counts as empty.
+    fn nested(self) -> Vec<Finding> {
+        let is_module = |symbol: &&Symbol| symbol.kind == Module;
+        let named = self.source.symbols.values().filter(is_module).filter_map(|source| {
+            let target = self.partner(source);
+            let comparable = target.map_or(!source.is_private(), |target| is_module(&target));
+            comparable.then_some([Some(source.op), target.map(|target| target.op)])
+        });
+        let unnamed = self.source.modules.iter().copied();
+        let unnamed = unnamed.zip_longest(self.target.modules.iter().copied());
+        let pairs = named.chain(unnamed.map(|modules| modules.left_and_right().into()));
+        let compare = |modules: [Option<Operation>; 2]| {
+            let [source, target] = &modules.map(|op| op.map(Table::of).unwrap_or_default());
+            let mut findings = with_stack(|| Comparison { source, target, ..self }.run());
+            if let Some(outer) = modules[0].and_then(Operation::symbol) {
+                findings
+                    .iter_mut()
+                    .for_each(|found| found.name = format!("{outer}::{}", found.name));
+            }
+            findings
+        };
+        pairs.flat_map(compare).collect()
+    }
+}

@@ -1,0 +1,63 @@
+//! Changes to a symbol other than to the body of a function.
+
+use super::Outcome;
+use crate::{
+    ir::Bits,
+    mlir::{
+        Symbol,
+        SymbolKind::{Declaration, Function, Global, Module},
+    },
+};
+
+/// `None` leaves the verdict to the symbol's users, or to the contents of a module.
+pub fn compare(source: &Symbol, target: Option<&Symbol>) -> Option<Outcome> {
+    let is_constant = source.op.attribute("constant").is_some();
+    let Some(target) = target else {
+        return match source.kind {
+            _ if source.is_private() => None,
+            _ if source.is_code() => Some(Outcome::Evident("the function is gone".into())),
+            Module => None,
+            Global if is_constant => None,
+            _ => Some(Outcome::unknown(format!("a public '{}' is gone", source.op_name()))),
+        };
+    };
+    match source.kind {
+        _ if source.op.name() != target.op.name() => {
+            Some(Outcome::unknown(format!("'{}' became '{}'", source.op_name(), target.op_name())))
+        }
+        Function if source.is_private() => None,
+        Function => Some(Outcome::Evident("the function's body is gone".into())),
+        Declaration if source.agrees_on(target, "function_type") => None,
+        Declaration => Some(Outcome::unknown("the signature changed")),
+        Module => None,
+        Global if source.is_private() && is_constant => None,
+        Global => compare_globals(source, target),
+        _ => Some(Outcome::changed(source)),
+    }
+}
+
+fn compare_globals(source: &Symbol, target: &Symbol) -> Option<Outcome> {
+    if !source.agrees_on(target, "type") {
+        return Some(Outcome::unknown("the type of the global changed"));
+    }
+    let is_external = |symbol: &Symbol| symbol.op.attribute("initial_value").is_none();
+    // An uninitialized global holds poison, which any value refines.
+    let is_free = !source.is_initialized() && is_external(source) == is_external(target);
+    if is_free || source.agrees_on(target, "initial_value") {
+        return None;
+    }
+    let initial = |symbol: &Symbol| symbol.op.attribute("initial_value")?.bits();
+    let (Some(old), Some(new), Some(global)) = (initial(source), initial(target), source.global())
+    else {
+        return Some(Outcome::unknown("the initial value of the global changed"));
+    };
+    // One element may stand for all.
+    let pairs = || old.iter().cycle().zip(new.iter().cycle()).take(old.len().max(new.len()));
+    let is_nan = |bits: &Bits| global.ty.element.is_float() && bits.is_nan(global.ty.element);
+    match pairs().position(|(old, new)| old != new && !(is_nan(old) && is_nan(new))) {
+        Some(at) => Some(Outcome::Evident(format!("element {at} of its initial value differs"))),
+        None if pairs().all(|(old, new)| old == new) => None,
+        // NaNs look alike, but a bitcast could tell them apart.
+        None => Some(Outcome::unknown("a NaN in the initial value of the global changed")),
+    }
+}

@@ -1,0 +1,165 @@
+//! The boundary with `mlir-opt` and passes/Plugin.cpp. No panic crosses it.
+
+mod session;
+
+use super::{
+    Message, Severity,
+    api::{Operation, bytes, printed, text},
+    emit,
+};
+use crate::{
+    check::{Options, contain},
+    report::{KnownFailures, OnUnknown, Pass},
+};
+use mlir_sys::{MlirOperation, MlirStringCallback, MlirStringRef};
+use session::Session;
+use std::{
+    env,
+    ffi::{OsStr, c_char, c_void},
+    fs,
+    os::unix::ffi::OsStrExt,
+    path::PathBuf,
+    process,
+    time::Duration,
+};
+
+/// MLIR's `PassPluginLibraryInfo`.
+#[repr(C)]
+struct PluginInfo {
+    api_version: u32,
+    name: *const c_char,
+    version: *const c_char,
+    register: extern "C" fn(),
+}
+
+#[repr(C)]
+struct Settings {
+    report_dir: MlirStringRef,
+    known_failures: MlirStringRef,
+    timeout: f64,
+    unknown: u8,
+    validate_all: bool,
+    nonnegative: bool,
+    reassoc: bool,
+    explain: bool,
+    stats: bool,
+    host_verifies: bool,
+}
+
+/// A pass that is about to run on an op. C++ keeps more fields after these.
+#[repr(C)]
+struct PassRun {
+    op: MlirOperation,
+    name: MlirStringRef,
+    kind: u8,
+    chosen: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum PassKind {
+    Ordinary,
+    /// Runs a nested pipeline on each op inside its own, perhaps on several threads.
+    Adaptor,
+    /// `hec-validate{pipeline=...}`.
+    Scope,
+}
+
+/// The one run of a pass, which the hook must not leave out.
+struct Running {
+    raw: *const PassRun,
+    op: Operation,
+    kind: PassKind,
+    /// Whether `--hec-passes` and `--hec-skip` let it be validated.
+    chosen: bool,
+}
+
+impl Running {
+    /// Runs the pass, and says whether it succeeded.
+    fn run(&self) -> bool {
+        unsafe { hecPassRun(self.raw) }
+    }
+
+    fn describe(&self) -> Pass {
+        Pass {
+            name: unsafe { text((*self.raw).name) }.into(),
+            with_options: printed(|write, data| unsafe { hecPassPrint(self.raw, write, data) }),
+            anchor: self.op.name().text().into(),
+        }
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn mlirGetPassPluginInfo() -> PluginInfo {
+    let version = concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast();
+    PluginInfo { api_version: 1, name: c"hec".as_ptr(), version, register }
+}
+
+extern "C" fn register() {
+    unsafe { hecRegister() };
+    crate::trace_from_env();
+    // `hec opt` learns from this file that the plugin was loaded.
+    if let Some(path) = env::var_os("HEC_HANDSHAKE") {
+        fs::write(&path, "loaded").unwrap_or_else(|error| refuse(&format!("{path:?}: {error}")));
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hecSessionCreate(settings: &Settings) -> Box<Session> {
+    Box::new(settings.session().unwrap_or_else(|problem| refuse(&problem)))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hecSessionDestroy(_session: Box<Session>) {}
+
+/// Returns false to fail the pass.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn hecSessionAroundPass(session: &Session, raw: *const PassRun) -> bool {
+    let run = unsafe { &*raw };
+    let kind = [PassKind::Ordinary, PassKind::Adaptor, PassKind::Scope][usize::from(run.kind)];
+    let pass =
+        Running { raw, op: unsafe { Operation::from_raw(run.op) }, kind, chosen: run.chosen };
+    contain(|| session.around(&pass)).unwrap_or_else(|fault| {
+        emit(Severity::Error, &Message { at: pass.op.location().into(), text: fault }, &[]);
+        false
+    })
+}
+
+impl Settings {
+    fn session(&self) -> Result<Session, String> {
+        let path = |text| Some(unsafe { bytes(text) }).filter(|bytes| !bytes.is_empty());
+        let path = |text| path(text).map(|bytes| PathBuf::from(OsStr::from_bytes(bytes)));
+        let timeout = Duration::try_from_secs_f64(self.timeout).ok().filter(|time| !time.is_zero());
+        let options = Options {
+            assume_nonnegative: self.nonnegative,
+            assume_reassoc: self.reassoc,
+            timeout: timeout.ok_or("--hec-timeout must be a positive number of seconds")?,
+            explain: self.explain,
+            report_dir: path(self.report_dir),
+            ..Options::default()
+        };
+        let known = path(self.known_failures).map(|path| KnownFailures::read(&path)).transpose();
+        Ok(Session {
+            options,
+            known: known.map_err(|error| error.to_string())?.unwrap_or_default(),
+            on_unknown: [OnUnknown::Warn, OnUnknown::Error, OnUnknown::Ignore]
+                [usize::from(self.unknown)],
+            stats: self.stats,
+            validate_all: self.validate_all,
+            host_verifies: self.host_verifies,
+            frames: Default::default(),
+        })
+    }
+}
+
+/// Ends the host over bad usage.
+fn refuse(problem: &str) -> ! {
+    eprintln!("error: hec: {problem}");
+    process::exit(2)
+}
+
+// From passes/Plugin.cpp.
+unsafe extern "C" {
+    fn hecRegister();
+    fn hecPassRun(run: *const PassRun) -> bool;
+    fn hecPassPrint(run: *const PassRun, write: MlirStringCallback, data: *mut c_void);
+}

@@ -1,0 +1,93 @@
+//! The report folder, which any number of processes may write to at once.
+
+use super::{
+    Record,
+    replay::{self, Printed},
+};
+use crate::{
+    check::{Finding, Outcome},
+    mlir::api::Operation,
+};
+use std::{
+    env,
+    fs::{self, Permissions},
+    io::{self, Write},
+    os::unix::fs::PermissionsExt,
+    path::Path,
+};
+
+pub const BEFORE: &str = "before.mlir";
+pub const AFTER: &str = "after.mlir";
+
+/// The most characters that a pass or a function adds to a file name.
+const NAME_LIMIT: usize = 60;
+
+/// The names and contents of the files that show a failure.
+pub fn files(
+    finding: &Finding,
+    modules: Option<[Operation; 2]>,
+    record: &Record,
+) -> Vec<(&'static str, String)> {
+    let excerpts = finding.excerpts.as_ref();
+    let Some([before, after]) = modules.or(excerpts.map(|[old, new]| [*old.1, *new.1])) else {
+        return Vec::new();
+    };
+    let mut files = vec![(BEFORE, before.to_file()), (AFTER, after.to_file())];
+    files.extend(record.pipeline.as_deref().and_then(command).map(|text| ("reproduce.sh", text)));
+    if let (Outcome::Refuted(refutation), Some(excerpts)) = (&finding.outcome, excerpts) {
+        let texts = excerpts.each_ref().map(|(_, module)| module.to_file());
+        let side = |at: usize| Printed { module: &texts[at], function: &excerpts[at].0 };
+        let program =
+            replay::program(side(0), side(1), &refutation.signature, &refutation.counterexample);
+        files.extend(program.map(|text| ("replay.mlir", text)));
+    }
+    files
+}
+
+/// The record comes last and by a rename, so a run that is killed leaves none that is incomplete.
+pub fn save(folder: &Path, record: &mut Record, files: &[(&str, String)]) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let pass = record.pass.as_deref().unwrap_or("check");
+    let stem = format!("{}.{}.", harmless(pass), harmless(&record.function));
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(&stem).rand_bytes(10);
+    if !files.is_empty() {
+        let inner = builder.tempdir_in(folder)?;
+        for (name, contents) in files {
+            fs::write(inner.path().join(name), contents)?;
+        }
+        record.files = inner.keep().file_name().map(|name| name.to_string_lossy().into());
+    }
+    let mut file =
+        builder.suffix(".tmp").permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    file.write_all((serde_json::to_string_pretty(record)? + "\n").as_bytes())?;
+    let path = file.path().with_extension("json");
+    file.persist(path)?;
+    Ok(())
+}
+
+/// A script that makes the target from the source.
+fn command(pipeline: &str) -> Option<String> {
+    // A project's own passes and dialects come from its driver and its other plugins.
+    let mut arguments = env::args_os().map(|argument| argument.to_string_lossy().into_owned());
+    let driver = arguments.next()?;
+    let loads_other = |flag: &String| {
+        let is_plugin = ["pass", "dialect"]
+            .iter()
+            .any(|kind| flag.trim_start_matches('-').starts_with(&format!("load-{kind}-plugin=")));
+        is_plugin && !flag.ends_with("libhec.so") && !flag.ends_with("hec-plugin")
+    };
+    let pipeline = format!("--pass-pipeline={pipeline}");
+    let words = [driver].into_iter().chain(arguments.filter(loads_other));
+    let words: Vec<_> = words.chain(["--allow-unregistered-dialect".into(), pipeline]).collect();
+    let command = shlex::try_join(words.iter().map(String::as_str)).ok()?;
+    Some(format!(
+        "#!/bin/sh\n# Makes {AFTER} from {BEFORE}.\n{command} \"$(dirname \"$0\")/{BEFORE}\"\n"
+    ))
+}
+
+/// Keeps a name from leaving the folder, hiding, or looking like a flag.
+fn harmless(name: &str) -> String {
+    let keep = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
+    name.trim_start_matches('-').chars().take(NAME_LIMIT).map(keep).collect()
+}

@@ -1,0 +1,124 @@
+//! The JSON record of one check. docs/reports.md is its schema.
+
+use crate::refute::Binding;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// The verdict on one function under one pass, or in one pair of files, and its grounds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    pub(super) version: u32,
+    /// The answer.
+    pub verdict: Verdict,
+    /// The function or other symbol, without its `@`. Enclosing modules come first: `inner::f`.
+    pub function: String,
+    /// The name of the pass, in the plugin.
+    pub pass: Option<String>,
+    /// The pass with its options and anchor, as `--pass-pipeline` takes it.
+    pub pipeline: Option<String>,
+    /// The file that was compared with the original, outside the plugin.
+    pub after: Option<String>,
+    /// Where the function was before, as `file:line:column`.
+    pub location: Option<String>,
+    /// What differs, or what stopped the proof.
+    pub reason: Option<String>,
+    /// The notes of the diagnostic.
+    pub notes: Vec<Note>,
+    pub(super) counterexample: Option<Vec<Binding>>,
+    /// A condition under which a refuted pair is proved.
+    pub precondition: Option<String>,
+    /// The methods and rules of a proof.
+    pub rules: Vec<String>,
+    /// The cheapest forms of the two programs, if they were asked for.
+    pub forms: Option<[String; 2]>,
+    pub(super) assumptions: Vec<String>,
+    pub(super) seconds: Seconds,
+    pub(super) statistics: Statistics,
+    /// Whether the file of known failures lists this one.
+    pub(super) known: bool,
+    /// The folder next to the record that holds the files of a failure.
+    pub(super) files: Option<String>,
+}
+
+/// The answer of a check. The worst comes last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// Proved for every input and every size.
+    Equivalent,
+    /// Neither proved nor refuted.
+    Unknown,
+    /// The two programs differ.
+    NotEquivalent,
+    /// hec itself failed.
+    Error,
+}
+
+/// One line of an explanation.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Note {
+    /// What it says.
+    pub text: String,
+    /// The op that it speaks of, as `file:line:column`.
+    pub location: Option<String>,
+}
+
+/// The time in each phase.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Seconds {
+    pub import: f64,
+    pub prove: f64,
+    pub refute: f64,
+    pub precondition: f64,
+}
+
+/// The work that a proof took.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Statistics {
+    pub iterations: usize,
+    pub classes: usize,
+    pub nodes: usize,
+    pub z3_queries: usize,
+}
+
+impl Record {
+    /// The rules of a proof and the cheapest forms, as `--explain` prints them.
+    pub fn explanation(&self) -> Option<String> {
+        let forms = self.forms.iter().flat_map(|forms| ["before", "after"].into_iter().zip(forms));
+        let forms =
+            forms.map(|(side, form)| format!("\ncheapest form {side}:\n{}", form.trim_end()));
+        (self.verdict == Verdict::Equivalent)
+            .then(|| format!("proved by: {}{}", self.rules.join(", "), forms.collect::<String>()))
+    }
+
+    /// The time and the size of the e-graph, as `--stats` prints them.
+    pub fn cost(&self) -> String {
+        let Seconds { import, prove, refute, precondition } = self.seconds;
+        let Statistics { iterations, classes, nodes, z3_queries } = self.statistics;
+        format!(
+            "{:.3} s (import {import:.3}, prove {prove:.3}, refute {refute:.3}, precondition \
+             {precondition:.3}), {iterations} iterations, {classes} e-classes, {nodes} e-nodes, \
+             {z3_queries} Z3 queries",
+            self.seconds.total()
+        )
+    }
+}
+
+impl Seconds {
+    pub fn total(self) -> f64 {
+        self.import + self.prove + self.refute + self.precondition
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Verdict::Equivalent => "equivalent",
+            Verdict::Unknown => "unknown",
+            Verdict::NotEquivalent => "not equivalent",
+            Verdict::Error => "error",
+        })
+    }
+}

@@ -1,0 +1,227 @@
+//! Turns a finding into a record and an MLIR diagnostic.
+
+use super::{KnownFailures, Note, Record, Statistics, VERSION, Verdict, folder};
+use crate::{
+    check::{Advice, Finding, Options, Outcome},
+    ir::{self, Origin},
+    mlir::{
+        Message, Severity,
+        api::{Location, Operation},
+        emit,
+    },
+    prove,
+};
+
+/// Reports the findings of one run of a pass, or of one pair of files.
+pub struct Reporter<'a> {
+    pub options: &'a Options,
+    pub cause: Cause,
+    /// The whole IR before and after, unless only one op of it could change.
+    pub modules: Option<[Operation; 2]>,
+    pub known: &'a KnownFailures,
+    pub on_unknown: OnUnknown,
+}
+
+/// Where the target came from.
+pub enum Cause {
+    Pass(Pass),
+    File(String),
+}
+
+pub struct Pass {
+    pub name: String,
+    pub with_options: String,
+    /// The name of the op that it ran on.
+    pub anchor: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnUnknown {
+    Warn,
+    Error,
+    Ignore,
+}
+
+impl Reporter<'_> {
+    /// Emits the diagnostic, and writes to the report folder.
+    pub fn report(&self, finding: &Finding) -> Record {
+        let mut notes = self.notes(finding);
+        let mut record = self.record(finding, &notes);
+        record.known = self.known.excuses(&record);
+
+        let saved = self.options.report_dir.as_ref().map(|folder| {
+            let failure = record.known || self.fails(&record);
+            let files = failure.then(|| folder::files(finding, self.modules, &record));
+            (folder, folder::save(folder, &mut record, &files.unwrap_or_default()))
+        });
+        if let (Some((folder, Ok(()))), Some(files)) = (&saved, &record.files) {
+            let text =
+                format!("the files that replay this are in {}", folder.join(files).display());
+            notes.push(Message { at: finding.at, text });
+        }
+        if let Some(severity) = self.severity(&record) {
+            emit(severity, &Message { at: finding.at, text: self.headline(&record) }, &notes);
+        }
+        if let Some((folder, Err(cause))) = saved {
+            let text = format!("cannot write to the report folder {}: {cause}", folder.display());
+            emit(Severity::Error, &Message { at: finding.at, text: text.clone() }, &[]);
+            (record.verdict, record.reason, record.known) = (Verdict::Error, Some(text), false);
+        }
+        record
+    }
+
+    pub fn fails(&self, record: &Record) -> bool {
+        self.severity(record) == Some(Severity::Error)
+    }
+
+    fn severity(&self, record: &Record) -> Option<Severity> {
+        match (record.verdict, self.on_unknown) {
+            _ if record.known => None,
+            (Verdict::Equivalent, _) | (Verdict::Unknown, OnUnknown::Ignore) => None,
+            (Verdict::Unknown, OnUnknown::Warn) => Some(Severity::Warning),
+            _ => Some(Severity::Error),
+        }
+    }
+
+    fn headline(&self, record: &Record) -> String {
+        let place = match &self.cause {
+            Cause::Pass(pass) => format!("after pass '{}'", pass.with_options),
+            Cause::File(name) => format!("in {name}"),
+        };
+        let (name, reason) = (&record.function, record.reason.as_deref().unwrap_or_default());
+        match record.verdict {
+            Verdict::NotEquivalent => format!("@{name} is not equivalent {place}: {reason}"),
+            Verdict::Unknown => format!("could not prove @{name} equivalent {place}: {reason}"),
+            _ => format!("while checking @{name} {place}: {reason}"),
+        }
+    }
+
+    fn notes(&self, finding: &Finding) -> Vec<Message> {
+        let note = |origin: Option<&Origin>, text| Message {
+            at: origin.map_or(finding.at, |origin| origin.location),
+            text,
+        };
+        let mut notes = Vec::new();
+        let advice = match &finding.outcome {
+            Outcome::Refuted(refutation) => {
+                let found = refutation.counterexample.notes.iter();
+                notes.extend(found.map(|found| note(found.at.as_ref(), found.text.clone())));
+                let condition = refutation.precondition.as_ref();
+                notes.extend(condition.map(|when| note(None, format!("equivalent when {when}"))));
+                &refutation.advice[..]
+            }
+            Outcome::Unknown(stuck, advice) => {
+                let at = stuck.at.as_ref();
+                notes.extend(
+                    at.map(|op| note(at, format!("the proof stopped at this '{}'", op.op))),
+                );
+                if !stuck.tried.is_empty() {
+                    notes.push(note(None, format!("tried: {}", stuck.tried.join(", "))));
+                }
+                advice
+            }
+            _ => &[],
+        };
+        notes.extend(advice.iter().map(|&advice| note(None, self.advise(advice))));
+        notes
+    }
+
+    fn advise(&self, advice: Advice) -> String {
+        let prefix = if matches!(self.cause, Cause::Pass(_)) { "--hec-" } else { "--" };
+        match advice {
+            Advice::Timeout => {
+                let seconds = self.options.timeout.as_secs_f64();
+                format!("the limit of {seconds} s ran out; {prefix}timeout raises it")
+            }
+            Advice::Nonnegative => {
+                format!("if no integer argument is ever negative, try {prefix}assume-nonnegative")
+            }
+            Advice::Reassoc => {
+                format!("if floats may be added in another order, try {prefix}assume-reassoc")
+            }
+        }
+    }
+
+    fn record(&self, finding: &Finding, notes: &[Message]) -> Record {
+        let (pass, after) = match &self.cause {
+            Cause::Pass(pass) => (Some(pass), None),
+            Cause::File(name) => (None, Some(name.clone())),
+        };
+        let (verdict, reason) = match &finding.outcome {
+            Outcome::Unchanged | Outcome::Proved(_) => (Verdict::Equivalent, None),
+            Outcome::Refuted(found) => {
+                (Verdict::NotEquivalent, Some(&found.counterexample.headline))
+            }
+            Outcome::Evident(reason) => (Verdict::NotEquivalent, Some(reason)),
+            Outcome::Unknown(stuck, _) => (Verdict::Unknown, Some(&stuck.reason)),
+            Outcome::Fault(reason) => (Verdict::Error, Some(reason)),
+        };
+        let assumptions = [
+            ("distinct-buffers", true),
+            ("realistic-sizes", true),
+            ("nonnegative", self.options.assume_nonnegative),
+            ("reassoc", self.options.assume_reassoc),
+        ];
+        let note = |note: &Message| Note { text: note.text.clone(), location: place(note.at) };
+        let mut record = Record {
+            version: VERSION,
+            verdict,
+            function: finding.name.clone(),
+            pass: pass.map(|pass| pass.name.clone()),
+            pipeline: pass.map(Pass::pipeline),
+            after,
+            location: place(finding.at),
+            reason: reason.cloned(),
+            notes: notes.iter().map(note).collect(),
+            counterexample: None,
+            precondition: None,
+            rules: Vec::new(),
+            forms: None,
+            assumptions: assumptions.iter().filter(|(_, on)| *on).map(|a| a.0.into()).collect(),
+            seconds: finding.seconds,
+            statistics: Statistics::default(),
+            known: false,
+            files: None,
+        };
+        match &finding.outcome {
+            Outcome::Unchanged => record.rules.push("unchanged".into()),
+            Outcome::Proved(proof) => {
+                let prove::Statistics { iterations, classes, nodes, z3_queries, .. } =
+                    proof.statistics;
+                record.statistics = Statistics { iterations, classes, nodes, z3_queries };
+                record.rules = proof.rules.iter().map(|&rule| rule.into()).collect();
+                record.forms = proof.forms.clone();
+            }
+            Outcome::Refuted(refutation) => {
+                record.counterexample = Some(refutation.counterexample.input.clone());
+                record.precondition = refutation.precondition.clone();
+            }
+            _ => {}
+        }
+        record
+    }
+}
+
+/// Emits what `--hec-explain` and `--hec-stats` ask for.
+pub fn remark(finding: &Finding, record: &Record, explain: bool, stats: bool) {
+    let explanation = explain.then(|| record.explanation()).flatten();
+    for text in explanation.into_iter().chain(stats.then(|| record.cost())) {
+        let pass = record.pass.as_deref().unwrap_or_default();
+        let text = format!("@{} after pass '{pass}': {text}", record.function);
+        emit(Severity::Remark, &Message { at: finding.at, text }, &[]);
+    }
+}
+
+impl Pass {
+    fn pipeline(&self) -> String {
+        match self.anchor.as_str() {
+            "builtin.module" => format!("builtin.module({})", self.with_options),
+            anchor => format!("builtin.module({anchor}({}))", self.with_options),
+        }
+    }
+}
+
+fn place(location: ir::Location) -> Option<String> {
+    let position = Location::from(location).position()?;
+    Some(format!("{}:{}:{}", position.file, position.line, position.column))
+}

@@ -1,0 +1,197 @@
+//! Sums up report folders.
+
+use super::{KnownFailures, Record, VERSION, Verdict, folder, read_versioned};
+use crate::Error;
+use itertools::Itertools;
+use serde::Serialize;
+use std::{
+    cmp::Reverse,
+    collections::BTreeMap,
+    fmt, fs,
+    path::{Path, PathBuf},
+};
+
+/// How many of the commonest reasons, and of the slowest checks, are listed.
+const TOP: usize = 10;
+
+/// The records of any number of report folders. It displays as text, and serializes as the JSON of
+/// `hec report`.
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    version: u32,
+    total: Counts,
+    passes: BTreeMap<String, Counts>,
+    unknown_reasons: Vec<Reason>,
+    slowest: Vec<Slow>,
+    pub(super) failures: Vec<Failure>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+struct Counts {
+    proved: usize,
+    failed: usize,
+    known: usize,
+    unknown: usize,
+}
+
+#[derive(Debug, Serialize)]
+struct Reason {
+    reason: String,
+    count: usize,
+}
+
+#[derive(Debug, Serialize)]
+struct Slow {
+    pass: String,
+    function: String,
+    seconds: f64,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Failure {
+    #[serde(flatten)]
+    record: Record,
+    /// The report folder that it came from.
+    folder: String,
+    #[serde(skip)]
+    path: PathBuf,
+}
+
+impl Summary {
+    /// Reads the records in `folders`. With a file of known failures, that file says which are
+    /// known. Without one, the records do.
+    pub fn read(folders: &[PathBuf], known_failures: Option<&Path>) -> Result<Summary, Error> {
+        let known = known_failures.map(KnownFailures::read).transpose()?;
+        let mut records = Vec::new();
+        for folder in folders.iter().unique() {
+            for entry in fs::read_dir(folder).map_err(Error::reading(folder))? {
+                let path = entry.map_err(Error::reading(folder))?.path();
+                if path.extension().is_some_and(|extension| extension == "json") {
+                    let mut record: Record = read_versioned(&path)?;
+                    record.known = known.as_ref().map_or(record.known, |k| k.excuses(&record));
+                    records.push((record, folder));
+                }
+            }
+        }
+        if records.is_empty() {
+            // Most likely validation was never on, which must not pass for success.
+            let names = folders.iter().map(|folder| folder.display()).join(", ");
+            return Err(Error::Unusable(format!("there is no record in {names}")));
+        }
+        records.sort_by_cached_key(|(r, _)| {
+            (r.known, r.pass.clone(), r.function.clone(), r.location.clone(), r.pipeline.clone())
+        });
+        Ok(Summary::of(records))
+    }
+
+    /// How many checks failed and are not known failures.
+    pub fn new_failures(&self) -> usize {
+        self.total.failed
+    }
+
+    /// A file of known failures that lists every miscompile here.
+    pub fn to_known_failures(&self) -> String {
+        let records = self.failures.iter().map(|failure| &failure.record);
+        let known = KnownFailures::of(records.filter(|r| r.verdict == Verdict::NotEquivalent));
+        serde_json::to_string_pretty(&known).expect("it holds only text and numbers")
+    }
+
+    fn of(records: Vec<(Record, &PathBuf)>) -> Summary {
+        let (mut total, mut passes) = (Counts::default(), BTreeMap::<_, Counts>::new());
+        for (record, _) in &records {
+            total.add(record);
+            passes.entry(pass_of(record).into()).or_default().add(record);
+        }
+        let all = || records.iter().map(|(record, _)| record);
+        let reasons = all().filter(|record| record.verdict == Verdict::Unknown);
+        let reasons = reasons.filter_map(|record| record.reason.clone()).counts();
+        let reasons = reasons.into_iter().map(|(reason, count)| (Reverse(count), reason)).sorted();
+        let unknown_reasons =
+            reasons.take(TOP).map(|(Reverse(count), reason)| Reason { reason, count }).collect();
+        let slowest = all()
+            .filter(|record| record.seconds.total() > 0.0)
+            .k_largest_by(TOP, |a, b| a.seconds.total().total_cmp(&b.seconds.total()))
+            .map(|record| Slow {
+                pass: pass_of(record).into(),
+                function: record.function.clone(),
+                seconds: record.seconds.total(),
+            })
+            .collect();
+        let failures = records.into_iter().filter(|(r, _)| r.verdict >= Verdict::NotEquivalent);
+        let failures = failures
+            .map(|(record, path)| Failure {
+                record,
+                folder: path.display().to_string(),
+                path: path.clone(),
+            })
+            .collect();
+        Summary { version: VERSION, total, passes, unknown_reasons, slowest, failures }
+    }
+}
+
+impl Counts {
+    fn add(&mut self, record: &Record) {
+        *match record.verdict {
+            Verdict::Equivalent => &mut self.proved,
+            Verdict::Unknown => &mut self.unknown,
+            _ if record.known => &mut self.known,
+            _ => &mut self.failed,
+        } += 1;
+    }
+}
+
+impl Failure {
+    /// The IR before and after, if it is still there.
+    pub(super) fn programs(&self) -> Option<[String; 2]> {
+        // A record may come from another machine, so its path is not followed out of the folder.
+        let files = self.path.join(Path::new(self.record.files.as_ref()?).file_name()?);
+        let read = |name| fs::read_to_string(files.join(name)).ok();
+        Some([read(folder::BEFORE)?, read(folder::AFTER)?])
+    }
+}
+
+fn pass_of(record: &Record) -> &str {
+    record.pass.as_deref().unwrap_or("(hec check)")
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "{:>8} {:>8} {:>8} {:>8}  pass", "proved", "failed", "known", "unknown")?;
+        let rows = self.passes.iter().map(|(pass, counts)| (pass.as_str(), counts));
+        for (pass, Counts { proved, failed, known, unknown }) in
+            rows.chain([("total", &self.total)])
+        {
+            writeln!(f, "{proved:8} {failed:8} {known:8} {unknown:8}  {pass}")?;
+        }
+        let reasons = self.unknown_reasons.iter().map(|r| format!("{:8}  {}", r.count, r.reason));
+        section(f, "commonest reasons for unknown", reasons)?;
+        let slow = |s: &Slow| format!("{:8.3} s  {} @{}", s.seconds, s.pass, s.function);
+        section(f, "slowest checks", self.slowest.iter().map(slow))?;
+        for (title, known) in [("known failures", true), ("new failures", false)] {
+            let failures = self.failures.iter().filter(|failure| failure.record.known == known);
+            section(f, title, failures.map(Failure::to_string))?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Record { function, reason, location, files, .. } = &self.record;
+        let reason = reason.as_deref().unwrap_or_default();
+        write!(f, "  {} @{function}: {reason}", pass_of(&self.record))?;
+        let files = files.as_ref().map(|files| self.path.join(files).display().to_string());
+        location.iter().chain(&files).try_for_each(|line| write!(f, "\n    {line}"))
+    }
+}
+
+fn section(
+    f: &mut fmt::Formatter,
+    title: &str,
+    lines: impl Iterator<Item = String>,
+) -> fmt::Result {
+    match lines.into_iter().join("\n").as_str() {
+        "" => Ok(()),
+        lines => writeln!(f, "\n{title}:\n{lines}"),
+    }
+}
