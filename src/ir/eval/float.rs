@@ -48,7 +48,7 @@ pub fn eval(op: Op, flags: Flags, operands: &[&Bits], types: &[Scalar], result: 
     }
     let freedom = freedom(op, flags, values, value);
     // One NaN for all, so that a run is the same on every machine.
-    let made_nan = value.is_nan() && !moves_bits(op);
+    let made_nan = value.is_nan() && op.makes_nan();
     let bits = if made_nan { narrow(f64::NAN, format) } else { bits }.into();
     match freedom.or(made_nan.then_some(Freedom::Payload)) {
         Some(freedom) => Outcome::Free(bits, freedom),
@@ -74,10 +74,6 @@ pub fn narrow(value: f64, format: FloatFormat) -> u64 {
         FloatFormat::F32 => (value as f32).to_bits().into(),
         FloatFormat::F16 | FloatFormat::BF16 => round_to(value, format, Rounding::NearestEven),
     }
-}
-
-fn moves_bits(op: Op) -> bool {
-    matches!(op, Op::NegF | Op::AbsF | Op::CopySign)
 }
 
 fn compute(

@@ -4,6 +4,7 @@
 mod float;
 mod integer;
 mod math;
+mod traits;
 
 use super::{Bits, Flags, FloatFormat, Op, Scalar};
 use num_bigint::BigInt;

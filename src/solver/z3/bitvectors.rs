@@ -1,0 +1,211 @@
+//! Every scalar as a bit-vector. Where an op is poison its value is still the one that SMT-LIB
+//! gives, which is the value that the e-graph speaks of.
+
+use super::{
+    floats::Format,
+    refinement::{Call, Theory},
+    script::{Script, bitvector},
+};
+use crate::ir::{Bits, Flags, IntPredicate, Op, Scalar};
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+pub struct Bitvectors {
+    /// If not, ops with large circuits are unknown functions.
+    pub exact: bool,
+    /// If not, every NaN is kept as one pattern.
+    pub nan_bits: bool,
+}
+
+impl Theory for Bitvectors {
+    fn sort(&self, ty: Scalar) -> String {
+        format!("(_ BitVec {})", ty.width())
+    }
+
+    fn constant(&mut self, script: &mut Script, bits: &Bits, ty: Scalar) -> String {
+        let constant = script.bind(bitvector(bits.unsigned(), ty.width()));
+        if bits.is_nan(ty) { self.confine(script, constant, ty) } else { constant }
+    }
+
+    fn confine(&mut self, script: &mut Script, member: String, ty: Scalar) -> String {
+        match Format::of(ty) {
+            Some(format) if !self.nan_bits => {
+                let member = script.bind(member);
+                script.bind(format!("(ite {} {} {member})", format.is_nan(&member), format.nan()))
+            }
+            _ => member,
+        }
+    }
+
+    fn value(&mut self, script: &mut Script, call: &Call) -> Option<String> {
+        let ((a, b), ty) = (call.ends(), call.operands[0].ty);
+        let (width, result) = (ty.width(), call.result.width());
+        let number = |value: u32| bitvector(value, width);
+        let (zero, one) = (number(0), number(1));
+        let bit = |position: u32| format!("((_ extract {position} {position}) {a})");
+        let first_set = |positions: Vec<u32>| {
+            let tests = (positions.iter().enumerate())
+                .map(|(count, &at)| format!("(ite (= {} #b1) {} ", bit(at), number(count as u32)));
+            format!("{}{}{}", tests.format(""), number(width), ")".repeat(width as usize))
+        };
+        Some(match call.op {
+            Op::Select => format!("(ite (= {a} #b1) {} {b})", call.operands[1].value),
+            Op::Bitcast => self.confine(script, a.into(), call.result),
+            _ if ty.is_float() || call.result.is_float() => return self.float(script, call),
+            Op::Add => format!("(bvadd {a} {b})"),
+            Op::Sub => format!("(bvsub {a} {b})"),
+            Op::Mul => self.product(script, call, a),
+            Op::DivS | Op::DivU => self.quotient(script, call),
+            Op::RemS | Op::RemU => self.remainder(script, call),
+            Op::CeilDivS | Op::CeilDivU | Op::FloorDivS | Op::Mod => {
+                let (q, r) = (self.quotient(script, call), self.remainder(script, call));
+                let opposed = format!("(xor (bvslt {a} {zero}) (bvslt {b} {zero}))");
+                let (when, plain, adjusted) = match call.op {
+                    Op::CeilDivU => ("true".into(), &q, format!("(bvadd {q} {one})")),
+                    Op::CeilDivS => (format!("(not {opposed})"), &q, format!("(bvadd {q} {one})")),
+                    Op::FloorDivS => (opposed, &q, format!("(bvsub {q} {one})")),
+                    _ => (opposed, &r, format!("(bvadd {r} {b})")),
+                };
+                format!("(ite (and (distinct {r} {zero}) {when}) {adjusted} {plain})")
+            }
+            Op::And => format!("(bvand {a} {b})"),
+            Op::Or => format!("(bvor {a} {b})"),
+            Op::Xor => format!("(bvxor {a} {b})"),
+            Op::Shl => format!("(bvshl {a} {b})"),
+            Op::ShrS => format!("(bvashr {a} {b})"),
+            Op::ShrU => format!("(bvlshr {a} {b})"),
+            Op::MinS => format!("(ite (bvslt {a} {b}) {a} {b})"),
+            Op::MinU => format!("(ite (bvult {a} {b}) {a} {b})"),
+            Op::MaxS => format!("(ite (bvsgt {a} {b}) {a} {b})"),
+            Op::MaxU => format!("(ite (bvugt {a} {b}) {a} {b})"),
+            Op::AbsI => format!("(ite (bvslt {a} {zero}) (bvneg {a}) {a})"),
+            Op::Ctlz => first_set((0..width).rev().collect()),
+            Op::Cttz => first_set((0..width).collect()),
+            Op::Ctpop => {
+                let bits = (0..width).map(|at| extend(false, &bit(at), width - 1));
+                format!("(bvadd {zero} {})", bits.format(" "))
+            }
+            Op::CmpI(predicate) => format!("(ite ({} {a} {b}) #b1 #b0)", relation(predicate)),
+            Op::ExtS | Op::ExtU => extend(call.op == Op::ExtS, a, result - width),
+            Op::Trunc => format!("((_ extract {} 0) {a})", result - 1),
+            _ => return None,
+        })
+    }
+
+    fn violation(
+        &mut self,
+        script: &mut Script,
+        call: &Call,
+        flag: Flags,
+        result: &str,
+    ) -> Option<String> {
+        let ((a, b), ty) = (call.ends(), call.operands[0].ty);
+        if ty.is_float() || call.result.is_float() {
+            return self.float_violation(call, flag, result);
+        }
+        let width = ty.width();
+        let (zero, ones) = (bitvector(0, width), format!("(bvnot {})", bitvector(0, width)));
+        let signed = flag == Flags::NSW;
+        let overflows = |name: &str, spare: u32| {
+            let [a, b, result] = [a, b, result].map(|value| extend(signed, value, spare));
+            format!("(distinct {result} ({name} {a} {b}))")
+        };
+        Some(match call.op {
+            op if op.divides_signed() && flag.is_empty() => {
+                let minimum = bitvector(BigUint::from(1u8) << (width - 1), width);
+                format!("(or (= {b} {zero}) (and (= {a} {minimum}) (= {b} {ones})))")
+            }
+            op if op.divides() && flag.is_empty() => format!("(= {b} {zero})"),
+            Op::Shl | Op::ShrS | Op::ShrU if flag.is_empty() => {
+                format!("(bvuge {b} {})", bitvector(width, width))
+            }
+            Op::Math(_) => format!("(and (= {a} {zero}) (bvslt {b} {zero}))"),
+            Op::DivS | Op::DivU => format!("(distinct {} {zero})", self.remainder(script, call)),
+            Op::ShrS | Op::ShrU => format!("(distinct (bvshl {result} {b}) {a})"),
+            Op::Shl if signed => format!("(distinct (bvashr {result} {b}) {a})"),
+            Op::Shl => format!("(distinct (bvlshr {result} {b}) {a})"),
+            Op::Add => overflows("bvadd", 1),
+            Op::Sub => overflows("bvsub", 1),
+            Op::Mul if self.multiplies(call) => overflows("bvmul", width),
+            Op::Trunc => {
+                format!("(distinct {a} {})", extend(signed, result, width - call.result.width()))
+            }
+            _ => return None,
+        })
+    }
+
+    fn precedes(&self, a: &str, b: &str) -> String {
+        format!("(bvule {a} {b})")
+    }
+
+    fn bits(&self, value: &str, _: Scalar) -> String {
+        value.into()
+    }
+
+    fn is_nan(&self, value: &str, ty: Scalar) -> String {
+        Format::of(ty).map_or("false".into(), |format| format.is_nan(value))
+    }
+}
+
+impl Bitvectors {
+    fn multiplies(&self, call: &Call) -> bool {
+        self.exact || call.constant(1).is_some() || call.op == Op::Mul && call.constant(0).is_some()
+    }
+
+    fn divides(&self, call: &Call) -> bool {
+        self.exact || call.constant(1).is_some_and(|divisor| divisor.magnitude().count_ones() == 1)
+    }
+
+    /// `a` times the last operand.
+    fn product(&self, script: &mut Script, call: &Call, a: &str) -> String {
+        let (b, sort) = (call.ends().1, self.sort(call.result));
+        if self.multiplies(call) {
+            return format!("(bvmul {a} {b})");
+        }
+        let [low, high] =
+            ["bvule", "bvugt"].map(|order| format!("(ite ({order} {a} {b}) {a} {b})"));
+        script.unknown("product", &[(&low, sort.clone()), (&high, sort.clone())], &sort)
+    }
+
+    /// Rounded toward zero.
+    fn quotient(&self, script: &mut Script, call: &Call) -> String {
+        let ((a, b), sort) = (call.ends(), self.sort(call.result));
+        let name = if call.op.divides_signed() { "bvsdiv" } else { "bvudiv" };
+        let quotient = if self.divides(call) {
+            format!("({name} {a} {b})")
+        } else {
+            script.unknown(name, &[(a, sort.clone()), (b, sort.clone())], &sort)
+        };
+        script.bind(quotient)
+    }
+
+    fn remainder(&self, script: &mut Script, call: &Call) -> String {
+        let (a, b) = call.ends();
+        let remainder = if self.divides(call) {
+            format!("({} {a} {b})", if call.op.divides_signed() { "bvsrem" } else { "bvurem" })
+        } else {
+            let quotient = self.quotient(script, call);
+            format!("(bvsub {a} {})", self.product(script, call, &quotient))
+        };
+        script.bind(remainder)
+    }
+}
+
+fn extend(signed: bool, value: &str, by: u32) -> String {
+    format!("((_ {}_extend {by}) {value})", if signed { "sign" } else { "zero" })
+}
+
+fn relation(predicate: IntPredicate) -> &'static str {
+    match predicate {
+        IntPredicate::Eq => "=",
+        IntPredicate::Ne => "distinct",
+        IntPredicate::Slt => "bvslt",
+        IntPredicate::Sle => "bvsle",
+        IntPredicate::Sgt => "bvsgt",
+        IntPredicate::Sge => "bvsge",
+        IntPredicate::Ult => "bvult",
+        IntPredicate::Ule => "bvule",
+        IntPredicate::Ugt => "bvugt",
+        IntPredicate::Uge => "bvuge",
+    }
+}

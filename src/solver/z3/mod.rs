@@ -1,0 +1,8 @@
+//! Questions for Z3, written in SMT-LIB.
+
+mod bitvectors;
+mod floats;
+pub mod integers;
+mod ranges;
+pub mod refinement;
+mod script;
