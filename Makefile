@@ -1,0 +1,76 @@
+# docs/install.md describes these targets and variables.
+
+LLVM_CONFIG ?= $(or $(MLIR_SYS_220_PREFIX:%=%/bin/llvm-config),$(shell which llvm-config-22 llvm-config | head -n 1))
+PREFIX ?= /usr/local
+BUILD := $(or $(CARGO_TARGET_DIR),target)/release
+DIST = hec-$(word 2,$(shell $(BUILD)/hec --version))-$(shell uname -m)-linux
+
+# These are expanded in recipes, so after a set-up that may have installed LLVM.
+LLVM = $(shell $(LLVM_CONFIG) --prefix)
+WITH_LLVM = MLIR_SYS_220_PREFIX='$(LLVM)'
+
+BUILD_PACKAGES := mlir-22-tools libmlir-22-dev llvm-22-dev libclang-22-dev libpolly-22-dev \
+	libz3-dev libzstd-dev libxml2-dev zlib1g-dev g++ pkg-config autoconf automake libtool
+TEST_PACKAGES := llvm-22-tools cmake chromium git
+LINT_PACKAGES := clang-format-22 python3-venv
+
+# Installs those of the Debian packages that are missing. Other systems are left alone.
+define apt
+@command -v apt-get >/dev/null || exit 0; \
+missing=$$(for package in $(1); do \
+  dpkg-query -W -f '$${Status}' $$package 2>/dev/null | grep -q 'ok installed' || echo $$package; done); \
+[ -z "$$missing" ] || { echo Installing $$missing; sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+  $$sudo apt-get update -qq; \
+  $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $$missing; }
+endef
+
+.PHONY: build setup demo test lint install dist
+.NOTPARALLEL:
+
+build:
+	@$(or $(LLVM_CONFIG),false) --version 2>/dev/null | grep -q '^22\.' || { \
+	  echo "error: found no llvm-config of LLVM 22. On Debian, 'make setup' installs it" \
+	    "(llvm-22-dev, libmlir-22-dev). Elsewhere, set LLVM_CONFIG to its path." >&2; exit 2; }
+	$(WITH_LLVM) cargo build --release --locked
+
+setup:
+	$(call apt,$(BUILD_PACKAGES))
+
+demo: setup build
+	@printf '\n== Tiling a matrix product is proved, for every size.\n'
+	$(BUILD)/hec opt --hec-unknown=error --affine-loop-tile=tile-size=32 mlir/matmul.mlir
+	@printf '== MLIR 22 fuses these two loops wrongly, and hec shows how.\n'
+	$(BUILD)/hec opt --affine-loop-fusion mlir/rebase.mlir; test $$? = 1
+
+test: setup build
+	$(call apt,$(TEST_PACKAGES))
+	$(WITH_LLVM) cargo test --release --locked
+	$(WITH_LLVM) '$(LLVM)/bin/lit' --succinct --verbose test
+
+lint: setup $(BUILD)/linters
+	cargo fmt --check
+	$(WITH_LLVM) cargo clippy --release --locked --all-targets -- -D warnings
+	git ls-files -z '*.cpp' | xargs -0 clang-format-22 --dry-run --Werror
+	$(BUILD)/linters/bin/ruff check --no-cache
+	$(BUILD)/linters/bin/ruff format --no-cache --check
+	git ls-files -z '*.py' | xargs -0 -n 1 $(BUILD)/linters/bin/mypy
+
+$(BUILD)/linters: .ci/requirements.txt
+	$(call apt,$(LINT_PACKAGES))
+	python3 -m venv $@
+	$@/bin/pip install --quiet -r $<
+	touch $@
+
+# Installs under the folder $(1).
+define copy
+install -D $(BUILD)/hec '$(1)/bin/hec'
+install -D -m 644 $(BUILD)/libhec.so '$(1)/lib/libhec.so'
+endef
+
+install: build
+	$(call copy,$(DESTDIR)$(PREFIX))
+
+dist: build
+	rm -rf $(BUILD)/$(DIST)
+	$(call copy,$(BUILD)/$(DIST))
+	tar -C $(BUILD) -czf $(BUILD)/$(DIST).tar.gz $(DIST)
