@@ -16,10 +16,10 @@ extern "C" MlirAttribute hecOperationGetProperties(MlirOperation op) {
 
 // The C API cuts integers to 64 bits and passes floats through `double`, which
 // changes the bits of a NaN.
-extern "C" bool
-hecAttributeVisitBits(MlirAttribute attribute,
-                      void (*visit)(const uint64_t *, size_t, void *),
-                      void *data) {
+extern "C" bool hecAttributeVisitBits(MlirAttribute attribute,
+                                      void (*visit)(const uint64_t *, size_t,
+                                                    void *),
+                                      void *data) {
   auto visitBits = [&](const APInt &bits) {
     visit(bits.getRawData(), bits.getNumWords(), data);
   };

@@ -163,6 +163,8 @@ pub struct View {
     pub coordinates: Vec<Value>,
     /// The cell of `source` that lies at `coordinates`.
     pub subscripts: Vec<Expr>,
+    /// It only changes the type of `source`, so freeing it frees that.
+    pub is_cast: bool,
 }
 
 /// A counted loop. Its results are the last carried values.

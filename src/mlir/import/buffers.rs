@@ -71,11 +71,13 @@ impl Importer {
         sizes: &[Expr],
         locate: impl FnOnce(&[Expr]) -> Vec<Expr>,
     ) -> Value {
-        let coordinates = Vec::from_iter(sizes.iter().map(|_| self.fresh(Type::INDEX)));
-        let subscripts = locate(&self.exprs(&coordinates));
-        self.define_buffer(ty, sizes, |sizes| {
-            Kind::View(Box::new(View { source, sizes, coordinates, subscripts }))
-        })
+        self.define_view(source, ty, sizes, locate, false)
+    }
+
+    /// The same buffer, with a type that may state more or fewer of its sizes.
+    pub fn cast(&mut self, source: Value, ty: Type) -> Value {
+        let sizes = self.sizes(source);
+        self.define_view(source, ty, &sizes, <[Expr]>::to_vec, true)
     }
 
     /// An element of a buffer. A scalar stands for all of its elements.
@@ -198,6 +200,21 @@ impl Importer {
     pub fn lane(&mut self, op: Operation, scalar: Op, operands: &[Value]) -> Option<Vec<Value>> {
         let (flags, ty) = (self.flags(op)?, self.result_element(op)?);
         Some(vec![self.scalar(scalar, flags, operands, ty)])
+    }
+
+    fn define_view(
+        &mut self,
+        source: Value,
+        ty: Type,
+        sizes: &[Expr],
+        locate: impl FnOnce(&[Expr]) -> Vec<Expr>,
+        is_cast: bool,
+    ) -> Value {
+        let coordinates = Vec::from_iter(sizes.iter().map(|_| self.fresh(Type::INDEX)));
+        let subscripts = locate(&self.exprs(&coordinates));
+        self.define_buffer(ty, sizes, |sizes| {
+            Kind::View(Box::new(View { source, sizes, coordinates, subscripts, is_cast }))
+        })
     }
 
     /// Defines a buffer whose sizes must agree with those that its type states.

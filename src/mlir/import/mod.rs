@@ -73,6 +73,8 @@ enum Rule {
     Lanes(fn(&mut Importer, Operation, &[Value]) -> Option<Vec<Value>>),
     /// An op whose operands and results all have types with semantics.
     Typed(fn(&mut Importer, Operation) -> Option<Vec<Value>>),
+    /// Like `Typed`, but a memref may hold vectors, whose axes then follow its own.
+    Memory(fn(&mut Importer, Operation) -> Option<Vec<Value>>),
     /// An op that only passes values on, so that their types may be opaque.
     Untyped(fn(&mut Importer, Operation) -> Option<Vec<Value>>),
     /// An op that the rule of the op around it reads, such as a terminator.
@@ -179,16 +181,20 @@ impl Importer {
         match rule {
             Rule::Untyped(import) => import(self, op),
             Rule::Part => None,
-            _ if self.has_opaque_type(op) => None,
-            Rule::Typed(import) => import(self, op),
+            _ if self.lacks_a_type(op, matches!(rule, Rule::Memory(_))) => None,
+            Rule::Typed(import) | Rule::Memory(import) => import(self, op),
             Rule::Lanes(import) => self.lanewise(op, |this, lanes| import(this, op, lanes)),
             Rule::Scalar(scalar) => self.lanewise(op, |this, lanes| this.lane(op, scalar, lanes)),
         }
     }
 
-    fn has_opaque_type(&mut self, op: Operation) -> bool {
-        let mut values = op.operands().chain(op.results());
-        values.any(|value| matches!(self.import_type(value.ty()), Type::Opaque(_)))
+    fn lacks_a_type(&mut self, op: Operation, may_hold_vectors: bool) -> bool {
+        let mut types = op.operands().chain(op.results()).map(api::Value::ty);
+        types.any(|ty| match self.import_type(ty) {
+            Type::Scalar(_) => false,
+            Type::Buffer(_) => !may_hold_vectors && vector_element(ty).is_some(),
+            Type::Opaque(_) => true,
+        })
     }
 
     fn bind(&mut self, names: impl IntoIterator<Item = api::Value>, values: &[Value]) {
@@ -222,9 +228,16 @@ fn origin(op: Operation) -> Origin {
 
 /// A shape with more cells than an `index` can count has no semantics.
 fn buffer_type(ty: api::Type) -> Option<BufferType> {
-    let (by_value, shape) = (ty.container()? != Container::MemRef, ty.shape());
+    let (by_value, vector) = (ty.container()? != Container::MemRef, vector_element(ty));
+    let shape = [ty.shape(), vector.map_or(Vec::new(), api::Type::shape)].concat();
     shape.iter().flatten().try_fold(1i64, |cells, size| cells.checked_mul(*size.max(&1)))?;
-    Some(BufferType { element: ty.element()?.scalar()?, shape, by_value })
+    Some(BufferType { element: vector.unwrap_or(ty).element()?.scalar()?, shape, by_value })
+}
+
+/// The element type of a memref of vectors.
+fn vector_element(ty: api::Type) -> Option<api::Type> {
+    let element = ty.element().filter(|_| ty.container() == Some(Container::MemRef))?;
+    (element.container() == Some(Container::Vector)).then_some(element)
 }
 
 /// Refuses a function that is past a limit, before any work is spent on it.

@@ -1,6 +1,6 @@
 //! Reads the operands, attributes and result types of an op.
 
-use super::Importer;
+use super::{Importer, buffer_type};
 use crate::{
     ir::{Expr, Flags, Scalar, Type, Value},
     mlir::api::{self, Attribute, Operation},
@@ -38,7 +38,7 @@ impl Importer {
 
     /// The sizes of the result: those that its type states, and the others from `dynamic`.
     pub fn result_sizes(&self, op: Operation, dynamic: &[Value]) -> Option<Vec<Expr>> {
-        self.fill_gaps(&op.result(0).ty().shape(), dynamic)
+        self.fill_gaps(&buffer_type(op.result(0).ty()).map_or(Vec::new(), |ty| ty.shape), dynamic)
     }
 
     pub fn result_type(&mut self, op: Operation) -> Type {

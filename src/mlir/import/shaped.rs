@@ -95,8 +95,7 @@ pub fn rank(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 /// The first operand with the type of the result.
 pub fn cast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (source, ty) = (this.operand(op, 0), this.result_type(op));
-    let sizes = this.sizes(source);
-    Some(vec![this.view(source, ty, &sizes, <[Expr]>::to_vec)])
+    Some(vec![this.cast(source, ty)])
 }
 
 /// The first operand with its axis `order[i]` as axis `i`.

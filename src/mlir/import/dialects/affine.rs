@@ -3,7 +3,7 @@
 use super::{
     Table,
     math::{infinity, least_normal},
-    scf, vector,
+    memref, scf, vector,
 };
 use crate::{
     ir::{Bits, Cond, Expr, Flags, Op, Scalar, Value},
@@ -26,10 +26,10 @@ pub const OPS: Table = &[
     ("max", Rule::Typed(|this, op| extremum(this, op, Op::MaxS))),
     ("linearize_index", Rule::Typed(linearize_index)),
     ("delinearize_index", Rule::Typed(delinearize_index)),
-    ("load", Rule::Typed(load)),
-    ("store", Rule::Typed(store)),
+    ("load", Rule::Memory(load)),
+    ("store", Rule::Memory(store)),
     ("vector_load", Rule::Typed(vector_load)),
-    ("vector_store", Rule::Typed(store)),
+    ("vector_store", Rule::Typed(vector_store)),
     ("prefetch", Rule::Typed(|_, _| Some(Vec::new()))),
     ("for", Rule::Untyped(for_loop)),
     ("parallel", Rule::Typed(parallel)),
@@ -126,7 +126,12 @@ fn access(this: &mut Importer, op: Operation, position: usize) -> Option<(Value,
 
 fn load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (memref, subscripts) = access(this, op, 0)?;
-    Some(vec![this.load(memref, &subscripts)])
+    memref::load_element(this, op, memref, &subscripts)
+}
+
+fn store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (memref, subscripts) = access(this, op, 1)?;
+    memref::store_element(this, op, memref, &subscripts)
 }
 
 fn vector_load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
@@ -135,8 +140,7 @@ fn vector_load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     this.tabulate(op, &sizes, |this, lane| Some(this.load(memref, &shifted(&start, lane))))
 }
 
-/// Stores a scalar or a vector.
-fn store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn vector_store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (value, (memref, start)) = (this.operand(op, 0), access(this, op, 1)?);
     vector::fits(&this.sizes(value), &start)?;
     this.copy(value, memref, |lane| shifted(&start, lane))?;

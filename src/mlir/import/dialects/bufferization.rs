@@ -8,7 +8,6 @@ use crate::{
         import::{Importer, Rule},
     },
 };
-
 use itertools::Itertools;
 
 pub const OPS: Table = &[
@@ -74,8 +73,8 @@ fn to_buffer(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let tensor = this.operand(op, 0);
     // The buffer of a tensor that was made from a memref is that memref, as the folder has it.
     let Some(memref) = this.known.memrefs.get(&tensor).copied() else { return clone(this, op) };
-    let (ty, sizes) = (this.result_type(op), this.sizes(memref));
-    Some(vec![this.view(memref, ty, &sizes, <[Expr]>::to_vec)])
+    let ty = this.result_type(op);
+    Some(vec![this.cast(memref, ty)])
 }
 
 fn clone(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {

@@ -18,16 +18,16 @@ use crate::{
 use itertools::izip;
 
 pub const OPS: Table = &[
-    ("alloc", Rule::Typed(|this, op| alloc(this, op, Storage::Heap))),
-    ("alloca", Rule::Typed(|this, op| alloc(this, op, Storage::Stack))),
+    ("alloc", Rule::Memory(|this, op| alloc(this, op, Storage::Heap))),
+    ("alloca", Rule::Memory(|this, op| alloc(this, op, Storage::Stack))),
     ("alloca_scope", Rule::Typed(alloca_scope)),
     ("alloca_scope.return", Rule::Part),
     ("realloc", Rule::Typed(realloc)),
-    ("dealloc", Rule::Typed(dealloc)),
-    ("get_global", Rule::Typed(get_global)),
-    ("load", Rule::Typed(load)),
-    ("store", Rule::Typed(store)),
-    ("copy", Rule::Typed(copy)),
+    ("dealloc", Rule::Memory(dealloc)),
+    ("get_global", Rule::Memory(get_global)),
+    ("load", Rule::Memory(load)),
+    ("store", Rule::Memory(store)),
+    ("copy", Rule::Memory(copy)),
     ("prefetch", Rule::Typed(|_, _| Some(Vec::new()))),
     ("dim", Rule::Typed(shaped::dim)),
     ("rank", Rule::Typed(shaped::rank)),
@@ -49,16 +49,38 @@ pub fn copy_whole(this: &mut Importer, source: Value, target: Value) -> Option<(
     this.copy(source, target, <[Expr]>::to_vec)
 }
 
+/// The result of `op`, which loads a scalar, or a vector from a memref of vectors.
+pub fn load_element(
+    this: &mut Importer,
+    op: Operation,
+    memref: Value,
+    at: &[Expr],
+) -> Option<Vec<Value>> {
+    if this.result_type(op).scalar().is_some() {
+        return Some(vec![this.load(memref, at)]);
+    }
+    let sizes = this.result_sizes(op, &[])?;
+    this.tabulate(op, &sizes, |this, lane| Some(this.load(memref, &[at, lane].concat())))
+}
+
+/// Stores the first operand of `op`: a scalar, or a vector to a memref of vectors.
+pub fn store_element(
+    this: &mut Importer,
+    op: Operation,
+    memref: Value,
+    at: &[Expr],
+) -> Option<Vec<Value>> {
+    this.copy(this.operand(op, 0), memref, |lane| [at, lane].concat()).map(|()| Vec::new())
+}
+
 /// The buffer that is freed through `memref`: a cast or a base buffer stands for its allocation.
-pub fn allocation(this: &mut Importer, memref: api::Value) -> Value {
+fn allocation(this: &mut Importer, memref: api::Value) -> Value {
     let mut origin = memref;
     while let Some(cast) = origin.definition().filter(|op| op.is("memref.cast")) {
         origin = cast.operand(0);
     }
-    let is_whole = origin.definition().is_none_or(|op| {
-        ["memref.alloc", "memref.extract_strided_metadata"].iter().any(|name| op.is(name))
-    });
-    this.layout(memref).base.filter(|_| is_whole).unwrap_or(this.value(memref))
+    let is_base = origin.definition().is_some_and(|op| op.is("memref.extract_strided_metadata"));
+    this.layout(origin).base.filter(|_| is_base).unwrap_or(this.value(origin))
 }
 
 /// What the type of the result states of the layout must hold.
@@ -86,9 +108,8 @@ fn laid_out(this: &mut Importer, view: Value, layout: Layout) -> Vec<Value> {
     vec![view]
 }
 
+/// Any layout will do, since none may give two cells one address.
 fn alloc(this: &mut Importer, op: Operation, storage: Storage) -> Option<Vec<Value>> {
-    // Another layout may give several cells one address.
-    op.result(0).ty().has_identity_layout().then_some(())?;
     let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &this.operands(op))?);
     let buffer = this.allocate(ty, &sizes, storage, Contents::Poison);
     this.note_allocation(buffer, op.result(0).ty());
@@ -133,13 +154,12 @@ fn get_global(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 
 fn load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     unaligned(op)?;
-    Some(vec![this.load(this.operand(op, 0), &this.subscripts(op, 1))])
+    load_element(this, op, this.operand(op, 0), &this.subscripts(op, 1))
 }
 
 fn store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     unaligned(op)?;
-    this.store(this.operand(op, 1), &this.subscripts(op, 2), this.operand(op, 0));
-    Some(Vec::new())
+    store_element(this, op, this.operand(op, 1), &this.subscripts(op, 2))
 }
 
 fn copy(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {

@@ -14,6 +14,7 @@ use crate::{
     },
 };
 use itertools::Itertools;
+use std::slice;
 
 /// `None` if a vector of `sizes` has more axes than the memref that `start` subscripts.
 pub fn fits(sizes: &[Expr], start: &[Expr]) -> Option<()> {
@@ -57,6 +58,50 @@ pub fn masked_store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     Some(Vec::new())
 }
 
+pub fn expand_load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [memref, ref start @ .., mask, passthru] = this.operands(op)[..] else { return None };
+    let result = this.writable(passthru);
+    unaligned(op)?;
+    for_each_packed(this, mask, start, |this, lane, cell| {
+        let element = this.load(memref, cell);
+        this.store(result, lane, element);
+    })?;
+    Some(vec![result])
+}
+
+pub fn compress_store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let [memref, ref start @ .., mask, vector] = this.operands(op)[..] else { return None };
+    unaligned(op)?;
+    for_each_packed(this, mask, start, |this, lane, cell| {
+        let element = this.load(vector, lane);
+        this.store(memref, cell, element);
+    })?;
+    Some(Vec::new())
+}
+
+/// Visits each set lane of a mask of one axis, with the next cell from `start` on.
+fn for_each_packed(
+    this: &mut Importer,
+    mask: Value,
+    start: &[Value],
+    visit: impl Fn(&mut Importer, &[Expr], &[Expr]),
+) -> Option<()> {
+    let (start, lanes) = (this.exprs(start), this.sizes(mask).into_iter().exactly_one().ok()?);
+    start.first()?;
+    let zero = this.integer(0, Scalar::Index);
+    let mut body = |this: &mut Importer, lane: &[Value], count: &[Value]| {
+        let (lane, count) = (this.exprs(lane), this.expr(count[0]));
+        let set = is_set(this, Some(mask), &lane);
+        this.branch(set, &mut |this, set| {
+            if set {
+                visit(this, &lane, &shifted(&start, slice::from_ref(&count)));
+            }
+            Some(this.indices(&[count.clone() + i128::from(set)]))
+        })
+    };
+    this.nest(&[Range::up_to(lanes)], Order::Sequential, &[zero], &mut body).map(drop)
+}
+
 /// The cell of one lane of a gather or a scatter.
 ///
 /// The op's description subscripts the last axis, but upstream's vectorizer and lowerings let an
@@ -74,7 +119,9 @@ pub fn gather(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (start, sizes) = (this.exprs(start), this.sizes(mask));
     unaligned(op).and(start.first())?;
     this.tabulate(op, &sizes, |this, lane| {
-        let (set, offset) = (is_set(this, Some(mask), lane), this.load(offsets, lane));
+        let masks = [Some(mask), outer_mask(this, op)];
+        let set = Cond::all(masks.map(|mask| is_set(this, mask, lane)));
+        let offset = this.load(offsets, lane);
         let cell = scattered(this, base, &start, offset);
         this.load_or(set, base, &cell, |this| Some(this.load(passthru, lane)))
     })
@@ -165,7 +212,8 @@ impl Transfer {
         let (mut cell, mut conds, mut mask_lane) = (self.start.clone(), Vec::new(), Vec::new());
         for Axis { of_vector, of_base, bound } in &self.axes {
             cell[*of_base] = cell[*of_base].clone() + lane[*of_vector].clone();
-            conds.extend(bound.clone().map(|bound| cell[*of_base].clone().within(bound)));
+            // Upstream's folders and lowerings guard only the end, so a negative start is undefined.
+            conds.extend(bound.clone().map(|bound| cell[*of_base].clone().below(bound)));
             mask_lane.push(lane[*of_vector].clone());
         }
         // A transfer of one cell has a mask of one lane.

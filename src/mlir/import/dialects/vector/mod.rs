@@ -20,6 +20,9 @@ pub const OPS: Table = &[
     ("store", Rule::Typed(memory::store)),
     ("maskedload", Rule::Typed(memory::masked_load)),
     ("maskedstore", Rule::Typed(memory::masked_store)),
+    ("expandload", Rule::Typed(memory::expand_load)),
+    ("compressstore", Rule::Typed(memory::compress_store)),
+    ("type_cast", Rule::Memory(shaped::cast)),
     ("gather", Rule::Typed(memory::gather)),
     ("scatter", Rule::Typed(memory::scatter)),
     ("transfer_read", Rule::Typed(memory::transfer_read)),
@@ -40,6 +43,7 @@ pub const OPS: Table = &[
     ("multi_reduction", Rule::Typed(reduce::multi_reduction)),
     ("contract", Rule::Typed(reduce::contract)),
     ("outerproduct", Rule::Typed(reduce::outer_product)),
+    ("scan", Rule::Typed(reduce::scan)),
     ("fma", Rule::Scalar(Op::Fma)),
     ("bitcast", Rule::Typed(bitcast)),
     ("step", Rule::Typed(step)),
@@ -51,7 +55,9 @@ pub const OPS: Table = &[
 ];
 
 /// The ops whose rules heed a `vector.mask` around them.
-const MASKABLE: [&str; 5] = [
+const MASKABLE: [&str; 7] = [
+    "vector.gather",
+    "vector.outerproduct",
     "vector.transfer_read",
     "vector.transfer_write",
     "vector.reduction",
@@ -62,6 +68,9 @@ const MASKABLE: [&str; 5] = [
 fn mask(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let masked = op.children().next()?;
     let has_passthru = op.operands().len() > 1;
+    if masked.is("vector.yield") && !has_passthru {
+        return Some(this.operands(masked));
+    }
     (MASKABLE.iter().any(|name| masked.is(name)) && !has_passthru).then_some(())?;
     // On its own the op could become opaque, and lose its mask.
     let results = this.apply(super::rule(masked)?, masked)?;

@@ -66,16 +66,50 @@ pub fn contract(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 pub fn outer_product(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (operands, combine, ty) =
         (this.operands(op), combiner(this, op)?, this.result_element(op)?);
+    let (accumulator, mask) = (operands.get(2), outer_mask(this, op));
+    (accumulator.is_some() || mask.is_none()).then_some(())?;
     this.tabulate(op, &this.result_sizes(op, &[])?, |this, lane| {
         let (left, right) =
             (this.load(operands[0], &lane[..1]), this.load(operands[1], &lane[1..]));
-        let sum = operands.get(2).map(|accumulator| this.load(*accumulator, lane));
-        if let (Some(sum), Op::AddF) = (sum, combine) {
-            return Some(this.scalar(Op::Fma, Flags::empty(), &[left, right, sum], ty));
-        }
-        let product = this.binary(multiplication(ty), Flags::empty(), left, right);
-        Some(sum.map_or(product, |sum| this.binary(combine, Flags::empty(), sum, product)))
+        let multiply =
+            |this: &mut Importer| this.binary(multiplication(ty), Flags::empty(), left, right);
+        let Some(accumulator) = accumulator else { return Some(multiply(this)) };
+        let sum = this.load(*accumulator, lane);
+        masked(this, mask, lane, sum, |this| {
+            if combine == Op::AddF {
+                return Some(this.scalar(Op::Fma, Flags::empty(), &[left, right, sum], ty));
+            }
+            let product = multiply(this);
+            Some(this.binary(combine, Flags::empty(), sum, product))
+        })
     })
+}
+
+/// As upstream's lowering has it, an inclusive scan ignores its initial value, and the second
+/// result is the last slice of the first.
+pub fn scan(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (source, initial, combine) =
+        (this.operand(op, 0), this.operand(op, 1), combiner(this, op)?);
+    let axis = op.inherent("reduction_dim")?.integer()? as usize;
+    let lag = i128::from(op.inherent("inclusive")?.integer()? == 0);
+    let (sizes, others) = (this.sizes(source), this.sizes(initial));
+    let [scanned, last] = [source, initial].map(|model| this.writable(model));
+    let rest = [Range { lower: 1.into(), ..Range::up_to(sizes[axis].clone()) }];
+    this.for_each(&others, |this, lane| {
+        let at = |position: Expr| [&lane[..axis], &[position], &lane[axis..]].concat();
+        let first =
+            if lag == 0 { this.load(source, &at(0.into())) } else { this.load(initial, lane) };
+        this.store(scanned, &at(0.into()), first);
+        let sum = fold(this, &rest, first, &mut |this, position, sum| {
+            let element = this.load(source, &at(position[0].clone() - lag));
+            let sum = this.binary(combine, Flags::empty(), sum, element);
+            this.store(scanned, &at(position[0].clone()), sum);
+            Some(sum)
+        })?;
+        this.store(last, lane, sum);
+        Some(())
+    })?;
+    Some(vec![scanned, last])
 }
 
 /// Reduces a box of `sizes` into the accumulator, the last operand, which has the `kept` axes.
