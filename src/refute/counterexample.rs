@@ -11,7 +11,7 @@ pub struct Counterexample {
     pub headline: String,
     /// The input, the two outcomes and the kind of fault.
     pub notes: Vec<Note>,
-    /// Each argument in order, then the globals that were read.
+    /// Each argument in order, then the globals whose contents on entry are open.
     pub input: Vec<Binding>,
 }
 
@@ -24,12 +24,17 @@ pub struct Note {
 }
 
 /// An argument or a global, with its value.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Binding {
     /// With its `%` or `@`.
     pub name: String,
-    /// A scalar's value, or that of each cell of a buffer that `cells` does not list.
+    /// A scalar's value, or that of each cell of a buffer that `cells` does not list. Empty if
+    /// there is a `pattern`.
     pub value: String,
+    /// The values of the cells that are not listed, if they vary. A cell's subscripts, read as the
+    /// digits of a number in base 37, count round the pattern.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pattern: Vec<String>,
     /// A buffer's sizes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shape: Option<Vec<i64>>,

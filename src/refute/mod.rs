@@ -1,8 +1,16 @@
 //! The search for counterexamples. It knows no dialect, and never says "equivalent".
 
 mod counterexample;
+mod explain;
+mod guess;
+mod input;
+mod landmarks;
+mod run;
+mod search;
+mod shrink;
+mod trial;
 
-pub use counterexample::{Binding, Cell, Counterexample, Note};
+pub use counterexample::{Binding, Counterexample, Note};
 
 use crate::{
     limits::Deadline,
@@ -19,6 +27,11 @@ pub enum Effort<'a> {
 }
 
 /// Looks for an input on which the source is defined and the target does something else.
-pub fn refute(_problem: &Problem, _effort: Effort, _deadline: Deadline) -> Option<Counterexample> {
-    None
+pub fn refute(problem: &Problem, effort: Effort, deadline: Deadline) -> Option<Counterexample> {
+    let mut bench = trial::Bench::new(*problem, deadline);
+    let found = search::search(&mut bench, effort);
+    tracing::debug!(found = found.is_some(), steps = bench.spent, "searched");
+    let witness = shrink::shrink(&mut bench, found?);
+    tracing::debug!(steps = bench.spent, "shrunk");
+    Some(explain::explain(&bench, witness))
 }

@@ -1,0 +1,160 @@
+//! Puts a witness into words.
+
+mod cause;
+mod words;
+
+use super::{
+    counterexample::{Counterexample, Note},
+    input::{Callee, Slot, Writes, walk},
+    run::{
+        Action, Contrast, Datum, Fault, Mismatch, Occasion, RETURNED_SIZE, Site, Subject, Trace,
+    },
+    trial::{Bench, Failure, Witness},
+};
+use crate::{ir::Kind, problem::Problem};
+use itertools::Itertools;
+
+const SIDES: [&str; 2] = ["the source", "the target"];
+
+pub fn explain<'a>(bench: &Bench<'a>, witness: Witness<'a>) -> Counterexample {
+    let (problem, slots) = (&bench.stage.problem, &bench.stage.slots[..]);
+    let input = words::bindings(&witness.input, slots);
+    let listed = input.iter().map(words::binding).join(", ");
+    let text =
+        if input.is_empty() { "there is no input".into() } else { format!("input: {listed}") };
+    let mut notes = vec![Note { text, at: None }];
+    notes.extend(
+        external_functions(problem, witness.input.callee).map(|text| Note { text, at: None }),
+    );
+    // If time runs out here, the verdict stands without the ops and the cause.
+    let (failure, traces) = match bench.trace(&witness) {
+        Some((failure, traces)) => (failure, Some(traces)),
+        None => (witness.failure.clone(), None),
+    };
+    let mut explainer = Explainer { slots, traces, notes };
+    let headline = match &failure {
+        Failure::Undefined(fault) => explainer.fault(fault),
+        Failure::Mismatch(mismatch) => explainer.mismatch(mismatch),
+    };
+    Counterexample { headline, notes: explainer.notes, input }
+}
+
+struct Explainer<'a, 's> {
+    slots: &'s [Slot],
+    traces: Option<[Trace<'a>; 2]>,
+    notes: Vec<Note>,
+}
+
+impl Explainer<'_, '_> {
+    fn note(&mut self, text: String, site: Option<&Site>) {
+        self.notes.push(Note { text, at: site.map(|site| site.statement.origin.clone()) });
+    }
+
+    fn fault(&mut self, fault: &Fault) -> String {
+        let site = fault.site.as_ref().map_or("its return".into(), words::site);
+        let place = fault.place.as_ref().map(|place| words::place(place, self.slots));
+        let on = match (&fault.place, &fault.race) {
+            (Some(place), Some((point, _))) => {
+                format!(" on {}", words::address(&(place.clone(), point.clone()), self.slots))
+            }
+            _ => place.map_or(String::new(), |place| format!(" on {place}")),
+        };
+        let text = format!("the source is defined, and the target fails{on} at {site}");
+        self.note(text, fault.site.as_ref());
+        if let Some((_, other)) = &fault.race {
+            self.note(format!("it races with {}", words::site(other)), Some(other));
+        }
+        format!("only the target has undefined behavior: {}", fault.what)
+    }
+
+    fn mismatch(&mut self, Mismatch { position, occasions, detail }: &Mismatch) -> String {
+        let Some((subject, contrast)) = detail else {
+            let deeds = occasions.each_ref().map(deed);
+            for ((side, deed), occasion) in SIDES.iter().zip(&deeds).zip(occasions) {
+                let text = format!("after {position} calls and prints that agree, {side} {deed}");
+                self.note(text, occasion.site.as_ref());
+            }
+            return format!("the target {} where the source {}", deeds[1], deeds[0]);
+        };
+        let name = match (subject, &occasions[0].action) {
+            (Subject::Operand(at), Action::Return) => format!("result #{at}"),
+            (Subject::Operand(at), _) => format!("operand #{at}"),
+            (Subject::Input(slot), _) => self.slots[*slot].name.clone(),
+            (Subject::Retained(_), _) => "the buffer of an earlier call".into(),
+        };
+        let when = match &occasions[1].site {
+            Some(site) => {
+                self.note(format!("the target shows it at {}", words::site(site)), Some(site));
+                format!("when the function {}, ", deed(&occasions[1]))
+            }
+            None => String::new(),
+        };
+        when + &match contrast {
+            Contrast::Freed => format!("only the target has freed {name}"),
+            Contrast::Shapes(shapes) => {
+                let [expected, found] = shapes.each_ref().map(|sizes| words::shape(sizes));
+                format!("{name} has size {expected} in the source and {found} in the target")
+            }
+            Contrast::Values { at, ty, data } => {
+                let name = name + &at.as_ref().map_or(String::new(), |at| words::subscripts(at));
+                let values = data.each_ref().map(|datum| words::value(datum.bits.as_ref(), *ty));
+                self.origins(&name, &values, data, at.is_some());
+                format!("{name} is {} in the source and {} in the target", values[0], values[1])
+            }
+        }
+    }
+
+    fn origins(&mut self, name: &str, values: &[String; 2], data: &[Datum; 2], is_cell: bool) {
+        let Some(traces) = self.traces.take() else { return };
+        for side in 0..2 {
+            let (who, value) = (SIDES[side], &values[side]);
+            match data[side].step.map(|step| traces[side].site(step)) {
+                Some(site) => {
+                    let verb = if is_cell { "writes" } else { "gets" };
+                    let text = format!("{who} {verb} {name} = {value} with {}", words::site(&site));
+                    self.note(text, Some(&site));
+                }
+                None if is_cell => {
+                    self.note(format!("{who} leaves {name} = {value} unwritten"), None)
+                }
+                None => {}
+            }
+        }
+        let cause = cause::find(&traces, data.each_ref().map(|datum| datum.step), self.slots);
+        self.notes.extend(cause);
+    }
+}
+
+fn deed(occasion: &Occasion) -> String {
+    match &occasion.action {
+        Action::Call(callee) => format!("calls @{callee}"),
+        Action::Print(_) => "prints".into(),
+        Action::Return => "returns".into(),
+    }
+}
+
+/// What the input has external functions do, if the source calls any.
+fn external_functions(problem: &Problem, Callee { answer, writes }: Callee) -> Option<String> {
+    let (mut calls, mut gives_buffer) = (false, false);
+    walk(problem.source, &mut |function, statement| {
+        if let Kind::Call { callee, .. } = &statement.kind
+            && !problem.source.module.functions.contains_key(callee)
+        {
+            calls = true;
+            let mut buffers = statement.results.iter().flat_map(|&r| function.type_of(r).buffer());
+            gives_buffer |= buffers.any(|buffer| buffer.shape.contains(&None));
+        }
+    });
+    let writes = match writes {
+        Writes::Nothing => "and writes nothing",
+        Writes::Passed => "and fills the globals and the buffers that it is given with that",
+        Writes::Retained => "and fills the globals and all buffers that calls were given with that",
+    };
+    let sizes = if gives_buffer {
+        format!("; its dynamic sizes are {RETURNED_SIZE}")
+    } else {
+        String::new()
+    };
+    let numbers = format!("{answer}, {}, ...", answer + 1);
+    calls.then(|| format!("each external call returns the next of {numbers} {writes}{sizes}"))
+}

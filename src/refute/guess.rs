@@ -1,0 +1,284 @@
+//! Makes inputs: from a list of sizes, from a hint, or at random.
+
+use super::{
+    input::{Callee, Filling, Given, Input, Point, Slot, Writes, number, walk},
+    landmarks::Landmarks,
+};
+use crate::{
+    ir::{Bits, FloatFormat, Kind, SIZE_LIMIT, Scalar, Type},
+    problem::{Hint, Problem},
+};
+use num_bigint::{BigInt, BigUint};
+use rand::{
+    Rng, SeedableRng,
+    rngs::SmallRng,
+    seq::{IndexedRandom, SliceRandom},
+};
+use std::{collections::BTreeMap, sync::Arc};
+
+/// Primes, so that no tile size hides a shifted subscript.
+const PATTERN_LENGTHS: [usize; 4] = [19, 23, 29, 31];
+
+/// The kind of values in an input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flavor {
+    /// Floats between a half and two that use every digit. Integers from 1 to 100.
+    Positive,
+    /// The same with either sign.
+    Signed,
+    /// From 0 to 3, which suit a subscript.
+    Tiny,
+    /// The ends of the type, and values next to the programs' constants.
+    Corner,
+    /// Any bits.
+    Wild,
+}
+
+/// An integer argument or a dynamic size: what a search for sizes varies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Knob {
+    Argument(usize),
+    Size(usize, usize),
+}
+
+pub struct Guesser {
+    pub knobs: Vec<Knob>,
+    /// The sizes worth trying besides the smallest, in ascending order.
+    pub sizes: Vec<i64>,
+    slots: Vec<Slot>,
+    constants: BTreeMap<Scalar, Vec<Bits>>,
+    nonnegative: bool,
+    chance: SmallRng,
+}
+
+impl Flavor {
+    pub const ALL: [Flavor; 5] =
+        [Flavor::Positive, Flavor::Signed, Flavor::Tiny, Flavor::Corner, Flavor::Wild];
+}
+
+impl Guesser {
+    pub fn new(problem: &Problem, slots: &[Slot]) -> Guesser {
+        // If the source never asks for a size, it only needs enough room.
+        let mut measures = false;
+        walk(problem.source, &mut |_, statement| {
+            measures |= matches!(statement.kind, Kind::Dim { .. })
+        });
+        let mut knobs = Vec::new();
+        for (position, slot) in slots.iter().enumerate() {
+            knobs.extend(slot.integer().map(|_| Knob::Argument(position)));
+            let axes = slot.dynamic_axes().filter(|_| measures);
+            knobs.extend(axes.map(|axis| Knob::Size(position, axis)));
+        }
+        Guesser {
+            knobs,
+            sizes: Vec::new(),
+            slots: slots.to_vec(),
+            constants: BTreeMap::new(),
+            nonnegative: problem.assumptions.nonnegative,
+            chance: SmallRng::seed_from_u64(0),
+        }
+    }
+
+    /// Makes later guesses aim at the numbers in the programs.
+    pub fn study(&mut self, problem: &Problem) {
+        /// A long unrolled body has an offset for each copy. Its ends stand for them all.
+        const ENDS: usize = 6;
+        let Landmarks { strides, offsets, constants } = Landmarks::of(problem);
+        for numbers in [strides, offsets] {
+            let numbers = Vec::from_iter(numbers.into_iter().filter(|n| (2..1 << 40).contains(n)));
+            let ends = numbers.iter().take(2 * ENDS).chain(numbers.iter().rev().take(ENDS));
+            self.sizes.extend(ends.flat_map(|n| [n - 1, *n, n + 1, n + 2, n + 3, 2 * n + 3]));
+        }
+        self.sizes.sort_unstable();
+        self.sizes.dedup();
+        self.constants = constants.into_iter().map(|(ty, all)| (ty, Vec::from_iter(all))).collect();
+    }
+
+    /// An input with a number for each knob. `roomy` buffers are larger than the source is likely
+    /// to need, so that a stray store shows as a wrong value. The others start empty, to be fitted.
+    pub fn sized(&mut self, flavor: Flavor, roomy: bool, turn: impl Fn(usize) -> i64) -> Input {
+        let largest = (0..self.knobs.len()).map(&turn).fold(0, i64::max).min(1 << 32);
+        let mut input = self.filled(flavor, if roomy { 2 * largest + 64 } else { 0 });
+        for position in 0..self.knobs.len() {
+            self.turn(&mut input, self.knobs[position], turn(position));
+        }
+        input
+    }
+
+    /// An input with all that a hint says, and `rest` for each knob of which it says nothing.
+    pub fn hinted(&mut self, hint: &Hint, flavor: Flavor, roomy: bool, rest: i64) -> Input {
+        let mut input = self.sized(flavor, roomy, |_| rest);
+        for (slot, bits) in &hint.arguments {
+            if let Some(Given::Scalar(given)) = input.given.get_mut(*slot) {
+                given.clone_from(bits);
+            }
+        }
+        for &(slot, axis, size) in &hint.sizes {
+            if self.slots.get(slot).is_some_and(|slot| slot.dynamic_axes().any(|a| a == axis)) {
+                self.turn(&mut input, Knob::Size(slot, axis), size);
+            }
+        }
+        for slot in 0..self.slots.len() {
+            let cells = || hint.cells.iter().filter(|(other, ..)| *other == slot);
+            let anywhere = cells().filter(|(_, at, _)| at.is_none()).map(|(.., bits)| bits.clone());
+            let mut anywhere = Vec::from_iter(anywhere);
+            if !anywhere.is_empty() {
+                anywhere.shuffle(&mut self.chance);
+                input.refill(slot, Filling::of(anywhere));
+            }
+            for (_, at, bits) in cells() {
+                if let Some(at) = at {
+                    input.set_cell(slot, at.iter().copied().collect(), bits.clone());
+                }
+            }
+        }
+        input
+    }
+
+    /// Any input. Its integer arguments are sizes, or data like that in its buffers, or a mix.
+    pub fn random(&mut self) -> Input {
+        let flavor =
+            *[Flavor::ALL, [Flavor::Corner; 5]].concat().choose(&mut self.chance).expect("ten");
+        let room = if self.chance.random() { 64 } else { 0 };
+        let mut input = self.filled(flavor, room);
+        let as_data = *[0.0, 0.0, 0.3, 0.7, 1.0].choose(&mut self.chance).expect("five");
+        let shared = [self.size(), self.chance.random_range(1..6)];
+        let independent = self.chance.random_range(0.0..1.0);
+        for knob in self.knobs.clone() {
+            let is_argument = matches!(knob, Knob::Argument(_));
+            if is_argument && self.chance.random_bool(as_data) {
+                continue;
+            }
+            let size = match self.chance.random_bool(independent) {
+                true if is_argument && self.chance.random_ratio(1, 6) => -self.size(),
+                true => self.size(),
+                false => shared[usize::from(is_argument && self.chance.random())],
+            };
+            self.turn(&mut input, knob, size);
+        }
+        self.relate(&mut input);
+        input
+    }
+
+    /// Sometimes makes one argument equal or next to another, which chance alone would not.
+    fn relate(&mut self, input: &mut Input) {
+        if self.slots.len() < 2 || self.chance.random_ratio(3, 4) {
+            return;
+        }
+        let [from, to] = [(); 2].map(|()| self.chance.random_range(0..self.slots.len()));
+        if let (Given::Scalar(bits), Type::Scalar(ty)) = (&input.given[from], &self.slots[to].ty)
+            && self.slots[from].ty == self.slots[to].ty
+        {
+            input.given[to] = Given::Scalar(self.near(&bits.clone(), *ty));
+        }
+    }
+
+    fn size(&mut self) -> i64 {
+        match self.chance.random_range(0..8) {
+            0..5 => self.chance.random_range(0..6),
+            5 => self.chance.random_range(6..20),
+            _ => self.sizes.choose(&mut self.chance).copied().unwrap_or(7),
+        }
+    }
+
+    fn turn(&self, input: &mut Input, knob: Knob, to: i64) {
+        match knob {
+            Knob::Argument(slot) => {
+                let ty = self.slots[slot].integer().expect("a knob is an integer");
+                input.given[slot] =
+                    Given::Scalar(number(if self.nonnegative { to.abs() } else { to }, ty));
+            }
+            Knob::Size(slot, axis) => input.resize(slot, axis, to.clamp(0, SIZE_LIMIT as i64 - 1)),
+        }
+    }
+
+    fn filled(&mut self, flavor: Flavor, room: i64) -> Input {
+        let given = (0..self.slots.len()).map(|slot| match self.slots[slot].ty.clone() {
+            Type::Scalar(ty) => {
+                let bits = self.value(flavor, ty);
+                let banned = self.nonnegative && self.slots[slot].integer().is_some();
+                let signed = bits.signed(ty);
+                Given::Scalar(if banned && signed < BigInt::ZERO {
+                    Bits::wrap_big(&!signed, ty)
+                } else {
+                    bits
+                })
+            }
+            Type::Buffer(ty) => {
+                let shape: Point = ty.shape.iter().map(|size| size.unwrap_or(room)).collect();
+                let length = *PATTERN_LENGTHS.choose(&mut self.chance).expect("four");
+                let pattern = (0..length).map(|_| self.value(flavor, ty.element));
+                Given::Buffer(shape, Arc::new(Filling::of(pattern)))
+            }
+            Type::Opaque(_) => Given::Opaque,
+        });
+        let given = given.collect();
+        let writes = [Writes::Nothing, Writes::Passed, Writes::Retained];
+        let writes = *writes.choose(&mut self.chance).expect("three");
+        Input { given, callee: Callee { answer: self.chance.random_range(0..8), writes } }
+    }
+
+    fn value(&mut self, flavor: Flavor, ty: Scalar) -> Bits {
+        let sign = if flavor == Flavor::Positive || self.chance.random() { 1 } else { -1 };
+        match (flavor, ty) {
+            (Flavor::Positive | Flavor::Signed, Scalar::Float(format)) => {
+                Bits::from_f64(self.chance.random_range(0.5..2.0) * sign as f64, format)
+            }
+            (Flavor::Positive | Flavor::Signed, _) => {
+                number(self.chance.random_range(1..=100) * sign, ty)
+            }
+            (Flavor::Tiny, _) => number(self.chance.random_range(0..4), ty),
+            (Flavor::Wild, _) => {
+                let digits = (0..ty.width().div_ceil(32)).map(|_| self.chance.random());
+                let bits = BigInt::from(BigUint::new(digits.collect()));
+                let shorter = !ty.is_float() && self.chance.random();
+                let shift = if shorter { self.chance.random_range(0..=ty.width()) } else { 0 };
+                Bits::wrap_big(&((bits >> shift) * sign), ty)
+            }
+            (Flavor::Corner, _) if self.chance.random_ratio(1, 3) => self.constant(ty),
+            (Flavor::Corner, Scalar::Float(format)) => self.corner_float(format, sign as f64),
+            (Flavor::Corner, _) => {
+                let top = ty.width().max(1) - 1;
+                let any = self.chance.random_range(0..=top);
+                let power =
+                    *[0, 0, 1, top, top, top, any, any].choose(&mut self.chance).expect("eight");
+                self.near(&Bits::wrap_big(&(BigInt::from(sign) << power), ty), ty)
+            }
+        }
+    }
+
+    /// Next to a constant of the programs, which may have had another type.
+    fn constant(&mut self, ty: Scalar) -> Bits {
+        let alike = self.constants.iter().filter(|(other, _)| other.is_float() == ty.is_float());
+        let alike = Vec::from_iter(alike);
+        let Some(&(&from, all)) = alike.choose(&mut self.chance) else {
+            return self.value(Flavor::Signed, ty);
+        };
+        let bits = all.choose(&mut self.chance).expect("a type is listed for its constants");
+        let sign = if self.chance.random_ratio(1, 5) { -1 } else { 1 };
+        let converted = match (from, ty) {
+            (Scalar::Float(from), Scalar::Float(to)) => {
+                Bits::from_f64(bits.to_f64(from) * f64::from(sign), to)
+            }
+            _ => Bits::wrap_big(&(bits.signed(from) * sign), ty),
+        };
+        self.near(&converted, ty)
+    }
+
+    fn near(&mut self, bits: &Bits, ty: Scalar) -> Bits {
+        let offset = *[0, 0, 1, -1].choose(&mut self.chance).expect("four");
+        Bits::wrap_big(&(bits.signed(ty) + offset), ty)
+    }
+
+    fn corner_float(&mut self, format: FloatFormat, sign: f64) -> Bits {
+        let ty = Scalar::Float(format);
+        let infinity = Bits::from_f64(f64::INFINITY, format).to_u64().expect("a float");
+        let [least, greatest] = [1, infinity - 1].map(|bits| Bits::from(bits).to_f64(format));
+        let power = 2f64.powi(self.chance.random_range(-2..=ty.width() as i32 + 1));
+        let plain = [0.0, 0.0, 0.0, 0.1, 0.5, 1.0, 1.5, 2.5, 3.0, power, power];
+        let extreme = [f64::NAN, f64::NAN, f64::INFINITY, f64::INFINITY, least, greatest];
+        let magnitude = *[&plain[..], &extreme].concat().choose(&mut self.chance).expect("many");
+        let bits = Bits::from_f64(magnitude.copysign(sign), format);
+        if self.chance.random_ratio(1, 8) { self.near(&bits, ty) } else { bits }
+    }
+}

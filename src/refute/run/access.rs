@@ -1,0 +1,216 @@
+//! The statements that make, use and free buffers.
+
+use super::{
+    datum::Datum,
+    frame::{Frame, Held},
+    machine::Machine,
+    memory::{Array, Background, Buffer, Place, Root, points},
+    stop::Stop,
+};
+use crate::{
+    ir::{self, Contents, Expr, Name, Statement, Storage},
+    refute::input::Point,
+};
+use smallvec::SmallVec;
+
+/// What a new entry in a table costs in steps, so that a limit on steps also limits memory.
+const CELL_COST: usize = 8;
+
+impl<'a> Machine<'a, '_> {
+    pub fn allocate(
+        &mut self,
+        frame: &mut Frame<'a>,
+        statement: &'a Statement,
+        sizes: &[Expr],
+        storage: Storage,
+        contents: &Contents,
+    ) -> Result<Buffer<'a>, Stop<'a>> {
+        self.charge(CELL_COST)?;
+        let shape = frame.shape(sizes)?;
+        let ty = frame.function.type_of(statement.results[0]).buffer().expect("a buffer type");
+        let array = match contents {
+            Contents::Poison => Array::new(ty.element, shape, Background::Poison),
+            Contents::Dense(all) => Array::new(ty.element, shape, Background::Dense(all.clone())),
+            Contents::CopyOf(original) => self.copy(statement, frame.buffer(*original)?)?,
+        };
+        let buffer = self.local(array, storage);
+        if storage == Storage::Stack {
+            frame.stack.push(buffer.clone());
+        }
+        Ok(buffer)
+    }
+
+    pub fn local(&mut self, array: Array, storage: Storage) -> Buffer<'a> {
+        self.allocations += 1;
+        let place = Place::Local(self.allocations, array.shape.clone());
+        let made_in_loop = !self.iteration.is_empty();
+        Root { made_in_loop, ..Root::new(place, array, Some(storage)) }.into()
+    }
+
+    pub fn global(&mut self, name: &Name) -> Result<Buffer<'a>, Stop<'a>> {
+        if let Some(buffer) = self.globals.get(name) {
+            return Ok(buffer.clone());
+        }
+        let global = self.program.module.globals.get(name).ok_or(Stop::Inconclusive)?;
+        let slot = self.stage.slots.iter().position(|slot| slot.global.as_ref() == Some(name));
+        let buffer = match slot.map(|slot| (self.stage.slots[slot].ty.buffer(), &self.inputs[slot]))
+        {
+            Some((Some(ty), Held::Buffer(buffer))) if *ty == global.ty => buffer.clone(),
+            Some(_) => return Err(Stop::Inconclusive),
+            None => {
+                let shape = global.ty.shape.iter().copied().collect::<Option<_>>();
+                let background =
+                    global.initial.clone().map_or(Background::Unknown, Background::Dense);
+                let array =
+                    Array::new(global.ty.element, shape.ok_or(Stop::Inconclusive)?, background);
+                Root::new(Place::Global(name.clone()), array, None).into()
+            }
+        };
+        buffer.root().borrow_mut().constant = global.constant;
+        self.globals.insert(name.clone(), buffer.clone());
+        Ok(buffer)
+    }
+
+    pub fn view(&mut self, frame: &Frame<'a>, view: &'a ir::View) -> Result<Buffer<'a>, Stop<'a>> {
+        let mut leaves = SmallVec::<[_; 4]>::new();
+        view.subscripts.iter().for_each(|expr| expr.visit(&mut |leaf| leaves.push(leaf)));
+        leaves.retain(|leaf| !view.coordinates.contains(leaf));
+        let capture = |leaf| match frame.leaf(leaf) {
+            Some(value) => Ok((leaf, value)),
+            None => Err(frame.failure(Some(leaf), "subscript")),
+        };
+        let captured = leaves.into_iter().map(capture).collect::<Result<_, _>>()?;
+        frame.buffer(view.source)?.view(view, frame.shape(&view.sizes)?, captured)
+    }
+
+    pub fn free(&mut self, buffer: &Buffer<'a>) -> Result<(), Stop<'a>> {
+        let root = &mut *buffer.root().borrow_mut();
+        let what = if buffer.depth() > 0 {
+            "freeing a view"
+        } else if root.storage != Some(Storage::Heap) {
+            "freeing a buffer that is not on the heap"
+        } else if !root.live {
+            "freeing a buffer twice"
+        } else if root.accesses.any_concurrent(&self.parallelism) {
+            "a race between freeing a buffer and using it"
+        } else {
+            (root.live, root.array.cells) = Default::default();
+            self.changes += 1;
+            return Ok(());
+        };
+        Err(Stop::undefined(what).with(|fault| fault.place = Some(root.place.clone())))
+    }
+
+    pub fn load(
+        &mut self,
+        statement: &'a Statement,
+        buffer: &Buffer<'a>,
+        point: Point,
+    ) -> Result<Datum, Stop<'a>> {
+        let point = self.reach(statement, buffer, point, false)?;
+        let root = buffer.root().borrow();
+        let datum = root.array.at(&point);
+        let Some(trace) = &mut self.trace else { return Ok(datum) };
+        let place = match root.array.background {
+            // An unwritten cell of a copy of an input is that input's cell.
+            Background::Input(slot, _) if !root.array.cells.contains_key(&point) => {
+                trace.reads.insert((slot, point.clone()));
+                Place::Input(slot)
+            }
+            _ => root.place.clone(),
+        };
+        Ok(self.traced(statement, datum.clone(), &[&datum], || Some((place, point))))
+    }
+
+    pub fn store(
+        &mut self,
+        statement: &'a Statement,
+        buffer: &Buffer<'a>,
+        point: Point,
+        datum: &Datum,
+    ) -> Result<(), Stop<'a>> {
+        let point = self.reach(statement, buffer, point, true)?;
+        let root = &mut *buffer.root().borrow_mut();
+        if root.constant {
+            let stop = Stop::undefined("a store to a constant");
+            return Err(stop.with(|fault| fault.place = Some(root.place.clone())));
+        }
+        let address = || Some((root.place.clone(), point.clone()));
+        let stored = self.traced(statement, datum.clone(), &[datum], address);
+        self.changes += 1;
+        match root.array.cells.insert(point, stored) {
+            Some(_) => Ok(()),
+            None => self.charge(CELL_COST),
+        }
+    }
+
+    /// The contents of a live buffer, without counting as an access.
+    pub fn snapshot(&mut self, buffer: &Buffer<'a>) -> Result<Array, Stop<'a>> {
+        if let Buffer::Root(root) = buffer {
+            let array = &root.borrow().array;
+            self.charge(array.cells.len())?;
+            return Ok(array.clone());
+        }
+        self.gather(buffer, |machine, point| {
+            let (point, root) = (buffer.locate(point)?, buffer.root().borrow());
+            if let (Some(trace), Background::Input(slot, _)) =
+                (&mut machine.trace, &root.array.background)
+            {
+                trace.reads.insert((*slot, point.clone()));
+            }
+            Ok(root.array.at(&point))
+        })
+    }
+
+    fn copy(&mut self, statement: &'a Statement, buffer: &Buffer<'a>) -> Result<Array, Stop<'a>> {
+        let root = buffer.root().borrow();
+        let may_race = self.parallelism.is_active() && root.storage != Some(Storage::Value);
+        let may_fault = may_race || !root.live || buffer.depth() > 0;
+        drop(root);
+        if may_fault {
+            self.gather(buffer, |machine, point| machine.load(statement, buffer, point))
+        } else {
+            self.snapshot(buffer)
+        }
+    }
+
+    fn gather(
+        &mut self,
+        buffer: &Buffer<'a>,
+        mut read: impl FnMut(&mut Self, Point) -> Result<Datum, Stop<'a>>,
+    ) -> Result<Array, Stop<'a>> {
+        let element = buffer.root().borrow().array.element;
+        let mut array = Array::new(element, buffer.shape(), Background::Poison);
+        for point in points(buffer.shape()) {
+            self.charge(CELL_COST)?;
+            array.cells.insert(point.clone(), read(self, point)?);
+        }
+        Ok(array)
+    }
+
+    /// The cell of the root that an access touches, if it may.
+    fn reach(
+        &mut self,
+        statement: &'a Statement,
+        buffer: &Buffer<'a>,
+        point: Point,
+        stores: bool,
+    ) -> Result<Point, Stop<'a>> {
+        self.charge(buffer.depth())?;
+        let point = buffer.locate(point)?;
+        if !self.parallelism.is_active() {
+            return Ok(point);
+        }
+        let root = &mut *buffer.root().borrow_mut();
+        let (access, before) = ((self.steps, self.site(statement)), root.accesses.len());
+        if let Some(other) = root.accesses.record(&self.parallelism, &point, stores, access) {
+            return Err(Stop::undefined("a race between iterations of a parallel loop").with(
+                |fault| {
+                    (fault.place, fault.race) = (Some(root.place.clone()), Some((point, other)));
+                },
+            ));
+        }
+        self.charge(2 * CELL_COST * (root.accesses.len() - before))?;
+        Ok(point)
+    }
+}

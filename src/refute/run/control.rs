@@ -1,0 +1,139 @@
+//! Loops.
+
+use super::{
+    datum::Datum,
+    frame::{Frame, Held, Tuple},
+    machine::Machine,
+    memory::saturate,
+    stop::Stop,
+};
+use crate::ir::{Bits, Block, Flags, For, Kind, Op, Scalar, While};
+
+impl<'a> Machine<'a, '_> {
+    pub fn counted_loop(
+        &mut self,
+        frame: &mut Frame<'a>,
+        counted: &'a For,
+    ) -> Result<Tuple<'a>, Stop<'a>> {
+        let lower = frame.integer(&counted.lower, "loop bound")?;
+        let upper = frame.integer(&counted.upper, "loop bound")?;
+        let step = frame.integer(&counted.step, "step")?;
+        if step <= 0 {
+            return Err(Stop::undefined(format!("a step that is not positive, {step}")));
+        }
+        let mut carried = frame.get_all(&counted.initial);
+        // The source must run to its end, so there is no use in starting what cannot be finished.
+        let affordable = i128::from(self.step_limit.saturating_sub(self.steps));
+        if self.expected.is_none() && upper.saturating_sub(lower) / step > affordable {
+            return Err(Stop::Exhausted);
+        }
+        if counted.parallel {
+            self.parallelism.enter(self.steps);
+        }
+        let mut induction = lower;
+        while induction < upper {
+            carried = self.iterate(frame, counted, induction, carried)?;
+            induction = induction.saturating_add(step);
+        }
+        if counted.parallel {
+            self.parallelism.leave();
+        }
+        Ok(carried)
+    }
+
+    fn iterate(
+        &mut self,
+        frame: &mut Frame<'a>,
+        counted: &'a For,
+        induction: i128,
+        carried: Tuple<'a>,
+    ) -> Result<Tuple<'a>, Stop<'a>> {
+        let body = &counted.body;
+        let bits = Bits::wrap(induction, Scalar::Index);
+        frame.define(body.parameters[0], Held::Scalar(Datum::exact(bits)))?;
+        frame.define_all(&body.parameters[1..], carried)?;
+        self.iteration.push(saturate(induction));
+        let mut next = self.block(frame, body)?;
+        self.iteration.pop();
+        if counted.parallel {
+            self.charge(1)?;
+            self.parallelism.next_iteration(self.steps);
+            for (position, held) in next.iter_mut().enumerate() {
+                *held = self.in_any_order(frame, body, position);
+            }
+        }
+        Ok(next)
+    }
+
+    /// A carried value of a parallel loop, with the slack that the order of its iterations leaves.
+    fn in_any_order(&mut self, frame: &Frame<'a>, body: &Block, position: usize) -> Held<'a> {
+        use Op::*;
+        let (parameter, yielded) = (body.parameters[1 + position], body.yields[position]);
+        let (before, after) = (frame.get(parameter), frame.get(yielded));
+        let ty = frame.function.type_of(yielded);
+        let combiner = body.statements.iter().rfind(|s| s.results.contains(&yielded));
+        let (op, flags) = match combiner.map(|statement| &statement.kind) {
+            // An inner loop of one reduction has added its own slack.
+            Some(Kind::For(inner)) if inner.parallel && inner.initial.contains(&parameter) => {
+                return after.clone();
+            }
+            Some(Kind::Scalar { op, flags, operands }) if operands.contains(&parameter) => {
+                (*op, *flags)
+            }
+            _ => return self.unknown(ty),
+        };
+        match (op, before, after, ty.scalar()) {
+            // Whether a partial result overflows depends on the order.
+            _ if flags.intersects(Flags::NSW | Flags::NUW) => self.unknown(ty),
+            (Add | Mul | And | Or | Xor | MinS | MinU | MaxS | MaxU, ..) => after.clone(),
+            (MinimumF | MaximumF | MinNumF | MaxNumF, ..) => after.clone(),
+            (
+                AddF | MulF,
+                Held::Scalar(before),
+                Held::Scalar(after),
+                Some(Scalar::Float(format)),
+            ) => Held::Scalar(after.clone().reordered(before, op, format)),
+            _ => self.unknown(ty),
+        }
+    }
+
+    pub fn open_loop(
+        &mut self,
+        frame: &mut Frame<'a>,
+        open: &'a While,
+    ) -> Result<Tuple<'a>, Stop<'a>> {
+        let mut carried = frame.get_all(&open.initial);
+        // A state that comes back will come back for ever. Saving it at each power of two finds a
+        // cycle of any length.
+        let mut saved = (self.changes, carried.clone());
+        for round in 0.. {
+            self.iteration.push(round);
+            frame.define_all(&open.before.parameters, carried)?;
+            carried = self.block(frame, &open.before)?;
+            if !frame.holds(&open.cond)? {
+                break;
+            }
+            frame.define_all(&open.after.parameters, carried)?;
+            carried = self.block(frame, &open.after)?;
+            self.iteration.pop();
+            if saved.0 == self.changes && saved.1.iter().zip(&carried).all(|(a, b)| same(a, b)) {
+                return Err(Stop::undefined("an endless loop without effects"));
+            }
+            if round.count_ones() <= 1 {
+                saved = (self.changes, carried.clone());
+            }
+        }
+        self.iteration.pop();
+        Ok(carried)
+    }
+}
+
+fn same<'a>(left: &Held<'a>, right: &Held<'a>) -> bool {
+    match (left, right) {
+        (Held::Scalar(left), Held::Scalar(right)) => {
+            left.bits == right.bits && left.slack == right.slack
+        }
+        (Held::Buffer(left), Held::Buffer(right)) => left.is(right),
+        _ => matches!((left, right), (Held::Opaque, Held::Opaque)),
+    }
+}

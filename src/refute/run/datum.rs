@@ -1,0 +1,252 @@
+//! A scalar in a run, with a bound on how far another right run could be from it.
+//!
+//! The semantics leave some results open. The interpreter picks one and tracks a *slack* that
+//! covers the rest, so two values differ only if no choice could make them agree.
+
+use super::trace::StepId;
+use crate::ir::{Bits, Flags, FloatFormat, Freedom, MathFunction, Op, Outcome, Scalar, eval};
+use smallvec::SmallVec;
+
+#[derive(Clone, Debug)]
+pub struct Datum {
+    /// `None` is poison.
+    pub bits: Option<Bits>,
+    pub slack: Slack,
+    /// What made it, if the run is traced.
+    pub step: Option<StepId>,
+}
+
+/// The other values that a datum could rightly have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slack {
+    Exact,
+    /// Any other NaN.
+    Payload,
+    /// Any float within `radius`, which is zero if only the sign of a zero is open. `roundings`
+    /// counts the licensed ops behind it, since a longer sum can be reordered to worse effect.
+    Near {
+        radius: f64,
+        roundings: u32,
+    },
+    /// Anything, even poison.
+    Any,
+}
+
+/// The type and the flags of an op that is being applied.
+#[derive(Clone, Copy)]
+pub struct Application<'a> {
+    pub op: Op,
+    pub flags: Flags,
+    pub types: &'a [Scalar],
+    pub result: Scalar,
+}
+
+impl Datum {
+    pub const POISON: Datum = Datum { bits: None, slack: Slack::Exact, step: None };
+
+    pub fn exact(bits: Bits) -> Datum {
+        Datum { bits: Some(bits), ..Datum::POISON }
+    }
+
+    pub fn unknown() -> Datum {
+        Datum { slack: Slack::Any, ..Datum::exact(Bits::from(0)) }
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.slack == Slack::Any
+    }
+
+    pub fn is_poison(&self) -> bool {
+        self.bits.is_none()
+    }
+
+    /// Whether no right run of the source, which gave `self`, can show what the target gave.
+    pub fn rules_out(&self, target: &Datum, ty: Scalar) -> bool {
+        let Some(expected) = &self.bits else { return false };
+        if self.is_unknown() || target.is_unknown() {
+            return false;
+        }
+        let Some(found) = &target.bits else { return true };
+        match (ty, self.radius(), target.radius()) {
+            (Scalar::Float(format), left, right) if left.or(right).is_some() => {
+                // Another order may overflow, so an infinity or a NaN proves nothing.
+                let gap = (expected.to_f64(format) - found.to_f64(format)).abs();
+                gap.is_finite() && gap > left.unwrap_or(0.0) + right.unwrap_or(0.0)
+            }
+            _ => expected != found && !(expected.is_nan(ty) && found.is_nan(ty)),
+        }
+    }
+
+    /// The result of a step of a float reduction from `before`, whose order is open.
+    pub fn reordered(self, before: &Datum, op: Op, format: FloatFormat) -> Datum {
+        let (Some(old), Some(new)) = (&before.bits, &self.bits) else { return self };
+        let (old, new) = (old.to_f64(format), new.to_f64(format));
+        let term = if op == Op::MulF { 1.0 } else { new - old };
+        let roundings = self.roundings().saturating_add(1);
+        let slack = match rounding_error(op, [old, term, 0.0], new, format, roundings) {
+            Some(error) if !self.is_unknown() => {
+                Slack::Near { radius: self.radius().unwrap_or(0.0) + error, roundings }
+            }
+            _ => Slack::Any,
+        };
+        Datum { slack, ..self }
+    }
+
+    fn radius(&self) -> Option<f64> {
+        match self.slack {
+            Slack::Near { radius, .. } => Some(radius),
+            _ => None,
+        }
+    }
+
+    fn roundings(&self) -> u32 {
+        match self.slack {
+            Slack::Near { roundings, .. } => roundings,
+            _ => 0,
+        }
+    }
+}
+
+impl Application<'_> {
+    /// The result, or why it is undefined. The caller has ruled out a division that may trap
+    /// depending on an unknown operand.
+    pub fn apply(self, operands: &[&Datum]) -> Result<Datum, &'static str> {
+        if self.op == Op::Select {
+            return Ok(match operands[0].bits.as_ref().map(Bits::to_u64) {
+                _ if operands[0].is_unknown() => Datum::unknown(),
+                None => Datum::POISON,
+                Some(Some(1)) => operands[1].clone(),
+                Some(_) => operands[2].clone(),
+            });
+        }
+        let bits: SmallVec<[_; 3]> = operands.iter().map(|datum| datum.bits.clone()).collect();
+        let exact = operands.iter().all(|datum| datum.slack == Slack::Exact);
+        let (value, freedom) = match eval(self.op, self.flags, &bits, self.types, self.result) {
+            Outcome::Value(value) if exact => return Ok(Datum::exact(value)),
+            Outcome::Undefined(reason) => return Err(reason),
+            Outcome::Poison if exact || bits.contains(&None) => return Ok(Datum::POISON),
+            Outcome::Poison => return Ok(Datum::unknown()),
+            Outcome::Value(value) => (value, None),
+            Outcome::Free(value, freedom) => (value, Some(freedom)),
+        };
+        let slack = self.slack(operands, &value, freedom).unwrap_or(Slack::Any);
+        Ok(Datum { bits: Some(value), slack, step: None })
+    }
+
+    /// `None` if the result has no useful bound.
+    fn slack(self, operands: &[&Datum], value: &Bits, freedom: Option<Freedom>) -> Option<Slack> {
+        let mut centers = [0.0; 3];
+        for ((center, datum), ty) in centers.iter_mut().zip(operands).zip(self.types) {
+            match (datum.slack, ty) {
+                (Slack::Any, _) => return None,
+                (_, Scalar::Float(format)) => *center = datum.bits.as_ref()?.to_f64(*format),
+                _ => {}
+            }
+        }
+        if self.jumps(operands, centers, freedom) {
+            return None;
+        }
+        let is_near = operands.iter().any(|datum| datum.radius().is_some());
+        let Scalar::Float(format) = self.result else {
+            let steady = self.corners(operands, centers).all(|c| c.as_ref() == Some(value));
+            return steady.then_some(Slack::Exact);
+        };
+        let center = value.to_f64(format);
+        // MLIR folds a narrowing and a widening away when both carry `contract`.
+        let folds = matches!(self.op, Op::TruncF(_)) && self.flags.contains(Flags::CONTRACT);
+        let freedom = if folds { Some(Freedom::Rounding) } else { freedom };
+        if !is_near && freedom <= Some(Freedom::Payload) {
+            return Some(if center.is_nan() { Slack::Payload } else { Slack::Exact });
+        }
+        let licensed = u32::from(freedom == Some(Freedom::Rounding));
+        let roundings = operands.iter().fold(licensed, |sum, d| sum.saturating_add(d.roundings()));
+        let own = match freedom {
+            Some(Freedom::Rounding) => rounding_error(self.op, centers, center, format, roundings)?,
+            Some(Freedom::Accuracy) => approximation_error(centers, center, format)?,
+            _ => 0.0,
+        };
+        let inherited = self.corners(operands, centers).try_fold(0.0, |widest: f64, corner| {
+            let distance = (corner?.to_f64(format) - center).abs();
+            distance.is_finite().then_some(widest.max(distance))
+        })?;
+        let radius = own + inherited;
+        Some(if radius == 0.0 && center != 0.0 {
+            Slack::Exact
+        } else {
+            Slack::Near { radius, roundings }
+        })
+    }
+
+    /// Whether the op can jump or turn back within the slack of its operands. If it cannot, its
+    /// extremes are at the corners.
+    fn jumps(self, operands: &[&Datum], [a, b, _]: [f64; 3], freedom: Option<Freedom>) -> bool {
+        use MathFunction::*;
+        let radius = |position: usize| operands.get(position).and_then(|datum| datum.radius());
+        let widest = radius(0).into_iter().chain(radius(1)).reduce(f64::max);
+        match self.op {
+            Op::Bitcast => true,
+            Op::CopySign if operands[1].slack == Slack::Payload => true,
+            Op::CopySign | Op::DivF => {
+                radius(1).is_some_and(|r| b.abs() <= r)
+                    || b == 0.0 && freedom >= Some(Freedom::Sign)
+            }
+            Op::CmpF(_) => widest.is_some_and(|r| r > 0.0 && (a - b).abs() <= 2.0 * r),
+            Op::Math(Atan2) => widest.is_some() || a == 0.0,
+            Op::RemF | Op::Math(Tan) => widest.is_some(),
+            Op::Math(PowF | FPowI) => widest.is_some_and(|r| a <= r),
+            Op::Math(Sin | Cos) => widest.is_some_and(|r| r > 0.25),
+            _ => false,
+        }
+    }
+
+    /// The results with each operand at one end of its slack.
+    fn corners(self, operands: &[&Datum], centers: [f64; 3]) -> impl Iterator<Item = Option<Bits>> {
+        let wide = (0..operands.len()).filter(|&at| operands[at].radius() > Some(0.0));
+        let wide = wide.fold(0, |mask, at| mask | 1 << at);
+        (0..=wide).filter(move |corner| corner & !wide == 0).map(move |corner| {
+            let end = |at: usize| match (operands[at].radius(), self.types[at]) {
+                (Some(radius), Scalar::Float(format)) if radius > 0.0 => {
+                    let offset = if corner >> at & 1 == 1 { radius } else { -radius };
+                    Some(Bits::from_f64(centers[at] + offset, format))
+                }
+                _ => operands[at].bits.clone(),
+            };
+            let ends: SmallVec<[_; 3]> = (0..operands.len()).map(end).collect();
+            eval(self.op, self.flags, &ends, self.types, self.result).bits()
+        })
+    }
+}
+
+/// How far an op that may be reassociated or fused can move a result. A sum is measured by its
+/// terms, because another order may cancel them differently. `None` near overflow or underflow.
+fn rounding_error(
+    op: Op,
+    [a, b, c]: [f64; 3],
+    result: f64,
+    format: FloatFormat,
+    roundings: u32,
+) -> Option<f64> {
+    let (digits, margin, range) = match format {
+        FloatFormat::F16 => (11, 16.0, 7),
+        FloatFormat::BF16 => (8, 8.0, 31),
+        FloatFormat::F32 => (24, 256.0, 31),
+        FloatFormat::F64 => (53, 65536.0, 255),
+    };
+    let moderate = |x: f64| x == 0.0 || (2f64.powi(-range)..2f64.powi(range)).contains(&x.abs());
+    let magnitude = match op {
+        Op::AddF | Op::SubF => a.abs() + b.abs(),
+        Op::Fma => (a * b).abs() + c.abs(),
+        _ => result.abs(),
+    };
+    let error = magnitude * (margin + f64::from(roundings)) * 2f64.powi(-digits);
+    [a, b, c, result].into_iter().all(moderate).then_some(error)
+}
+
+/// A tolerance far beyond the error of any library or polynomial, which is absolute below one.
+/// `None` for the large and the tiny arguments at which approximations clamp or give up.
+fn approximation_error(arguments: [f64; 3], result: f64, format: FloatFormat) -> Option<f64> {
+    let tolerance = if Scalar::Float(format).width() > 16 { 1.0 / 256.0 } else { 1.0 / 8.0 };
+    let moderate = |x: f64| x == 0.0 || (1e-4..=64.0).contains(&x.abs());
+    (arguments.into_iter().all(moderate) && result.is_finite())
+        .then_some(tolerance * result.abs().max(1.0))
+}

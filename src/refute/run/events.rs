@@ -1,0 +1,248 @@
+//! External calls, prints and the return: the moments at which a run is observed.
+
+use super::{
+    datum::Datum,
+    frame::{Frame, Held, Tuple},
+    machine::Machine,
+    memory::{Array, Background, Buffer, points},
+    observe::{Action, Event, Occasion, Sight, Subject},
+    stop::Stop,
+};
+use crate::{
+    ir::{Effects, Function, Kind, Name, Op, Opaque, Statement, Storage, Type, Value},
+    refute::input::{Writes, number, walk},
+};
+
+/// External functions keep this many of the buffers that they are given.
+const RETAINED_LIMIT: usize = 16;
+/// The size of each dynamic axis of a buffer that an external function returns.
+pub const RETURNED_SIZE: i64 = 4;
+
+type Shown<'a> = Vec<(Subject, Held<'a>, &'a Type)>;
+
+impl<'a> Machine<'a, '_> {
+    pub fn finish(&mut self, results: Tuple<'a>) -> Result<(), Stop<'a>> {
+        let function = self.program.function;
+        let shown = operands(function, &function.body.yields, results);
+        let buffers = self.input_buffers(|_| true);
+        let sights = self.sights(&shown, &buffers)?;
+        let occasion = Occasion { action: Action::Return, site: None };
+        self.emit(Event { occasion, sights, written: Vec::new(), retained: Vec::new() })
+    }
+
+    pub fn print(
+        &mut self,
+        frame: &Frame<'a>,
+        statement: &'a Statement,
+        print: &Opaque,
+    ) -> Result<(), Stop<'a>> {
+        let shown = operands(frame.function, &print.operands, frame.get_all(&print.operands));
+        let sights = self.sights(&shown, &[])?;
+        let action = Action::Print(print.identity.clone());
+        let occasion = Occasion { action, site: Some(self.site(statement)) };
+        self.emit(Event { occasion, sights, written: Vec::new(), retained: Vec::new() })
+    }
+
+    pub fn call_external(
+        &mut self,
+        frame: &Frame<'a>,
+        statement: &'a Statement,
+        callee: &Name,
+        arguments: &[Value],
+    ) -> Result<Tuple<'a>, Stop<'a>> {
+        let shown = operands(frame.function, arguments, frame.get_all(arguments));
+        let mut buffers = self.input_buffers(|slot| self.stage.slots[slot].global.is_some());
+        let retained = self.retained.iter().cloned().enumerate();
+        buffers.extend(retained.map(|(at, buffer)| (Subject::Retained(at), buffer)));
+        let sights = self.sights(&shown, &buffers)?;
+        buffers.extend(shown.into_iter().filter_map(|(subject, held, _)| match held {
+            Held::Buffer(buffer) => Some((subject, buffer)),
+            _ => None,
+        }));
+
+        let (written, retained) = match self.expected.map(|events| &events[self.event_count]) {
+            Some(source) => (source.written.clone(), source.retained.clone()),
+            None => self.choose(&buffers),
+        };
+        let answer = self.input.callee.answer + self.calls;
+        self.calls += 1;
+        let action = Action::Call(callee.clone());
+        let occasion = Occasion { action, site: Some(self.site(statement)) };
+        self.emit(Event {
+            occasion,
+            sights,
+            written: written.clone(),
+            retained: retained.clone(),
+        })?;
+        for (subject, buffer) in buffers {
+            if written.contains(&subject) {
+                self.overwrite(&buffer, answer)?;
+            }
+            if retained.contains(&subject) {
+                self.retained.push(buffer);
+            }
+        }
+        Ok(statement
+            .results
+            .iter()
+            .map(|&r| self.answer(frame.function.type_of(r), answer))
+            .collect())
+    }
+
+    /// The buffers that the callee overwrites, and those that it keeps.
+    fn choose(&self, buffers: &[(Subject, Buffer<'a>)]) -> (Vec<Subject>, Vec<Subject>) {
+        let (mut written, mut retained) = (Vec::new(), Vec::new());
+        for (subject, buffer) in buffers {
+            let root = buffer.root().borrow();
+            if !root.live || root.constant || root.storage == Some(Storage::Value) {
+                continue;
+            }
+            let is_old = matches!(subject, Subject::Retained(_));
+            if self.input.callee.writes >= if is_old { Writes::Retained } else { Writes::Passed } {
+                written.push(*subject);
+            }
+            // Passes hoist an allocation out of a loop on the ground that no callee keeps it.
+            if matches!(subject, Subject::Operand(_))
+                && !root.made_in_loop
+                && self.retained.len() < RETAINED_LIMIT
+                && !self.retained.iter().any(|kept| kept.is(buffer))
+            {
+                retained.push(*subject);
+            }
+        }
+        (written, retained)
+    }
+
+    fn overwrite(&mut self, buffer: &Buffer<'a>, answer: i64) -> Result<(), Stop<'a>> {
+        let bits = number(answer, buffer.root().borrow().array.element);
+        if let Buffer::Root(root) = buffer {
+            let array = &mut root.borrow_mut().array;
+            array.cells.clear();
+            array.background = Background::Dense([bits].into());
+            return Ok(());
+        }
+        for point in points(buffer.shape()) {
+            self.charge(1)?;
+            let point = buffer.locate(point).map_err(|_| Stop::Inconclusive)?;
+            buffer.root().borrow_mut().array.cells.insert(point, Datum::exact(bits.clone()));
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, ty: &Type, answer: i64) -> Held<'a> {
+        match ty {
+            Type::Scalar(ty) => Held::Scalar(Datum::exact(number(answer, *ty))),
+            Type::Buffer(ty) => {
+                let shape = ty.shape.iter().map(|size| size.unwrap_or(RETURNED_SIZE)).collect();
+                let background = Background::Dense([number(answer, ty.element)].into());
+                let storage = if ty.by_value { Storage::Value } else { Storage::Heap };
+                Held::Buffer(self.local(Array::new(ty.element, shape, background), storage))
+            }
+            Type::Opaque(_) => Held::Opaque,
+        }
+    }
+
+    fn input_buffers(&self, wanted: impl Fn(usize) -> bool) -> Vec<(Subject, Buffer<'a>)> {
+        let buffers = self.inputs.iter().enumerate().filter_map(|(at, held)| {
+            // A global that the target has dropped is not there to be seen.
+            let globals = &self.program.module.globals;
+            let exists =
+                self.stage.slots[at].global.as_ref().is_none_or(|g| globals.contains_key(g));
+            let Held::Buffer(buffer) = held else { return None };
+            (exists && wanted(at)).then(|| (Subject::Input(at), buffer.clone()))
+        });
+        buffers.collect()
+    }
+
+    fn sights(
+        &mut self,
+        shown: &Shown<'a>,
+        buffers: &[(Subject, Buffer<'a>)],
+    ) -> Result<Vec<(Subject, Sight)>, Stop<'a>> {
+        let mut sights = Vec::new();
+        for (subject, held, ty) in shown {
+            let sight = match (held, ty) {
+                (Held::Scalar(datum), Type::Scalar(ty)) => Sight::Scalar(datum.clone(), *ty),
+                (Held::Buffer(buffer), _) => self.sight(buffer)?,
+                _ => Sight::Unknown,
+            };
+            sights.push((*subject, sight));
+        }
+        for (subject, buffer) in buffers {
+            sights.push((*subject, self.sight(buffer)?));
+        }
+        self.charge(8 * (1 + sights.len()))?;
+        Ok(sights)
+    }
+
+    fn sight(&mut self, buffer: &Buffer<'a>) -> Result<Sight, Stop<'a>> {
+        if !buffer.root().borrow().live {
+            return Ok(Sight::Freed);
+        }
+        match self.snapshot(buffer) {
+            // A view may reach past its root, so long as nothing goes there.
+            Err(Stop::Undefined(_)) => Ok(Sight::Unknown),
+            array => array.map(Sight::Buffer),
+        }
+    }
+
+    /// Records an event of the source, or holds one of the target to the source's.
+    fn emit(&mut self, event: Event<'a>) -> Result<(), Stop<'a>> {
+        // Events in a parallel loop come in any order.
+        if self.parallelism.is_active() {
+            return Err(Stop::Inconclusive);
+        }
+        let position = self.event_count;
+        self.event_count += 1;
+        self.changes += 1;
+        let Some(expected) = self.expected else {
+            self.events.push(event);
+            return Ok(());
+        };
+        let Some(mismatch) = expected[position].mismatch(&event, position) else { return Ok(()) };
+        let actions = mismatch.occasions.each_ref().map(|occasion| &occasion.action);
+        if mismatch.detail.is_none() && self.may_be_a_lowering(actions) {
+            return Err(Stop::Inconclusive);
+        }
+        Err(Stop::Mismatch(Box::new(mismatch)))
+    }
+
+    /// Whether two different actions may be one thing spelled two ways: a function with its body
+    /// and without, a math op and its library function, or a vector and its printed elements.
+    fn may_be_a_lowering(&self, [expected, found]: [&Action; 2]) -> bool {
+        let problem = self.stage.problem;
+        let (mut familiar, mut has_math, mut prints_vectors) = (false, false, false);
+        walk(problem.source, &mut |function, statement| match &statement.kind {
+            Kind::Call { callee, .. } => familiar |= *found == Action::Call(callee.clone()),
+            Kind::Opaque(opaque) => {
+                familiar |= *found == Action::Print(opaque.identity.clone());
+                prints_vectors |=
+                    opaque.operands.iter().any(|&v| function.type_of(v).buffer().is_some());
+                has_math |= opaque.effects == Effects::None;
+            }
+            Kind::Scalar { op, .. } => {
+                has_math |=
+                    matches!(op, Op::Math(_) | Op::Round(_) | Op::Sqrt | Op::Fma | Op::AbsF);
+            }
+            _ => {}
+        });
+        let has_body = |action: &Action| {
+            let modules = [problem.source.module, problem.target.module];
+            matches!(action, Action::Call(name) if modules.iter().any(|m| m.functions.contains_key(name)))
+        };
+        has_body(expected)
+            || has_body(found)
+            || match found {
+                Action::Call(_) => !familiar && (has_math || matches!(expected, Action::Print(_))),
+                Action::Print(_) => prints_vectors && !familiar,
+                Action::Return => false,
+            }
+    }
+}
+
+fn operands<'a>(function: &'a Function, values: &[Value], held: Tuple<'a>) -> Shown<'a> {
+    let typed = values.iter().zip(held).enumerate();
+    typed
+        .map(|(at, (&value, held))| (Subject::Operand(at), held, function.type_of(value)))
+        .collect()
+}

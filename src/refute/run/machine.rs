@@ -1,0 +1,361 @@
+//! Runs one program on one input, a statement at a time.
+
+use super::{
+    datum::{Application, Datum},
+    frame::{Frame, Held, Tuple},
+    memory::{Array, Background, Buffer, Place, Root, saturate},
+    observe::Event,
+    race::Parallelism,
+    stop::{Remedy, Site, Stop},
+    trace::{Address, Trace},
+};
+use crate::{
+    ir::{self, Atom, Bits, Block, Cond, Effects, Flags, Function, Kind, Name, Op},
+    ir::{Statement, Storage, Type, Value},
+    limits::{Deadline, with_stack},
+    problem::{Problem, Program},
+    refute::input::{Given, Input, Point, Slot, slots},
+};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::{cell::RefCell, rc::Rc};
+
+/// A run that calls deeper than this is inconclusive.
+const CALL_DEPTH_LIMIT: usize = 1000;
+/// The clock is read once in this many steps.
+const CLOCK_INTERVAL: u64 = 1 << 12;
+
+/// What all runs of a pair share.
+pub struct Stage<'a> {
+    pub problem: Problem<'a>,
+    pub slots: Vec<Slot>,
+    pub deadline: Deadline,
+    /// [`ir::sizes`] of each source function that has run.
+    sizes: RefCell<FxHashMap<*const Function, Rc<[bool]>>>,
+}
+
+pub struct Options<'a> {
+    pub steps: u64,
+    /// Lets the dynamic axes of arguments grow instead of faulting. A run in which one grew only
+    /// finds sizes.
+    pub elastic: bool,
+    pub trace: Option<Trace<'a>>,
+}
+
+pub struct Run<'a> {
+    pub end: Result<(), Stop<'a>>,
+    pub steps: u64,
+    /// The input with the sizes that an elastic run needed, if it needed more.
+    pub grown: Option<Input>,
+    pub trace: Option<Trace<'a>>,
+    events: Vec<Event<'a>>,
+}
+
+pub(super) struct Machine<'a, 'r> {
+    pub stage: &'r Stage<'a>,
+    pub program: Program<'a>,
+    pub input: &'r Input,
+    /// The source's events, if this is the target.
+    pub expected: Option<&'r [Event<'a>]>,
+    /// The source's events so far. The target only counts its own.
+    pub events: Vec<Event<'a>>,
+    pub event_count: usize,
+    pub calls: i64,
+    /// The value of each slot.
+    pub inputs: Vec<Held<'a>>,
+    pub globals: FxHashMap<Name, Buffer<'a>>,
+    pub retained: Vec<Buffer<'a>>,
+    pub allocations: usize,
+    /// Counts the changes to memory, and the events.
+    pub changes: u64,
+    pub iteration: Point,
+    pub parallelism: Parallelism,
+    pub trace: Option<Trace<'a>>,
+    pub steps: u64,
+    pub step_limit: u64,
+    next_check: u64,
+    depth: usize,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(problem: Problem<'a>, deadline: Deadline) -> Stage<'a> {
+        Stage { problem, slots: slots(&problem), deadline, sizes: RefCell::default() }
+    }
+
+    /// Runs the source, or the target against a finished run of the source.
+    pub fn run(&self, input: &Input, source: Option<&Run<'a>>, options: Options<'a>) -> Run<'a> {
+        let mut machine = Machine {
+            stage: self,
+            program: if source.is_some() { self.problem.target } else { self.problem.source },
+            input,
+            expected: source.map(|run| &run.events[..]),
+            events: Vec::new(),
+            event_count: 0,
+            calls: 0,
+            inputs: (0..self.slots.len()).map(|at| self.load(input, at, options.elastic)).collect(),
+            globals: FxHashMap::default(),
+            retained: Vec::new(),
+            allocations: 0,
+            changes: 0,
+            iteration: Point::new(),
+            parallelism: Parallelism::default(),
+            trace: options.trace,
+            steps: 0,
+            step_limit: options.steps,
+            next_check: 0,
+            depth: 0,
+        };
+        let end = machine.main();
+        let mut grown: Option<Input> = None;
+        for (slot, axis, size) in input.sizes(&self.slots) {
+            if let Held::Buffer(buffer) = &machine.inputs[slot]
+                && buffer.shape()[axis] != size
+            {
+                grown.get_or_insert_with(|| input.clone()).resize(slot, axis, buffer.shape()[axis]);
+            }
+        }
+        let Machine { steps, trace, events, .. } = machine;
+        Run { end, steps, grown, trace, events }
+    }
+
+    fn load(&self, input: &Input, position: usize, elastic: bool) -> Held<'a> {
+        let slot = &self.slots[position];
+        match (&input.given[position], slot.ty.buffer()) {
+            (Given::Scalar(bits), _) => Held::Scalar(Datum::exact(bits.clone())),
+            (Given::Buffer(shape, filling), Some(ty)) => {
+                let background = Background::Input(position, filling.clone());
+                let array = Array::new(ty.element, shape.clone(), background);
+                let storage = if ty.by_value { Storage::Value } else { Storage::Heap };
+                let storage = slot.global.is_none().then_some(storage);
+                let mut root = Root::new(Place::Input(position), array, storage);
+                root.elastic.extend(slot.dynamic_axes().filter(|_| elastic));
+                Held::Buffer(root.into())
+            }
+            _ => Held::Opaque,
+        }
+    }
+
+    fn sizes(&self, function: &Function) -> Rc<[bool]> {
+        self.sizes
+            .borrow_mut()
+            .entry(function)
+            .or_insert_with(|| ir::sizes(function).into())
+            .clone()
+    }
+}
+
+impl<'a> Machine<'a, '_> {
+    fn main(&mut self) -> Result<(), Stop<'a>> {
+        let function = self.program.function;
+        // Making an input and its buffers takes about as long as this many steps.
+        self.charge(8 * (1 + self.inputs.len()))?;
+        let arguments = self.inputs[..function.body.parameters.len()].iter().cloned().collect();
+        let results = self.call(function, arguments)?;
+        self.finish(results)
+    }
+
+    pub fn charge(&mut self, steps: usize) -> Result<(), Stop<'a>> {
+        self.steps += steps as u64;
+        if self.steps >= self.next_check {
+            if self.steps >= self.step_limit || self.stage.deadline.passed() {
+                return Err(Stop::Exhausted);
+            }
+            self.next_check = self.step_limit.min(self.steps + CLOCK_INTERVAL);
+        }
+        Ok(())
+    }
+
+    pub fn site(&self, statement: &'a Statement) -> Site<'a> {
+        Site { statement, iteration: self.iteration.clone() }
+    }
+
+    /// Marks a datum as the result of this execution of `statement`, if the run is traced.
+    pub fn traced(
+        &mut self,
+        statement: &'a Statement,
+        mut datum: Datum,
+        operands: &[&Datum],
+        address: impl FnOnce() -> Option<Address>,
+    ) -> Datum {
+        if let Some(trace) = &mut self.trace {
+            let site = Site { statement, iteration: self.iteration.clone() };
+            datum.step = trace.record(site, &datum, operands, address());
+        }
+        datum
+    }
+
+    fn call(
+        &mut self,
+        function: &'a Function,
+        arguments: Tuple<'a>,
+    ) -> Result<Tuple<'a>, Stop<'a>> {
+        if self.depth == CALL_DEPTH_LIMIT {
+            return Err(Stop::Inconclusive);
+        }
+        self.charge(function.types.len() / 8)?;
+        let sizes = self.expected.is_none().then(|| self.stage.sizes(function));
+        let mut frame = Frame::new(function, sizes);
+        frame.define_all(&function.body.parameters, arguments)?;
+        self.depth += 1;
+        let results = with_stack(|| self.block(&mut frame, &function.body))?;
+        self.depth -= 1;
+        frame.stack.iter().for_each(|buffer| buffer.root().borrow_mut().live = false);
+        Ok(results)
+    }
+
+    /// Runs a block whose parameters are defined, and gives what it yields.
+    pub fn block(
+        &mut self,
+        frame: &mut Frame<'a>,
+        block: &'a Block,
+    ) -> Result<Tuple<'a>, Stop<'a>> {
+        self.charge(1 + block.statements.len())?;
+        for statement in &block.statements {
+            self.statement(frame, statement).map_err(|stop| {
+                stop.with(|fault| _ = fault.site.get_or_insert_with(|| self.site(statement)))
+            })?;
+        }
+        Ok(frame.get_all(&block.yields))
+    }
+
+    fn statement(
+        &mut self,
+        frame: &mut Frame<'a>,
+        statement: &'a Statement,
+    ) -> Result<(), Stop<'a>> {
+        let results = &statement.results[..];
+        let held = match &statement.kind {
+            Kind::Const(bits) => {
+                Held::Scalar(self.traced(statement, Datum::exact(bits.clone()), &[], || None))
+            }
+            Kind::Poison => Held::Scalar(self.traced(statement, Datum::POISON, &[], || None)),
+            Kind::Scalar { op, flags, operands } => {
+                Held::Scalar(self.scalar(frame, statement, *op, *flags, operands)?)
+            }
+            Kind::Affine(expr) => Held::Scalar(match expr.evaluate(&mut |leaf| frame.leaf(leaf)) {
+                Some(value) => Datum::exact(Bits::wrap(value, frame.scalar_type(results[0]))),
+                None if expr.any(|leaf| frame.is_poison(leaf)) => Datum::POISON,
+                None => Datum::unknown(),
+            }),
+            Kind::Alloc { sizes, storage, contents } => {
+                Held::Buffer(self.allocate(frame, statement, sizes, *storage, contents)?)
+            }
+            Kind::Global(name) => Held::Buffer(self.global(name)?),
+            Kind::View(view) => Held::Buffer(self.view(frame, view)?),
+            Kind::Dim { buffer, axis } => {
+                let size = frame.buffer(*buffer)?.shape()[*axis];
+                Held::Scalar(Datum::exact(Bits::from(size as u64)))
+            }
+            Kind::Load { buffer, subscripts } => Held::Scalar(self.load(
+                statement,
+                frame.buffer(*buffer)?,
+                frame.point(subscripts)?,
+            )?),
+            Kind::Store { buffer, subscripts, value } => {
+                let (buffer, point) = (frame.buffer(*buffer)?, frame.point(subscripts)?);
+                return self.store(statement, buffer, point, frame.datum(*value)?);
+            }
+            Kind::Free(buffer) => return self.free(frame.buffer(*buffer)?),
+            Kind::Require { cond, failure } => return require(frame, cond, failure),
+            Kind::For(_)
+            | Kind::If { .. }
+            | Kind::While(_)
+            | Kind::Call { .. }
+            | Kind::Opaque(_) => {
+                let held = with_stack(|| self.compound(frame, statement))?;
+                return frame.define_all(results, held);
+            }
+        };
+        frame.define(results[0], held)
+    }
+
+    /// A statement with any number of results.
+    fn compound(
+        &mut self,
+        frame: &mut Frame<'a>,
+        statement: &'a Statement,
+    ) -> Result<Tuple<'a>, Stop<'a>> {
+        match &statement.kind {
+            Kind::For(counted) => self.counted_loop(frame, counted),
+            Kind::While(open) => self.open_loop(frame, open),
+            Kind::If { cond, then, otherwise } => {
+                self.block(frame, if frame.holds(cond)? { then } else { otherwise })
+            }
+            Kind::Call { callee, arguments } => match self.program.module.functions.get(callee) {
+                Some(function) => self.call(function, frame.get_all(arguments)),
+                None => self.call_external(frame, statement, callee, arguments),
+            },
+            Kind::Opaque(opaque) => match opaque.effects {
+                Effects::None => {
+                    let types = statement.results.iter().map(|&r| frame.function.type_of(r));
+                    Ok(types.map(|ty| self.unknown(ty)).collect())
+                }
+                Effects::Prints => self.print(frame, statement, opaque).map(|()| Tuple::new()),
+                // It may trap, or tell the compiler something that this input contradicts.
+                Effects::Any => Err(Stop::Inconclusive),
+            },
+            _ => unreachable!("the statement has at most one result"),
+        }
+    }
+
+    fn scalar(
+        &mut self,
+        frame: &Frame<'a>,
+        statement: &'a Statement,
+        op: Op,
+        mut flags: Flags,
+        operands: &[Value],
+    ) -> Result<Datum, Stop<'a>> {
+        let result = frame.scalar_type(statement.results[0]);
+        let (mut data, mut types) = (SmallVec::<[_; 3]>::new(), [result; 3]);
+        for (&operand, ty) in operands.iter().zip(&mut types) {
+            data.push(frame.datum(operand)?);
+            *ty = frame.scalar_type(operand);
+        }
+        if result.width().max(types[0].width()) > 64 {
+            self.charge(16 + (result.width().max(types[0].width()) as usize / 256).pow(2))?;
+        }
+        let may_overflow = || data[0].is_unknown() && data[1].bits == Some(Bits::wrap(-1, result));
+        if op.divides() && (data[1].is_unknown() || may_overflow()) {
+            return Err(Stop::Inconclusive);
+        }
+        if self.stage.problem.assumptions.reassoc && matches!(op, Op::AddF | Op::MulF) {
+            flags |= Flags::REASSOC;
+        }
+        let application = Application { op, flags, types: &types[..data.len()], result };
+        let datum = application.apply(&data).map_err(Stop::undefined)?;
+        Ok(self.traced(statement, datum, &data, || None))
+    }
+
+    /// A value about which nothing is known but its type.
+    pub fn unknown(&mut self, ty: &Type) -> Held<'a> {
+        match ty {
+            Type::Scalar(_) => Held::Scalar(Datum::unknown()),
+            Type::Buffer(ty) if ty.by_value && !ty.shape.contains(&None) => {
+                let shape = ty.shape.iter().flatten().copied().collect();
+                let array = Array::new(ty.element, shape, Background::Unknown);
+                Held::Buffer(self.local(array, Storage::Value))
+            }
+            _ => Held::Opaque,
+        }
+    }
+}
+
+fn require<'a>(frame: &Frame<'a>, cond: &Cond, failure: &str) -> Result<(), Stop<'a>> {
+    if frame.holds(cond)? {
+        return Ok(());
+    }
+    // Solve each comparison that fails for each of its leaves, in case that is a size.
+    let mut remedies = Vec::new();
+    for part in cond.conjuncts().iter().filter(|part| matches!(frame.holds(part), Ok(false))) {
+        part.visit_exprs(&mut |expr| {
+            remedies.extend(expr.terms().iter().filter_map(|(atom, weight)| {
+                let Atom::Leaf(leaf) = atom else { return None };
+                let (size, excess) = (frame.leaf(*leaf)?, expr.evaluate(&mut |l| frame.leaf(l))?);
+                let instead = size.checked_sub(excess.checked_div_euclid(*weight)?)?;
+                Some(Remedy { size: saturate(size), instead: saturate(instead) })
+            }));
+        });
+    }
+    Err(Stop::undefined(failure).with(|fault| fault.remedies = remedies))
+}

@@ -1,0 +1,225 @@
+//! Sparse buffers and views of them. A buffer costs only the cells that were written.
+
+use super::{
+    datum::Datum,
+    race::Accesses,
+    stop::{Remedy, Stop},
+};
+use crate::{
+    ir::{self, Bits, Name, SIZE_LIMIT, Scalar, Storage, Value},
+    refute::input::{Filling, Point},
+};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::{cell::RefCell, rc::Rc, sync::Arc};
+
+/// Dropping a chain of views recurses, so a longer one is not followed.
+const VIEW_DEPTH_LIMIT: usize = 256;
+
+/// What a memref, a tensor or a vector refers to.
+#[derive(Clone)]
+pub enum Buffer<'a> {
+    Root(Rc<RefCell<Root<'a>>>),
+    View(Rc<View<'a>>),
+}
+
+/// An allocation, an argument or a global.
+pub struct Root<'a> {
+    pub place: Place,
+    pub array: Array,
+    /// `None` for a global.
+    pub storage: Option<Storage>,
+    pub constant: bool,
+    pub live: bool,
+    pub made_in_loop: bool,
+    /// The axes that grow to hold any subscript, while the sizes of an input are being chosen.
+    pub elastic: SmallVec<[usize; 4]>,
+    pub accesses: Accesses<'a>,
+}
+
+pub struct View<'a> {
+    source: Buffer<'a>,
+    definition: &'a ir::View,
+    shape: Point,
+    /// The values that the subscripts use, as they were when the view was made.
+    captured: SmallVec<[(Value, i128); 4]>,
+    depth: usize,
+}
+
+/// A name for a root that means the same in both runs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    Input(usize),
+    /// A global that is no input.
+    Global(Name),
+    /// The allocations of the two runs are paired by their order and sizes, as a guess.
+    Local(usize, Point),
+}
+
+/// The contents of a buffer.
+#[derive(Clone)]
+pub struct Array {
+    pub element: Scalar,
+    pub shape: Point,
+    pub background: Background,
+    pub cells: FxHashMap<Point, Datum>,
+}
+
+/// What the cells hold that were never written.
+#[derive(Clone, PartialEq)]
+pub enum Background {
+    Poison,
+    Unknown,
+    /// In row-major order, or one element for all.
+    Dense(Arc<[Bits]>),
+    Input(usize, Arc<Filling>),
+}
+
+impl<'a> Root<'a> {
+    pub fn new(place: Place, array: Array, storage: Option<Storage>) -> Root<'a> {
+        Root {
+            place,
+            array,
+            storage,
+            constant: false,
+            live: true,
+            made_in_loop: false,
+            elastic: SmallVec::new(),
+            accesses: Accesses::default(),
+        }
+    }
+}
+
+impl<'a> From<Root<'a>> for Buffer<'a> {
+    fn from(root: Root<'a>) -> Buffer<'a> {
+        Buffer::Root(Rc::new(RefCell::new(root)))
+    }
+}
+
+impl<'a> Buffer<'a> {
+    pub fn view(
+        &self,
+        definition: &'a ir::View,
+        shape: Point,
+        captured: SmallVec<[(Value, i128); 4]>,
+    ) -> Result<Buffer<'a>, Stop<'a>> {
+        let depth = self.depth() + 1;
+        if depth > VIEW_DEPTH_LIMIT {
+            return Err(Stop::Inconclusive);
+        }
+        Ok(Buffer::View(Rc::new(View { source: self.clone(), definition, shape, captured, depth })))
+    }
+
+    /// How many views lie between this and its root.
+    pub fn depth(&self) -> usize {
+        match self {
+            Buffer::Root(_) => 0,
+            Buffer::View(view) => view.depth,
+        }
+    }
+
+    pub fn root(&self) -> &Rc<RefCell<Root<'a>>> {
+        match self {
+            Buffer::Root(root) => root,
+            Buffer::View(view) => view.source.root(),
+        }
+    }
+
+    pub fn shape(&self) -> Point {
+        match self {
+            Buffer::Root(root) => root.borrow().array.shape.clone(),
+            Buffer::View(view) => view.shape.clone(),
+        }
+    }
+
+    pub fn is(&self, other: &Buffer<'a>) -> bool {
+        match (self, other) {
+            (Buffer::Root(left), Buffer::Root(right)) => Rc::ptr_eq(left, right),
+            (Buffer::View(left), Buffer::View(right)) => Rc::ptr_eq(left, right),
+            _ => false,
+        }
+    }
+
+    /// The cell of the root that lies at `point`, which must be in bounds at every level.
+    pub fn locate(&self, mut point: Point) -> Result<Point, Stop<'a>> {
+        let mut buffer = self;
+        while let Buffer::View(view) = buffer {
+            check_bounds(&point, &view.shape, None)?;
+            point = view.map(&point).ok_or(Stop::Inconclusive)?;
+            buffer = &view.source;
+        }
+        let root = &mut *buffer.root().borrow_mut();
+        if !root.live {
+            return Err(Stop::undefined("an access to a buffer that was freed"));
+        }
+        for &axis in &root.elastic {
+            if i128::from(point[axis]) < SIZE_LIMIT - 1 {
+                root.array.shape[axis] = root.array.shape[axis].max(point[axis] + 1);
+            }
+        }
+        check_bounds(&point, &root.array.shape, Some(&root.place))?;
+        Ok(point)
+    }
+}
+
+impl View<'_> {
+    fn map(&self, point: &Point) -> Option<Point> {
+        let mut leaf = |leaf| match self.definition.coordinates.iter().position(|&c| c == leaf) {
+            Some(axis) => Some(point[axis].into()),
+            None => self.captured.iter().find(|(value, _)| *value == leaf).map(|(_, n)| *n),
+        };
+        self.definition.subscripts.iter().map(|e| e.evaluate(&mut leaf).map(saturate)).collect()
+    }
+}
+
+impl Array {
+    pub fn new(element: Scalar, shape: Point, background: Background) -> Array {
+        Array { element, shape, background, cells: FxHashMap::default() }
+    }
+
+    pub fn at(&self, point: &Point) -> Datum {
+        self.cells.get(point).cloned().unwrap_or_else(|| match &self.background {
+            Background::Poison => Datum::POISON,
+            Background::Unknown => Datum::unknown(),
+            Background::Input(_, filling) => Datum::exact(filling.at(point)),
+            Background::Dense(all) if all.len() == 1 => Datum::exact(all[0].clone()),
+            Background::Dense(all) => {
+                let axes = point.iter().zip(&self.shape);
+                Datum::exact(all[axes.fold(0, |at, (i, size)| at * size + i) as usize].clone())
+            }
+        })
+    }
+}
+
+/// Each cell of a shape, in row-major order.
+pub fn points(shape: Point) -> impl Iterator<Item = Point> {
+    let first = (!shape.contains(&0)).then(|| Point::from_elem(0, shape.len()));
+    std::iter::successors(first, move |last| {
+        let axis = (0..shape.len()).rfind(|&axis| last[axis] + 1 < shape[axis])?;
+        let mut next = last.clone();
+        next[axis] += 1;
+        next[axis + 1..].fill(0);
+        Some(next)
+    })
+}
+
+/// A subscript that does not fit is out of bounds either way.
+pub fn saturate(subscript: i128) -> i64 {
+    subscript.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+}
+
+fn check_bounds<'a>(point: &Point, shape: &Point, place: Option<&Place>) -> Result<(), Stop<'a>> {
+    let Some((&at, &size)) = point.iter().zip(shape).find(|&(at, &size)| !(0..size).contains(at))
+    else {
+        return Ok(());
+    };
+    let (point, shape) = (point.iter().format(", "), shape.iter().format("x"));
+    let what = format!("an access out of bounds, at [{point}] in a buffer of size {shape}");
+    Err(Stop::undefined(what).with(|fault| {
+        fault.place = place.cloned();
+        if at >= size {
+            fault.remedies.push(Remedy { size, instead: at.saturating_mul(2).max(1) });
+        }
+    }))
+}

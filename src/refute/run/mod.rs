@@ -1,0 +1,21 @@
+//! The interpreter.
+
+mod access;
+mod control;
+mod datum;
+mod events;
+mod frame;
+mod machine;
+mod memory;
+mod observe;
+mod race;
+mod stop;
+mod trace;
+
+pub use datum::Datum;
+pub use events::RETURNED_SIZE;
+pub use machine::{Options, Run, Stage};
+pub use memory::Place;
+pub use observe::{Action, Contrast, Mismatch, Occasion, Subject};
+pub use stop::{Fault, Remedy, Site, Stop};
+pub use trace::{Address, StepId, Trace};

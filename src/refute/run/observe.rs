@@ -1,0 +1,147 @@
+//! What a run shows to the world, and how two runs are compared.
+
+use super::{
+    datum::Datum,
+    memory::{Array, Background, points},
+    stop::Site,
+};
+use crate::{
+    ir::{Name, Scalar},
+    refute::input::Point,
+};
+
+/// Of two buffers with different backgrounds, this many unwritten cells are compared.
+const BACKGROUND_SAMPLE: usize = 1 << 16;
+
+/// A call to an external function, a print, or the return at the end.
+pub struct Event<'a> {
+    pub occasion: Occasion<'a>,
+    pub sights: Vec<(Subject, Sight)>,
+    /// The buffers that the callee overwrites, and those that it keeps for later calls. The
+    /// target's callee does as the source's did, since it cannot tell the two apart.
+    pub written: Vec<Subject>,
+    pub retained: Vec<Subject>,
+}
+
+#[derive(Clone)]
+pub struct Occasion<'a> {
+    pub action: Action,
+    /// `None` for the return.
+    pub site: Option<Site<'a>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    Call(Name),
+    Print(Name),
+    Return,
+}
+
+/// Something that can be seen at an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// An argument of a call or a print, or a result.
+    Operand(usize),
+    Input(usize),
+    /// A buffer that an earlier call was given.
+    Retained(usize),
+}
+
+pub enum Sight {
+    Scalar(Datum, Scalar),
+    Buffer(Array),
+    Freed,
+    Unknown,
+}
+
+/// The first event at which the target does not follow the source.
+#[derive(Clone)]
+pub struct Mismatch<'a> {
+    /// How many events agreed.
+    pub position: usize,
+    pub occasions: [Occasion<'a>; 2],
+    /// `None` if the actions differ.
+    pub detail: Option<(Subject, Contrast)>,
+}
+
+/// What the source and the target show of one subject.
+#[derive(Clone)]
+pub enum Contrast {
+    Values {
+        at: Option<Point>,
+        ty: Scalar,
+        data: [Datum; 2],
+    },
+    Shapes([Point; 2]),
+    /// Only in the target.
+    Freed,
+}
+
+impl<'a> Event<'a> {
+    pub fn mismatch(&self, target: &Event<'a>, position: usize) -> Option<Mismatch<'a>> {
+        let detail = if self.occasion.action == target.occasion.action {
+            let contrasts = self.sights.iter().filter_map(|(subject, expected)| {
+                let (_, found) = target.sights.iter().find(|(other, _)| other == subject)?;
+                match (subject, expected.contrast(found)?) {
+                    // A callee cannot know how long a buffer that it kept will live.
+                    (Subject::Retained(_), Contrast::Freed) => None,
+                    (_, contrast) => Some((*subject, contrast)),
+                }
+            });
+            Some(contrasts.min_by_key(|(_, contrast)| contrast.is_poison())?)
+        } else {
+            None
+        };
+        let occasions = [self.occasion.clone(), target.occasion.clone()];
+        Some(Mismatch { position, occasions, detail })
+    }
+}
+
+impl Mismatch<'_> {
+    pub fn is_poison(&self) -> bool {
+        self.detail.as_ref().is_some_and(|(_, contrast)| contrast.is_poison())
+    }
+}
+
+impl Sight {
+    fn contrast(&self, target: &Sight) -> Option<Contrast> {
+        match (self, target) {
+            (Sight::Scalar(expected, ty), Sight::Scalar(found, other)) if ty == other => {
+                values(None, *ty, [expected.clone(), found.clone()])
+            }
+            (Sight::Buffer(_), Sight::Freed) => Some(Contrast::Freed),
+            (Sight::Buffer(expected), Sight::Buffer(found)) => arrays(expected, found),
+            _ => None,
+        }
+    }
+}
+
+impl Contrast {
+    pub fn is_poison(&self) -> bool {
+        matches!(self, Contrast::Values { data: [_, found], .. } if found.is_poison())
+    }
+}
+
+fn values(at: Option<Point>, ty: Scalar, data: [Datum; 2]) -> Option<Contrast> {
+    data[0].rules_out(&data[1], ty).then_some(Contrast::Values { at, ty, data })
+}
+
+/// The first cell with a wrong value, or else the first that is poison.
+fn arrays(expected: &Array, found: &Array) -> Option<Contrast> {
+    let ty = Some(expected.element).filter(|&ty| ty == found.element)?;
+    if expected.shape != found.shape {
+        return Some(Contrast::Shapes([expected.shape.clone(), found.shape.clone()]));
+    }
+    let agree = matches!(expected.background, Background::Poison | Background::Unknown)
+        || expected.background == found.background;
+    let unwritten = points(expected.shape.clone()).take(if agree { 0 } else { BACKGROUND_SAMPLE });
+    let only_found = found.cells.keys().filter(|point| !expected.cells.contains_key(*point));
+    let cells = expected.cells.keys().chain(only_found).cloned().chain(unwritten);
+    let wrong = cells.filter_map(|point| {
+        let datum = found.at(&point);
+        expected.at(&point).rules_out(&datum, ty).then_some((datum.is_poison(), point))
+    });
+    let (_, point) = wrong.min()?;
+    let data = [expected.at(&point), found.at(&point)];
+    values(Some(point), ty, data)
+}
