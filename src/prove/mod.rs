@@ -1,6 +1,7 @@
 //! The prover. It knows no dialect, and never says "not equivalent".
 
 mod outcome;
+pub mod values;
 
 pub use outcome::{Proof, Statistics, Stuck};
 

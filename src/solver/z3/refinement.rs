@@ -16,6 +16,9 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
+/// The widest integer that Z3 is asked about.
+const MAX_WIDTH: u32 = 1 << 12;
+
 /// Wherever the facts are true, does `target` refine one of `sources`?
 pub struct Question<'a> {
     /// Without affine nodes.
@@ -23,10 +26,10 @@ pub struct Question<'a> {
     pub facts: &'a [Term],
     pub sources: &'a [Term],
     pub target: Term,
-    /// For some terms, an earlier one or a constant that has the same value, poison apart.
-    pub equals: &'a FxHashMap<Term, Term>,
     /// Whether NaNs with different bits are different values.
     pub nan_bits: bool,
+    /// Whether a source that is a float zero may have either sign.
+    pub any_zero: bool,
 }
 
 /// How terms are put to Z3. Each is sound.
@@ -50,9 +53,7 @@ pub enum Reply {
 /// Asks Z3.
 pub fn ask(question: &Question, encoding: Encoding, budget: Budget) -> Reply {
     if encoding == Encoding::Ranges {
-        // That encoding gives a poison term any value, so no other term can borrow it.
-        let question = Question { equals: &FxHashMap::default(), ..*question };
-        return Encoder::ask(&question, Ranges::default(), Method::Arithmetic, budget);
+        return Encoder::ask(question, Ranges::default(), Method::Arithmetic, budget);
     }
     let theory = Bitvectors { exact: encoding == Encoding::Exact, nan_bits: question.nan_bits };
     Encoder::ask(question, theory, Method::Bits, budget)
@@ -129,20 +130,19 @@ struct Encoder<'a, T> {
 
 impl<'a, T: Theory> Encoder<'a, T> {
     fn ask(question: &'a Question<'a>, theory: T, method: Method, budget: Budget) -> Reply {
-        let Question { terms, facts, sources, target, equals, .. } = *question;
-        let roots = facts.iter().chain(sources).chain([&target]).chain(equals.values());
-        let (constants, others): (Vec<_>, Vec<_>) = (terms.reachable(roots.copied()).into_iter())
-            .partition(|&term| matches!(terms.node(term), Node::Const(_)));
-        if constants.iter().chain(&others).any(|&term| terms.type_of(term).width() == 0) {
+        let Question { terms, facts, sources, target, .. } = *question;
+        let roots = facts.iter().chain(sources).chain([&target]);
+        let needed = terms.reachable(roots.copied());
+        if needed.iter().any(|&term| !(1..=MAX_WIDTH).contains(&terms.type_of(term).width())) {
             return Reply::Unknown;
         }
         let (values, poisons) = Default::default();
         let mut encoder = Encoder { question, theory, script: Script::default(), values, poisons };
-        constants.iter().chain(&others).for_each(|&term| encoder.encode(term));
+        needed.iter().for_each(|&term| encoder.encode(term));
         encoder.deny_refinement();
         let is_input =
             |&term: &Term| matches!(terms.node(term), Node::Var { .. } | Node::Apply { .. });
-        let inputs = others.into_iter().filter(is_input).map(|term| (term, encoder.watch(term)));
+        let inputs = needed.into_iter().filter(is_input).map(|term| (term, encoder.watch(term)));
         let inputs = inputs.collect_vec();
         match encoder.script.check(method, budget) {
             Answer::Unsatisfiable => Reply::Proved,
@@ -155,7 +155,7 @@ impl<'a, T: Theory> Encoder<'a, T> {
     }
 
     fn deny_refinement(&mut self) {
-        let Question { terms, facts, sources, target, nan_bits, .. } = *self.question;
+        let Question { terms, facts, sources, target, nan_bits, any_zero } = *self.question;
         let truth = self.theory.constant(&mut self.script, &1.into(), Scalar::BOOL);
         for fact in facts {
             let (value, poison) = (&self.values[fact], &self.poisons[fact]);
@@ -167,6 +167,12 @@ impl<'a, T: Theory> Encoder<'a, T> {
             let ty = terms.type_of(*source);
             if nan_bits && matches!(terms.node(*source), Node::Op { op, .. } if op.makes_nan()) {
                 agree.push(all(values.map(|value| self.theory.is_nan(value, ty))));
+            }
+            if any_zero && ty.is_float() {
+                let zeros = [0, 1 << (ty.width() - 1)].map(Bits::from);
+                let zeros = zeros.map(|zero| self.theory.constant(&mut self.script, &zero, ty));
+                let is_zero = |value| any(zeros.iter().map(|zero| format!("(= {value} {zero})")));
+                agree.push(all(values.map(is_zero)));
             }
             let wrong = format!("(or {} (not {}))", self.poisons[&target], any(agree));
             self.script.assert(format!("(and (not {}) {wrong})", self.poisons[source]));
@@ -182,16 +188,15 @@ impl<'a, T: Theory> Encoder<'a, T> {
     }
 
     fn encode(&mut self, term: Term) {
-        let Question { terms, equals, .. } = *self.question;
+        let terms = self.question.terms;
         let (node, ty) = (terms.node(term), terms.type_of(term));
         let operands = node.operands().into_iter().map(|term| self.operand(term)).collect_vec();
         let mut poisons = node.operands().iter().map(|o| self.poisons[o].clone()).collect_vec();
-        let known = equals.get(&term).map(|other| self.values[other].clone());
         let mut unknown = |what: String, may_be_poison: bool| {
             if may_be_poison {
                 poisons.push(self.unknown(&what, &operands, None));
             }
-            known.clone().unwrap_or_else(|| self.unknown(&what, &operands, Some(ty)))
+            self.unknown(&what, &operands, Some(ty))
         };
         let value = match node {
             Node::Const(bits) => self.theory.constant(&mut self.script, bits, ty),
@@ -206,7 +211,7 @@ impl<'a, T: Theory> Encoder<'a, T> {
             }
             Node::Op { op, flags, .. } => {
                 let call = Call { term, op: *op, flags: *flags, operands, result: ty };
-                let value = known.unwrap_or_else(|| self.value(&call));
+                let value = self.value(&call);
                 if *op == Op::Select {
                     let truth = self.theory.constant(&mut self.script, &1.into(), Scalar::BOOL);
                     let arms = poisons.split_off(1);
@@ -229,8 +234,8 @@ impl<'a, T: Theory> Encoder<'a, T> {
     }
 
     fn operand(&self, term: Term) -> Operand<'a> {
-        let Question { terms, equals, .. } = *self.question;
-        let constant = match terms.node(*equals.get(&term).unwrap_or(&term)) {
+        let terms = self.question.terms;
+        let constant = match terms.node(term) {
             Node::Const(bits) => Some(bits),
             _ => None,
         };

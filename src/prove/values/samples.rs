@@ -1,0 +1,131 @@
+//! The values of terms on a few fixed inputs. They suggest which terms are equal, and spare the
+//! solvers most claims that are false. No proof rests on them.
+
+use super::{
+    Options, Pair,
+    arena::{hash, observed},
+    pending,
+};
+use crate::ir::{Bits, Flags, Freedom, Node, Op, Outcome, Scalar, Term, Terms, eval};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+const INPUTS: usize = 16;
+
+/// The values of `Var` and `Apply` terms.
+pub type Model = FxHashMap<Term, Bits>;
+
+pub struct Samples {
+    options: Options,
+    rows: FxHashMap<Term, Box<[Sample; INPUTS]>>,
+}
+
+struct Sample {
+    /// As if no op had a flag.
+    bits: Bits,
+    poison: bool,
+    /// Another value may be right too.
+    free: bool,
+}
+
+impl Samples {
+    pub fn new(options: Options) -> Samples {
+        Samples { options, rows: FxHashMap::default() }
+    }
+
+    pub fn fingerprint(&mut self, terms: &Terms, term: Term) -> u64 {
+        self.fill(terms, &[term]);
+        hash((terms.type_of(term), self.rows[&term].each_ref().map(|sample| &sample.bits)))
+    }
+
+    /// Whether a term has more than one value.
+    pub fn varies(&mut self, terms: &Terms, term: Term) -> bool {
+        self.fill(terms, &[term]);
+        let row = &self.rows[&term];
+        row.iter().any(|sample| sample.bits != row[0].bits)
+    }
+
+    /// An input that meets the facts, and on which the target does not refine the source.
+    pub fn refute(&mut self, terms: &Terms, facts: &[Term], pair: Pair) -> Option<usize> {
+        self.fill(terms, &[facts, &[pair.0, pair.1]].concat());
+        (0..INPUTS).find(|&input| {
+            let at = |term: Term| &self.rows[&term][input];
+            let (source, target) = (at(pair.0), at(pair.1));
+            !source.poison
+                && !source.free
+                && (target.poison || target.bits != source.bits)
+                && facts.iter().all(|&fact| !at(fact).poison && at(fact).bits == 1.into())
+        })
+    }
+
+    /// One input, as far as the roots depend on it.
+    pub fn model(&self, terms: &Terms, roots: &[Term], input: usize) -> Model {
+        let inputs = (terms.reachable(roots.iter().copied()).into_iter())
+            .filter(|&term| matches!(terms.node(term), Node::Var { .. } | Node::Apply { .. }));
+        inputs.map(|term| (term, self.rows[&term][input].bits.clone())).collect()
+    }
+
+    fn fill(&mut self, terms: &Terms, roots: &[Term]) {
+        for term in pending(terms, roots, |term| self.rows.contains_key(&term)) {
+            let operands = terms.node(term).operands();
+            let types: SmallVec<[_; 3]> = operands.iter().map(|&o| terms.type_of(o)).collect();
+            let rows: SmallVec<[_; 3]> = operands.iter().map(|o| &self.rows[o]).collect();
+            let row = std::array::from_fn(|input| {
+                let operands: SmallVec<[_; 3]> = rows.iter().map(|row| &row[input]).collect();
+                self.sample(terms.node(term), terms.type_of(term), &operands, &types, input)
+            });
+            drop(rows);
+            self.rows.insert(term, Box::new(row));
+        }
+    }
+
+    fn sample(
+        &self,
+        node: &Node,
+        ty: Scalar,
+        operands: &[&Sample],
+        types: &[Scalar],
+        input: usize,
+    ) -> Sample {
+        let values: SmallVec<[_; 3]> = operands.iter().map(|o| Some(o.bits.clone())).collect();
+        let mut poison = operands.iter().any(|operand| operand.poison);
+        let mut free = operands.iter().any(|operand| operand.free);
+        let bits = match node {
+            Node::Const(bits) => Some(bits.clone()),
+            Node::Poison => None,
+            Node::Var { id, .. } => Some(arbitrary(hash((id, input)), input, ty)),
+            Node::Apply { function, .. } => {
+                Some(arbitrary(hash((function, &values, input)), input, ty))
+            }
+            Node::Op { op, flags, .. } => {
+                if *op == Op::Select {
+                    let arm = if operands[0].bits == 1.into() { 1 } else { 2 };
+                    poison = operands[0].poison || operands[arm].poison;
+                }
+                poison |=
+                    !flags.is_empty() && eval(*op, *flags, &values, types, ty).bits().is_none();
+                let outcome = eval(*op, Flags::empty(), &values, types, ty);
+                free |= flags.intersects(Flags::LICENSES)
+                    || self.options.reassoc && matches!(op, Op::AddF | Op::MulF)
+                    || matches!(outcome, Outcome::Free(_, freedom)
+                        if self.options.nan_bits || freedom != Freedom::Payload);
+                outcome.bits()
+            }
+            Node::Affine(_) => unreachable!("affine nodes are lowered first"),
+        };
+        poison |= bits.is_none();
+        Sample { bits: observed(bits.unwrap_or(0.into()), ty, self.options.nan_bits), poison, free }
+    }
+}
+
+/// The first inputs are small, so that they meet the bounds of loops and overflow nothing.
+fn arbitrary(random: u64, input: usize, ty: Scalar) -> Bits {
+    let small = i128::from(random >> 32) % 16;
+    match (ty, input * 4 / INPUTS) {
+        (Scalar::Float(format), 0 | 1) => Bits::from_f64((small - 5) as f64, format),
+        (Scalar::Float(format), _) => Bits::from_f64(f64::from(random as i32) / 3e7, format),
+        (_, 0) => Bits::wrap(small, ty),
+        (_, 1) => Bits::wrap(i128::from(random as i8), ty),
+        _ => Bits::wrap(i128::from(hash(random)) << 64 | i128::from(random), ty),
+    }
+}

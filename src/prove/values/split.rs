@@ -1,0 +1,151 @@
+//! Ways to split the question about a pair of terms into questions about smaller pairs.
+
+use super::{Pair, arena::Arena, window::NEAR, window::nearest, with_operands};
+use crate::ir::{Flags, Node, Op, Term};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub struct Split {
+    pub parts: Vec<Pair>,
+    /// The rule by which the parts imply the whole. Without one they only help.
+    pub rule: Option<&'static str>,
+}
+
+impl Arena {
+    /// Follows the structure that the two terms have in common.
+    pub(super) fn split(&mut self, pair @ (source, target): Pair) -> Split {
+        let by = |rule, parts| Split { parts, rule: Some(rule) };
+        let congruence = self.congruence(pair);
+        let alike = |&(a, b): &Pair| self.traits(a).shape == self.traits(b).shape;
+        if congruence.as_ref().is_some_and(|split| split.parts.iter().all(alike)) {
+            return congruence.unwrap_or_default();
+        }
+        let ops = [source, target].map(|term| self.applied(term).map(|(op, ..)| op));
+        for op in ops.into_iter().flatten().chain([Op::Add]).unique() {
+            if let Some(parts) = self.regroup(op, pair) {
+                return by("regroup", parts);
+            }
+        }
+        if let Some(licensed) = self.use_license(pair) {
+            return by("fastmath", vec![licensed]);
+        }
+        congruence.unwrap_or_default()
+    }
+
+    /// Pairs of inner terms that agree on the samples. Once they are proved, what lies above
+    /// them is a small question.
+    pub(super) fn cut_points(&mut self, (source, target): Pair) -> Split {
+        let mut candidates = FxHashMap::default();
+        let near = nearest(&self.terms, &[source], NEAR, |_| false);
+        for &term in &near {
+            if term != source && self.samples.varies(&self.terms, term) {
+                candidates.entry(self.fingerprint(term)).or_insert(term);
+            }
+        }
+        // The values of everything under the target are found at once.
+        self.fingerprint(target);
+        let (Arena { terms, samples, .. }, mut parts) = (self, Vec::new());
+        nearest(terms, &[target], NEAR, |term| {
+            let partner = candidates.get(&samples.fingerprint(terms, term));
+            let partner = partner.filter(|_| term != target && !near.contains(&term));
+            parts.extend(partner.map(|&partner| (partner, term)));
+            partner.is_some() || near.contains(&term)
+        });
+        Split { parts, rule: None }
+    }
+
+    /// Replaces terms near the root.
+    pub(super) fn substitute(&mut self, root: Term, mut images: FxHashMap<Term, Term>) -> Term {
+        images.retain(|from, to| from != to);
+        if images.is_empty() {
+            return root;
+        }
+        let above = nearest(&self.terms, &[root], NEAR, |term| images.contains_key(&term));
+        for term in above.into_iter().sorted() {
+            let node = with_operands(self.terms.node(term), |o| *images.get(&o).unwrap_or(&o));
+            images.insert(term, self.add(node, self.terms.type_of(term)));
+        }
+        images[&root]
+    }
+
+    /// Every op is monotone: refining its operands or dropping its flags refines it.
+    fn congruence(&mut self, (source, target): Pair) -> Option<Split> {
+        let nodes = [source, target].map(|term| self.terms.node(term));
+        let (implied, symmetric) = match nodes {
+            [Node::Op { op, flags, .. }, Node::Op { op: other, flags: needed, .. }]
+                if op == other =>
+            {
+                let assumed = self.options.reassoc && matches!(op, Op::AddF | Op::MulF);
+                let assumed = if assumed { Flags::REASSOC } else { Flags::empty() };
+                ((*flags | assumed).contains(*needed), op.commutes() || *op == Op::Fma)
+            }
+            [
+                Node::Apply { function, may_be_poison, .. },
+                Node::Apply { function: other, may_be_poison: needed, .. },
+            ] if function == other => (may_be_poison >= needed, false),
+            _ => return None,
+        };
+        let [left, mut right] = nodes.map(Node::operands);
+        let types = |terms: &[Term]| terms.iter().map(|&o| self.terms.type_of(o)).collect_vec();
+        if types(&left) != types(&right) {
+            return None;
+        }
+        if symmetric {
+            let straight = [(left[0], right[0]), (left[1], right[1])];
+            let crossed = [(left[0], right[1]), (left[1], right[0])];
+            if self.is_likelier(crossed, straight) {
+                right.swap(0, 1);
+            }
+        }
+        let parts = left.into_iter().zip(right).collect();
+        Some(Split { parts, rule: implied.then_some("congruence") })
+    }
+
+    fn is_likelier(&mut self, these: [Pair; 2], those: [Pair; 2]) -> bool {
+        let keys: [fn(&mut Arena, Term) -> u64; 4] = [
+            |_, term| term.index() as u64,
+            |arena, term| arena.traits(term).shape,
+            Arena::fingerprint,
+            |arena, term| super::arena::hash(arena.applied(term).map(|(op, ..)| op)),
+        ];
+        for key in keys {
+            let [these, those] = [these, those]
+                .map(|pairs| pairs.iter().filter(|(a, b)| key(self, *a) == key(self, *b)).count());
+            if these != those || these == 2 {
+                return these > those;
+            }
+        }
+        false
+    }
+
+    /// The pair after a rewrite that a flag of the source allows.
+    fn use_license(&mut self, (source, target): Pair) -> Option<Pair> {
+        let (op, flags, operands) = self.applied(source)?;
+        let (ty, other) = (self.terms.type_of(source), self.applied(target)?.0);
+        let contracts = flags.contains(Flags::CONTRACT);
+        Some(match (op, other) {
+            (Op::AddF, Op::Fma) if contracts => (source, self.unfuse(target)?),
+            (Op::Fma, Op::AddF) if contracts => (self.unfuse(source)?, target),
+            (Op::SubF, Op::Fma) if contracts => {
+                // The sign moves into a product, which keeps its flags.
+                let negated = match self.applied(operands[1]) {
+                    Some((Op::MulF, flags, factors)) => {
+                        let first = self.op(Op::NegF, Flags::empty(), &factors[..1], ty);
+                        self.op(Op::MulF, flags, &[first, factors[1]], ty)
+                    }
+                    _ => self.op(Op::NegF, Flags::empty(), &operands[1..], ty),
+                };
+                (self.op(Op::AddF, flags, &[operands[0], negated], ty), target)
+            }
+            (Op::DivF, Op::MulF) if flags.contains(Flags::ARCP) => {
+                let inner =
+                    if self.constant(operands[1]).is_some() { Flags::empty() } else { flags };
+                let one = self.float(1.0, ty);
+                let reciprocal = self.op(Op::DivF, inner, &[one, operands[1]], ty);
+                (self.op(Op::MulF, flags, &[operands[0], reciprocal], ty), target)
+            }
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,173 @@
+//! The walk down two terms. It keeps its own stack, since a chain can be as long as the program.
+
+use super::{
+    Pair, Values,
+    samples::Model,
+    solve::{Decision, WORK},
+    split::Split,
+    window::{Reach, Window},
+};
+use crate::ir::{Node, Term};
+use rustc_hash::FxHashMap;
+
+/// After this many inner pairs have failed in the solvers, only the roots are still tried.
+const MAX_FAILURES: usize = 12;
+
+pub struct Walk<'a> {
+    values: &'a mut Values,
+    facts: &'a [Term],
+    /// The budget of each question to Z3.
+    work: u32,
+    results: FxHashMap<Pair, Status>,
+    failures: usize,
+    /// Whether more work might prove more.
+    ran_out: bool,
+    /// An input on which the roots seem to differ.
+    model: Model,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Proved {
+        uses_facts: bool,
+    },
+    /// The target refines this term, which has the source's parts wherever those are proved.
+    Open(Term),
+}
+
+struct Frame {
+    pair: Pair,
+    /// As in [`Status::Open`].
+    target: Term,
+    split: Split,
+    /// How many of the parts have been visited.
+    visited: usize,
+    has_cut: bool,
+    uses_facts: bool,
+}
+
+impl Walk<'_> {
+    /// Gives Z3 more work each round, so that a hard part that is not needed holds nothing up.
+    pub fn prove(values: &mut Values, facts: &[Term], root: Pair) -> Result<(), Model> {
+        let (results, model) = Default::default();
+        let mut walk = Walk { values, facts, work: 0, results, failures: 0, ran_out: false, model };
+        for work in WORK {
+            walk.results.retain(|_, status| matches!(status, Status::Proved { .. }));
+            (walk.work, walk.failures, walk.ran_out) = (work, 0, false);
+            walk.run(root);
+            if matches!(walk.status(root), Some(Status::Proved { .. })) {
+                return Ok(());
+            }
+            let arena = &mut walk.values.arena;
+            if let Some(input) = arena.samples.refute(&arena.terms, facts, root) {
+                return Err(arena.samples.model(
+                    &arena.terms,
+                    &[facts, &[root.0, root.1]].concat(),
+                    input,
+                ));
+            }
+            if !walk.ran_out {
+                break;
+            }
+        }
+        Err(walk.model)
+    }
+
+    fn run(&mut self, root: Pair) {
+        let mut stack = Vec::from_iter(self.enter(root));
+        while let Some(frame) = stack.last_mut() {
+            if self.values.solver.deadline.passed() {
+                return;
+            }
+            if let Some(&part) = frame.split.parts.get(frame.visited) {
+                frame.visited += 1;
+                stack.extend(self.enter(part));
+            } else if let Some(status) = self.advance(frame, frame.pair == root) {
+                if status == (Status::Proved { uses_facts: false }) {
+                    self.values.proved.insert(frame.pair);
+                }
+                self.results.insert(frame.pair, status);
+                stack.pop();
+            }
+        }
+    }
+
+    fn status(&self, pair @ (source, target): Pair) -> Option<Status> {
+        let is_poison = *self.values.arena.terms.node(source) == Node::Poison;
+        if source == target || is_poison || self.values.proved.contains(&pair) {
+            return Some(Status::Proved { uses_facts: false });
+        }
+        self.results.get(&pair).copied()
+    }
+
+    fn enter(&mut self, pair @ (source, target): Pair) -> Option<Frame> {
+        if self.status(pair).is_some() {
+            return None;
+        }
+        // A pair that is met again below itself is not proved by that.
+        self.results.insert(pair, Status::Open(target));
+        let arena = &mut self.values.arena;
+        if arena.traits(source).shape != arena.traits(target).shape
+            && arena.samples.refute(&arena.terms, self.facts, pair).is_some()
+        {
+            return None;
+        }
+        let split = arena.split(pair);
+        Some(Frame { pair, target, split, visited: 0, has_cut: false, uses_facts: false })
+    }
+
+    /// Goes on once the parts are visited: to a result, or to more parts.
+    fn advance(&mut self, frame: &mut Frame, is_root: bool) -> Option<Status> {
+        let (mut images, mut all_proved) = (FxHashMap::default(), true);
+        for &part in &frame.split.parts {
+            let image = match self.status(part).expect("it was visited") {
+                Status::Proved { uses_facts } => {
+                    frame.uses_facts |= uses_facts;
+                    part.0
+                }
+                Status::Open(image) => {
+                    all_proved = false;
+                    frame.uses_facts |= image != part.1 && !self.facts.is_empty();
+                    image
+                }
+            };
+            images.insert(part.1, image);
+        }
+        if let (Some(rule), true) = (frame.split.rule, all_proved) {
+            self.values.solver.used.insert(rule);
+            return Some(Status::Proved { uses_facts: frame.uses_facts });
+        }
+        let (source, target) = frame.pair;
+        frame.target = self.values.arena.substitute(frame.target, images);
+        if self.failures >= MAX_FAILURES && !is_root {
+            return Some(Status::Open(frame.target));
+        }
+        if !frame.has_cut {
+            frame.split = self.values.arena.cut_points((source, frame.target));
+            (frame.visited, frame.has_cut) = (0, true);
+            return None;
+        }
+        let mut attempts = vec![(frame.target, Reach::Difference), (frame.target, Reach::Near)];
+        if is_root {
+            // A part of the source can be more often poison than the one that it replaced.
+            attempts.extend([(frame.target, Reach::Far), (target, Reach::All)]);
+        }
+        for (target, reach) in attempts {
+            let window = Window::new(&self.values.arena, self.facts, (source, target), reach);
+            match self.values.solver.decide(&window, self.work) {
+                Decision::Proved => {
+                    let uses_facts = frame.uses_facts || !window.facts.is_empty();
+                    return Some(Status::Proved { uses_facts });
+                }
+                Decision::Model(model) if reach == Reach::All => {
+                    self.model = window.outside(&model);
+                    self.ran_out &= !window.is_exact();
+                }
+                Decision::Model(_) => {}
+                Decision::Unknown => self.ran_out = true,
+            }
+        }
+        self.failures += 1;
+        Some(Status::Open(frame.target))
+    }
+}
