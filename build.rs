@@ -26,7 +26,19 @@ fn build() -> Result<()> {
     println!("cargo::rustc-env=HEC_LLVM_VERSION={}", llvm_config("--version")?);
     println!("cargo::rustc-env=HEC_LLVM_TOOLS={}", llvm_config("--bindir")?);
     link_mlir(Path::new(&llvm_config("--libdir")?))?;
+    link_program_as_plugin()?;
     compile_passes()
+}
+
+/// Makes `hec-plugin` a shared library. It must not export its isl, since LLVM has another.
+fn link_program_as_plugin() -> Result<()> {
+    let exports = Path::new(&env::var("OUT_DIR")?).join("exports.map");
+    fs::write(&exports, "{ global: mlirGetPassPluginInfo; local: *; };")?;
+    let exports = format!("-Wl,--version-script={}", exports.display());
+    for argument in ["-shared", "-Wl,--undefined=mlirGetPassPluginInfo", &exports] {
+        println!("cargo::rustc-link-arg-bin=hec-plugin={argument}");
+    }
+    Ok(())
 }
 
 fn link_mlir(libraries: &Path) -> Result<()> {

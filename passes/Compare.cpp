@@ -2,6 +2,7 @@
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/IR/SymbolTable.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 
@@ -29,6 +30,44 @@ bool hecIdentical(const MlirOperation *left, const MlirOperation *right,
   return llvm::all_of(early, [&](auto use) {
     return partners.lookup(use.first) == use.second;
   });
+}
+
+// A hash of everything in `root` but locations, by address. It tells whether
+// one op was touched, at a fraction of the cost of mlir::OperationFingerPrint.
+llvm::XXH128_hash_t hecFingerprint(MlirOperation root) {
+  SmallVector<uint64_t, 1024> words;
+  auto add = [&](auto... items) { (words.push_back((uint64_t)items), ...); };
+  auto hash = [&] {
+    return llvm::xxh3_128bits({(uint8_t *)words.data(), words.size_in_bytes()});
+  };
+  unwrap(root)->walk([&](Operation *op) {
+    add(op, op->getBlock(), op->getName().getAsOpaquePointer(),
+        op->getRawDictionaryAttrs().getAsOpaquePointer(), op->getNumOperands(),
+        op->getNumResults(), op->getNumSuccessors(), op->getNumRegions());
+    for (Value operand : op->getOperands())
+      add(operand.getImpl());
+    for (Value result : op->getResults())
+      add(result.getType().getImpl());
+    for (Block *successor : op->getSuccessors())
+      add(successor);
+    // The bytes of properties are exact, and their hash covers what they own.
+    if (int size = op->getPropertiesStorageSize()) {
+      auto *storage = op->getPropertiesStorage().as<uint64_t *>();
+      words.append(storage, storage + size / sizeof *storage);
+      add(op->hashProperties());
+    }
+    for (Region &region : op->getRegions())
+      for (Block &block : region) {
+        add(&region, &block, block.getNumArguments());
+        for (Value argument : block.getArguments())
+          add(argument.getImpl(), argument.getType().getImpl());
+      }
+    if (words.size() > 900) {
+      auto [low, high] = hash();
+      words = {low, high};
+    }
+  });
+  return hash();
 }
 
 bool hecIsSymbolTable(MlirOperation op) {

@@ -235,14 +235,13 @@ void hook(MLIRContext &context, const Flags &flags, HecSettings settings) {
 } // namespace
 
 extern "C" void hecRegister() {
-  static Flags *flags = nullptr;
-  if (flags)
+  if (cl::getRegisteredOptions().count("hec-validate"))
     return; // The plugin was named twice.
   MlirOptMainConfig *host = HostConfig::find();
   if (!host)
     refuse("the driver must call MlirOptMain in the shared libMLIR of "
            "LLVM " LLVM_VERSION_STRING);
-  flags = new Flags;
+  static Flags *flags = new Flags;
   PassRegistration<ScopePass>();
   host->setPassPipelineSetupFn([host, original = *host](PassManager &passes) {
     expectPasses(flags->passes);

@@ -15,7 +15,7 @@ mod refute;
 mod report;
 mod solver;
 
-pub use check::{Checker, Options, Report, Source};
+pub use check::{Checker, Options, Report, Source, normalize};
 pub use error::Error;
 pub use report::{Note, Record, Summary, Verdict};
 

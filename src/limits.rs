@@ -8,6 +8,12 @@ pub const MAX_OPS: usize = 1_000_000;
 /// The deepest nesting of regions, and of the loops and branches that they become.
 pub const MAX_NESTING: usize = 200;
 
+/// The deepest nesting of brackets in a file. MLIR's parser would overflow its stack on much more.
+pub const MAX_BRACKETS: usize = 1000;
+
+/// The largest file that is read.
+pub const MAX_FILE_BYTES: u64 = 2 << 30;
+
 /// The most elements to which a sparse constant is expanded. A larger one is opaque.
 pub const MAX_SPARSE_ELEMENTS: usize = 1 << 22;
 
@@ -17,7 +23,8 @@ pub struct Deadline(Instant);
 
 impl Deadline {
     pub fn after(time: Duration) -> Deadline {
-        Deadline(Instant::now() + time)
+        // The clock cannot hold every duration.
+        Deadline(Instant::now() + time.min(Duration::from_secs(u32::MAX.into())))
     }
 
     pub fn remaining(self) -> Duration {

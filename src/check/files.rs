@@ -1,7 +1,7 @@
 //! Checks files, as `hec check` does.
 
 use super::{
-    Options, contain,
+    Options, Source, contain,
     module::{Comparison, Matching, Progress},
 };
 use crate::{
@@ -9,19 +9,6 @@ use crate::{
     mlir::{Context, Owned, Table, api::Operation},
     report::{Cause, KnownFailures, OnUnknown, Record, Reporter},
 };
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::Path,
-};
-
-/// A file of MLIR in the custom form, the generic form or bytecode.
-#[derive(Clone, Debug)]
-pub struct Source {
-    pub(crate) name: String,
-    contents: Vec<u8>,
-}
 
 /// Compares any number of programs with one original, which it reads once.
 ///
@@ -31,7 +18,7 @@ pub struct Source {
 /// let before = Source::new("before.mlir", "func.func @f() { return }");
 /// let after = Source::new("after.mlir", "func.func @f() { %unused = index.constant 1 return }");
 /// let checker = Checker::new(&before, Options::default())?;
-/// assert_eq!(checker.check(&after, &|_, _| {})?[0].record.verdict, Verdict::Equivalent);
+/// assert_eq!(checker.check(&after)?[0].record.verdict, Verdict::Equivalent);
 /// # Ok::<(), hec::Error>(())
 /// ```
 #[derive(Debug)]
@@ -54,61 +41,6 @@ pub struct Report {
     pub diagnostic: String,
 }
 
-impl Source {
-    /// Diagnostics call the file `name`.
-    pub fn new(name: impl Into<String>, contents: impl Into<Vec<u8>>) -> Source {
-        Source { name: name.into(), contents: contents.into() }
-    }
-
-    /// Reads a file, or standard input if `path` is `-`.
-    pub fn read(path: &Path) -> Result<Source, Error> {
-        let read = |input: &mut dyn Read| {
-            let mut contents = Vec::new();
-            let mut decoder = DecodeReaderBytesBuilder::new();
-            decoder.utf8_passthru(true).strip_bom(true).build(input).read_to_end(&mut contents)?;
-            Ok(contents)
-        };
-        let (name, contents) = match path.to_str() {
-            Some("-") => ("<stdin>".into(), read(&mut io::stdin())),
-            _ => {
-                (path.display().to_string(), File::open(path).and_then(|mut file| read(&mut file)))
-            }
-        };
-        Ok(Source { name, contents: contents.map_err(Error::reading(path))? })
-    }
-
-    /// The whole file as one module. It must hold something.
-    pub(crate) fn parse(&self, context: &Context) -> Result<Owned, Error> {
-        context.add_file(&self.name, &self.contents);
-        let module = context.parse(&self.name, &self.contents).map_err(Error::Invalid)?;
-        // The parser makes up a module at line 0 when the file has none.
-        let made_up = module.location().position().is_some_and(|position| position.line == 0);
-        if made_up && module.children().next().is_none() {
-            return Err(Error::Unusable(format!("{} is empty", self.name)));
-        }
-        Ok(module)
-    }
-
-    fn parse_chunks(&self, context: &Context, split: bool) -> Result<Vec<Owned>, Error> {
-        if !split {
-            return Ok(vec![self.parse(context)?]);
-        }
-        context.add_file(&self.name, &self.contents);
-        let mut chunks = vec![Vec::new()];
-        for (number, line) in self.contents.split_inclusive(|&byte| byte == b'\n').enumerate() {
-            match chunks.last_mut() {
-                Some(chunk) if line.trim_ascii() != b"// -----" => chunk.extend(line),
-                // Blank lines keep the locations true.
-                _ => chunks.push(vec![b'\n'; number + 1]),
-            }
-        }
-        chunks
-            .iter()
-            .map(|chunk| context.parse(&self.name, chunk).map_err(Error::Invalid))
-            .collect()
-    }
-}
-
 impl Checker {
     /// Reads the original.
     pub fn new(before: &Source, options: Options) -> Result<Checker, Error> {
@@ -121,9 +53,17 @@ impl Checker {
         Checker::read(before, options, true)
     }
 
-    /// Finds out whether `after` refines the original. `progress` is told how many of how many
-    /// functions are done.
-    pub fn check(&self, after: &Source, progress: Progress) -> Result<Vec<Report>, Error> {
+    /// Finds out whether `after` refines the original.
+    pub fn check(&self, after: &Source) -> Result<Vec<Report>, Error> {
+        self.check_with_progress(after, |_, _| {})
+    }
+
+    /// Like [`Checker::check`]. `progress` is told how many of how many functions are done.
+    pub fn check_with_progress(
+        &self,
+        after: &Source,
+        progress: impl Fn(usize, usize) + Sync,
+    ) -> Result<Vec<Report>, Error> {
         let modules = after.parse_chunks(&self.context, self.split)?;
         let (old, new) = (&self.name, &after.name);
         if modules.len() != self.chunks.len() {
@@ -132,7 +72,7 @@ impl Checker {
             return Err(Error::Unusable(problem));
         }
         let compare = |((table, before), module): (&(Table, Owned), &Owned)| {
-            self.compare(table, [**before, **module], new, progress)
+            self.compare(table, [**before, **module], new, &progress)
         };
         let reports = contain(|| self.chunks.iter().zip(&modules).flat_map(compare).collect());
         let reports: Vec<_> = reports.map_err(Error::Internal)?;

@@ -2,7 +2,7 @@
 
 use crate::{
     ir::{Location, Name, Signature},
-    mlir::{Owned, Symbol},
+    mlir::{Owned, Symbol, api::Operation},
     prove::{Proof, Stuck},
     refute::Counterexample,
     report::Seconds,
@@ -60,6 +60,13 @@ impl Finding {
             seconds: Seconds::default(),
             excerpts: None,
             relies_on: Vec::new(),
+        }
+    }
+
+    /// Puts the names of enclosing modules in front. They are given from the inside out.
+    pub fn qualify(&mut self, modules: impl IntoIterator<Item = Operation>) {
+        for outer in modules.into_iter().filter_map(Operation::symbol) {
+            self.name = format!("{outer}::{}", self.name);
         }
     }
 }

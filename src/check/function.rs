@@ -10,14 +10,12 @@ use crate::{
     refute::{self, Counterexample, refute},
     report::Seconds,
 };
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// The share of the time left that a proof gets. The rest is for the search.
 const PROOF_SHARE: f64 = 0.7;
 /// The share of the time left that a precondition gets. It is only a note on a verdict.
 const PRECONDITION_SHARE: f64 = 0.2;
-/// A longer timeout is cut to this, so that the clock can hold the deadline.
-const FOREVER: Duration = Duration::from_secs(u32::MAX as u64);
 
 /// Two symbols to compare, and the tables in which they find others.
 #[derive(Clone, Copy)]
@@ -42,7 +40,7 @@ impl Pair<'_> {
         let mut check = Check {
             pair: self,
             wanted,
-            deadline: Deadline::after(self.options.timeout.min(FOREVER)),
+            deadline: Deadline::after(self.options.timeout),
             seconds: Seconds::default(),
             relies_on: Vec::new(),
         };

@@ -5,11 +5,15 @@ mod finding;
 mod function;
 mod link;
 mod module;
+mod normalize;
 mod other;
+mod source;
 
-pub use files::{Checker, Report, Source};
+pub use files::{Checker, Report};
 pub use finding::{Advice, Finding, Outcome, Refutation};
 pub use link::Linked;
+pub use normalize::normalize;
+pub use source::Source;
 
 use crate::mlir::{Symbol, SymbolKind, Table, api::Operation, identical};
 use function::{Pair, Wanted};

@@ -9,7 +9,7 @@ use crate::{
     ir::Name,
     limits::with_stack,
     mlir::{
-        Symbol,
+        Reference, Symbol,
         SymbolKind::{Declaration, Function, Module},
         Table,
         api::Operation,
@@ -20,6 +20,8 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+const USES_SUSPECT: &str = "it uses a symbol that is not proved equivalent";
 
 /// Told how many functions are done, and how many there are.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -64,8 +66,12 @@ impl<'a> Comparison<'a> {
             }
         }
         self.excuse_private(&mut ledger);
-        ledger.findings.sort_by_cached_key(|name, _| self.source.symbols.get_index_of(name));
-        ledger.findings.into_values().chain(self.unnamed_ops()).chain(self.nested()).collect()
+        let Ledger { mut findings, suspect, .. } = ledger;
+        findings.retain(|name, finding| {
+            !finding.outcome.is_equivalent() || self.source.symbols[name].is_code()
+        });
+        findings.sort_by_cached_key(|name, _| self.source.symbols.get_index_of(name));
+        findings.into_values().chain(self.unnamed_ops(&suspect)).chain(self.nested()).collect()
     }
 
     fn partner(self, source: &Symbol) -> Option<&'a Symbol> {
@@ -83,7 +89,7 @@ impl<'a> Comparison<'a> {
             let target = self.partner(source);
             let kinds = (source.kind, target.map(|target| target.kind));
             let outcome = if target.is_some_and(|target| identical(&[source.op], &[target.op])) {
-                source.is_code().then_some(Outcome::Unchanged)
+                (source.kind != Module).then_some(Outcome::Unchanged)
             } else if kinds == (Function, Some(Function)) {
                 ledger.pending.push(source);
                 None
@@ -132,7 +138,7 @@ impl<'a> Comparison<'a> {
             let source = &self.source.symbols[name];
             let unchanged = matches!(finding.outcome, Outcome::Unchanged);
             let shaken = if unchanged {
-                source.references().iter().any(|found| suspect.contains(found.symbol.as_str()))
+                mentions(source.references(), suspect)
             } else {
                 finding.outcome.is_equivalent()
                     && finding.relies_on.iter().any(|name| suspect.contains(name))
@@ -140,8 +146,7 @@ impl<'a> Comparison<'a> {
             if shaken && unchanged && source.kind == Function {
                 pending.push(source);
             } else if shaken {
-                finding.outcome =
-                    Outcome::unknown("it uses a symbol that is not proved equivalent");
+                finding.outcome = Outcome::unknown(USES_SUSPECT);
                 suspect.insert(name.clone());
             }
             withdrawn |= shaken;
@@ -188,13 +193,17 @@ impl<'a> Comparison<'a> {
     }
 
     /// Ops without a name may use each other's results, so they are compared as one list.
-    fn unnamed_ops(self) -> Option<Finding> {
+    fn unnamed_ops(self, suspect: &FxHashSet<Name>) -> Option<Finding> {
         let (source, target) = (&self.source.rest, &self.target.rest);
+        if identical(source, target) {
+            let user = source.iter().find(|op| mentions(&op.references(), suspect))?;
+            return Some(Finding::new(&Symbol::of(*user), Outcome::unknown(USES_SUSPECT)));
+        }
         let common = source.len().min(target.len());
         let lengths = Vec::from_iter(1..=common);
         let same = lengths.partition_point(|&n| identical(&source[..n], &target[..n]));
         let changed = Symbol::of(*source.get(same).or(target.get(same))?);
-        (!identical(source, target)).then(|| Finding::new(&changed, Outcome::changed(&changed)))
+        Some(Finding::new(&changed, Outcome::changed(&changed)))
     }
 
     /// Modules are matched by name, or else by position. A missing one counts as empty.
@@ -211,13 +220,15 @@ impl<'a> Comparison<'a> {
         let compare = |modules: [Option<Operation>; 2]| {
             let [source, target] = &modules.map(|op| op.map(Table::of).unwrap_or_default());
             let mut findings = with_stack(|| Comparison { source, target, ..self }.run());
-            if let Some(outer) = modules[0].and_then(Operation::symbol) {
-                findings
-                    .iter_mut()
-                    .for_each(|found| found.name = format!("{outer}::{}", found.name));
+            for finding in &mut findings {
+                finding.qualify(modules[0]);
             }
             findings
         };
         pairs.flat_map(compare).collect()
     }
+}
+
+fn mentions(references: &[Reference], names: &FxHashSet<Name>) -> bool {
+    references.iter().any(|reference| names.contains(reference.symbol.as_str()))
 }

@@ -12,6 +12,6 @@ mod threads;
 
 pub use context::Context;
 pub use diagnostic::{Message, Severity, emit};
-pub use owned::{Owned, Reference, identical};
+pub use owned::{Fingerprint, Owned, Reference, identical};
 pub use symbols::{Symbol, SymbolKind, Table};
 pub use threads::parallel_map;

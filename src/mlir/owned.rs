@@ -15,6 +15,11 @@ pub struct Reference {
     pub user: Operation,
 }
 
+/// A hash that changes when an op is touched. It says nothing of two different ops.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fingerprint(u64, u64);
+
 // Checks only read the IR, and no pass changes an op while it is checked.
 unsafe impl Send for Operation {}
 unsafe impl Sync for Operation {}
@@ -70,6 +75,15 @@ impl Operation {
         unsafe { hecVerifyQuietly(self.raw()) }
     }
 
+    /// Runs MLIR's verifier, which reports what is wrong.
+    pub fn verify(self) -> bool {
+        unsafe { mlirOperationVerify(self.raw()) }
+    }
+
+    pub fn fingerprint(self) -> Fingerprint {
+        unsafe { hecFingerprint(self.raw()) }
+    }
+
     pub fn is_symbol_table(self) -> bool {
         unsafe { hecIsSymbolTable(self.raw()) }
     }
@@ -104,6 +118,7 @@ impl Operation {
 // From passes/Compare.cpp and passes/Context.cpp.
 unsafe extern "C" {
     fn hecIdentical(left: *const MlirOperation, right: *const MlirOperation, count: usize) -> bool;
+    fn hecFingerprint(op: MlirOperation) -> Fingerprint;
     fn hecIsSymbolTable(op: MlirOperation) -> bool;
     fn hecVerifyQuietly(op: MlirOperation) -> bool;
     fn hecVisitReferences(

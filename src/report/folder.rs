@@ -13,7 +13,7 @@ use std::{
     fs::{self, Permissions},
     io::{self, Write},
     os::unix::fs::PermissionsExt,
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 pub const BEFORE: &str = "before.mlir";
@@ -69,21 +69,21 @@ pub fn save(folder: &Path, record: &mut Record, files: &[(&str, String)]) -> io:
 /// A script that makes the target from the source.
 fn command(pipeline: &str) -> Option<String> {
     // A project's own passes and dialects come from its driver and its other plugins.
+    let mut words = vec![env::current_exe().ok()?.display().to_string()];
     let mut arguments = env::args_os().map(|argument| argument.to_string_lossy().into_owned());
-    let driver = arguments.next()?;
-    let loads_other = |flag: &String| {
-        let is_plugin = ["pass", "dialect"]
-            .iter()
-            .any(|kind| flag.trim_start_matches('-').starts_with(&format!("load-{kind}-plugin=")));
-        is_plugin && !flag.ends_with("libhec.so") && !flag.ends_with("hec-plugin")
-    };
-    let pipeline = format!("--pass-pipeline={pipeline}");
-    let words = [driver].into_iter().chain(arguments.filter(loads_other));
-    let words: Vec<_> = words.chain(["--allow-unregistered-dialect".into(), pipeline]).collect();
+    while let Some(argument) = arguments.next() {
+        let (flag, value) =
+            argument.split_once('=').map_or((&*argument, None), |(f, v)| (f, Some(v)));
+        if ["load-pass-plugin", "load-dialect-plugin"].contains(&flag.trim_start_matches('-')) {
+            let plugin = PathBuf::from(value.map(String::from).or_else(|| arguments.next())?);
+            if !plugin.ends_with("libhec.so") && !plugin.ends_with("hec-plugin") {
+                words.push(format!("{flag}={}", plugin.canonicalize().unwrap_or(plugin).display()));
+            }
+        }
+    }
+    words.extend(["--allow-unregistered-dialect".into(), format!("--pass-pipeline={pipeline}")]);
     let command = shlex::try_join(words.iter().map(String::as_str)).ok()?;
-    Some(format!(
-        "#!/bin/sh\n# Makes {AFTER} from {BEFORE}.\n{command} \"$(dirname \"$0\")/{BEFORE}\"\n"
-    ))
+    Some(format!("# Run with sh. It prints {AFTER}.\n{command} \"$(dirname \"$0\")/{BEFORE}\"\n"))
 }
 
 /// Keeps a name from leaving the folder, hiding, or looking like a flag.

@@ -77,7 +77,8 @@ impl Arguments {
                 bar.set_position(start + STEPS * done as u64 / all as u64);
             };
             // A bad file does not keep the others from being checked.
-            let checked = Source::read(path).and_then(|after| checker.check(&after, &progress));
+            let checked =
+                Source::read(path).and_then(|after| checker.check_with_progress(&after, progress));
             let reports = checked.unwrap_or_else(|error| {
                 bar.suspend(|| complain(&error));
                 worst = Verdict::Error;

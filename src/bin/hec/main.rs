@@ -6,11 +6,12 @@ mod opt;
 mod report;
 
 use clap::{CommandFactory, Parser};
-use hec::Error;
+use hec::{Error, Source};
 use std::{
     fmt::Display,
     io::{self, Write},
     panic::catch_unwind,
+    path::PathBuf,
     process::ExitCode,
 };
 
@@ -31,6 +32,12 @@ Exit codes: 0 equivalent, 1 not equivalent, 2 bad input or a fault, 3 unknown."
 enum Command {
     Check(check::Arguments),
     Opt(opt::Arguments),
+    /// Print the normal form that the prover sees
+    #[command(after_help = "Example:\n  mlir-opt --affine-loop-unroll in.mlir | hec normalize -")]
+    Normalize {
+        /// Text or bytecode; `-` is standard input
+        file: PathBuf,
+    },
     Report(report::Arguments),
     /// Print the path of the plugin
     #[command(after_help = "Example:
@@ -58,6 +65,7 @@ impl Command {
         match self {
             Command::Check(arguments) => arguments.run(),
             Command::Opt(arguments) => arguments.run(),
+            Command::Normalize { file } => print(hec::normalize(&Source::read(&file)?)?),
             Command::Report(arguments) => arguments.run(),
             Command::Plugin => print(opt::plugin()?.display()),
             Command::Completions { shell } => {

@@ -1,6 +1,7 @@
 //! The boundary with `mlir-opt` and passes/Plugin.cpp. No panic crosses it.
 
 mod session;
+mod snapshot;
 
 use super::{
     Message, Severity,
@@ -20,6 +21,7 @@ use std::{
     os::unix::ffi::OsStrExt,
     path::PathBuf,
     process,
+    sync::{Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
@@ -147,6 +149,7 @@ impl Settings {
             validate_all: self.validate_all,
             host_verifies: self.host_verifies,
             frames: Default::default(),
+            snapshots: Default::default(),
         })
     }
 }
@@ -155,6 +158,11 @@ impl Settings {
 fn refuse(problem: &str) -> ! {
     eprintln!("error: hec: {problem}");
     process::exit(2)
+}
+
+/// No update under the plugin's locks can be left half done, so a panic does not spoil them.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 // From passes/Plugin.cpp.

@@ -1,15 +1,17 @@
 //! What happens round each pass: a copy of the IR before it, and a check after it.
 
-use super::{PassKind, Running};
+use super::{
+    PassKind, Running, lock,
+    snapshot::{Siblings, Snapshots},
+};
 use crate::{
     check::{self, Finding, Options, Outcome},
-    mlir::{Owned, Symbol, SymbolKind, Table, api::Operation, identical},
+    mlir::{Symbol, SymbolKind, Table, api::Operation},
     report::{Cause, KnownFailures, OnUnknown, Reporter, remark},
 };
-use rustc_hash::FxHashMap;
 use std::{
     iter::successors,
-    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 /// The plugin's state for one context.
@@ -23,10 +25,10 @@ pub struct Session {
     pub host_verifies: bool,
     /// The passes that are running now, on any thread, outermost first.
     pub frames: Mutex<Vec<(Operation, Frame)>>,
+    pub snapshots: Snapshots,
 }
 
 /// What a running pass means to the passes that run inside it.
-#[derive(Clone)]
 pub enum Frame {
     /// It is validated as a whole, so they need not be.
     Validated,
@@ -34,39 +36,33 @@ pub enum Frame {
     Adaptor(Arc<Siblings>),
 }
 
-/// A module as it was before its functions went to several threads. From then on, reading the
-/// live callee of a function would be a data race.
-pub struct Siblings {
-    copy: Owned,
-    table: OnceLock<Table>,
-    /// The copy of each live op that no pass has changed yet. This saves copying it again.
-    unchanged: Mutex<FxHashMap<Operation, Operation>>,
-}
-
 impl Session {
-    /// Runs the pass. Returns false if validation fails it.
+    /// Runs the pass. Returns false if it fails, or if validation fails it.
     pub(super) fn around(&self, pass: &Running) -> bool {
+        let op = pass.op;
         let (mut in_scope, mut validated, mut siblings) = (self.validate_all, false, None);
-        for (op, frame) in lock(&self.frames).iter() {
+        for (outer, frame) in lock(&self.frames).iter() {
+            let encloses = || ancestors(op).any(|ancestor| ancestor == *outer);
             match frame {
-                Frame::Adaptor(found) if pass.op.parent() == Some(*op) => {
+                Frame::Adaptor(found) if op.parent() == Some(*outer) => {
                     siblings = Some(found.clone());
                 }
-                Frame::Scope => in_scope |= encloses(*op, pass.op),
-                Frame::Validated => validated |= encloses(*op, pass.op),
+                Frame::Scope => in_scope |= encloses(),
+                Frame::Validated => validated |= encloses(),
                 Frame::Adaptor(_) => {}
             }
         }
-        let copy = siblings.as_ref().and_then(|found| lock(&found.unchanged).remove(&pass.op));
+        let siblings = siblings.as_deref();
+        let copy = siblings.and_then(|siblings| siblings.take(op));
         match pass.kind {
             _ if validated => pass.run(),
             PassKind::Scope => self.run_in(Frame::Scope, pass),
-            PassKind::Adaptor if pass.op.is_symbol_table() => {
-                self.run_in(Frame::Adaptor(Arc::new(Siblings::of(pass.op))), pass)
+            PassKind::Adaptor if op.is_symbol_table() => {
+                self.snapshots.lend(op, op.fingerprint(), |copy| {
+                    self.run_in(Frame::Adaptor(Arc::new(Siblings::new(op, copy))), pass)
+                })
             }
-            PassKind::Ordinary if in_scope && pass.chosen => {
-                self.validate(pass, copy, siblings.as_deref())
-            }
+            PassKind::Ordinary if in_scope && pass.chosen => self.validate(pass, copy, siblings),
             _ => pass.run(),
         }
     }
@@ -76,32 +72,37 @@ impl Session {
         let succeeded = pass.run();
         let mut frames = lock(&self.frames);
         let own = frames.iter().rposition(|(op, _)| *op == pass.op);
-        let frame = frames.remove(own.expect("only this call removes its frame"));
-        // Destroying a copy of a module is slow, so others do not wait for it.
-        drop(frames);
-        drop(frame);
+        frames.remove(own.expect("only this call removes its frame"));
         succeeded
     }
 
     fn validate(&self, pass: &Running, copy: Option<Operation>, around: Option<&Siblings>) -> bool {
-        let fresh = OnceLock::new();
-        let before = copy.unwrap_or_else(|| **fresh.get_or_init(|| Owned::copy_of(pass.op)));
-        if !self.run_in(Frame::Validated, pass) {
-            return false;
-        }
-        if identical(&[before], &[pass.op]) {
-            if let (Some(copy), Some(siblings)) = (copy, around) {
-                lock(&siblings.unchanged).insert(pass.op, copy);
+        let fingerprint = pass.op.fingerprint();
+        let run = |before| {
+            if !self.run_in(Frame::Validated, pass) {
+                return false;
             }
-            if self.options.report_dir.is_none() && !self.options.explain && !self.stats {
-                return true;
+            let touched = pass.op.fingerprint() != fingerprint;
+            if let (false, Some(copy), Some(siblings)) = (touched, copy, around) {
+                siblings.give_back(pass.op, copy);
             }
+            let reports_all =
+                self.options.report_dir.is_some() || self.options.explain || self.stats;
+            !(touched || reports_all) || self.check(pass, before, around)
+        };
+        match copy {
+            Some(copy) => run(copy),
+            None => self.snapshots.lend(pass.op, fingerprint, run),
         }
+    }
 
-        // Import trusts the verifier. A host that verifies will report invalid IR by itself.
+    /// Compares the op with what it was, reports, and says whether the pass may succeed.
+    fn check(&self, pass: &Running, before: Operation, around: Option<&Siblings>) -> bool {
+        // Import trusts the verifier, which the host runs only after this hook.
         let valid = pass.op.is_valid() && (self.host_verifies || before.is_valid());
         if !valid && self.host_verifies {
-            return false;
+            // Fail as the host would, with the verifier's own message.
+            return pass.op.verify();
         }
         let (source, target) = (Symbol::of(before), Symbol::of(pass.op));
         let is_module = source.kind == SymbolKind::Module;
@@ -122,32 +123,18 @@ impl Session {
             on_unknown: self.on_unknown,
         };
         let mut succeeded = true;
-        for finding in &findings {
-            let record = reporter.report(finding);
-            remark(finding, &record, self.options.explain, self.stats);
+        for mut finding in findings {
+            let outer = ancestors(pass.op).skip(usize::from(!is_module));
+            finding.qualify(outer.filter(|module| module.parent().is_some()));
+            let record = reporter.report(&finding);
+            remark(&finding, &record, self.options.explain, self.stats);
             succeeded &= !reporter.fails(&record);
         }
         succeeded
     }
 }
 
-impl Siblings {
-    fn of(module: Operation) -> Siblings {
-        let copy = Owned::copy_of(module);
-        let unchanged = Mutex::new(module.children().zip(copy.children()).collect());
-        Siblings { copy, table: OnceLock::new(), unchanged }
-    }
-
-    fn table(&self) -> &Table {
-        self.table.get_or_init(|| Table::of(*self.copy))
-    }
-}
-
-fn encloses(outer: Operation, op: Operation) -> bool {
-    successors(Some(op), |op| op.parent()).any(|ancestor| ancestor == outer)
-}
-
-/// No update under these locks can be left half done, so a panic elsewhere does not spoil them.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// The op itself comes first.
+fn ancestors(op: Operation) -> impl Iterator<Item = Operation> {
+    successors(Some(op), |op| op.parent())
 }

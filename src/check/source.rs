@@ -1,0 +1,117 @@
+//! Reads files of MLIR.
+
+use crate::{
+    Error,
+    limits::{MAX_BRACKETS, MAX_FILE_BYTES},
+    mlir::{Context, Owned},
+};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
+
+/// A file of MLIR in the custom form, the generic form or bytecode.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub(crate) name: String,
+    contents: Vec<u8>,
+}
+
+impl Source {
+    /// Diagnostics call the file `name`.
+    pub fn new(name: impl Into<String>, contents: impl Into<Vec<u8>>) -> Source {
+        Source { name: name.into(), contents: contents.into() }
+    }
+
+    /// Reads a file, or standard input if `path` is `-`.
+    pub fn read(path: &Path) -> Result<Source, Error> {
+        let (name, contents) = match path.to_str() {
+            Some("-") => ("<stdin>".into(), decode(io::stdin())),
+            _ => (path.display().to_string(), File::open(path).and_then(decode)),
+        };
+        Ok(Source { name, contents: contents.map_err(Error::reading(path))? })
+    }
+
+    /// The whole file as one module. It must hold something.
+    pub(crate) fn parse(&self, context: &Context) -> Result<Owned, Error> {
+        self.admit(context)?;
+        let module = context.parse(&self.name, &self.contents).map_err(Error::Invalid)?;
+        // The parser makes up a module at line 0 when the file has none.
+        let made_up = module.location().position().is_some_and(|position| position.line == 0);
+        if made_up && module.children().next().is_none() {
+            return Err(Error::Unusable(format!("{} is empty", self.name)));
+        }
+        Ok(module)
+    }
+
+    /// With `split`, a module for each part between `// -----` lines.
+    pub(super) fn parse_chunks(&self, context: &Context, split: bool) -> Result<Vec<Owned>, Error> {
+        if !split {
+            return Ok(vec![self.parse(context)?]);
+        }
+        self.admit(context)?;
+        let parse = |chunk: &[u8]| context.parse(&self.name, chunk).map_err(Error::Invalid);
+        let (mut modules, mut chunk) = (Vec::new(), Vec::new());
+        for (number, line) in self.contents.split_inclusive(|&byte| byte == b'\n').enumerate() {
+            if line.trim_ascii() == b"// -----" {
+                modules.push(parse(&chunk)?);
+                // Blank lines keep the locations true.
+                chunk = vec![b'\n'; number + 1];
+            } else {
+                chunk.extend(line);
+            }
+        }
+        modules.push(parse(&chunk)?);
+        Ok(modules)
+    }
+
+    /// Makes sure that the parser can take the file, and lets diagnostics quote it.
+    fn admit(&self, context: &Context) -> Result<(), Error> {
+        if !self.contents.starts_with(BYTECODE_MAGIC) {
+            if let Some(line) = line_too_deep(&self.contents) {
+                return Err(Error::Invalid(format!(
+                    "{}:{line}: error: brackets nest deeper than the limit of {MAX_BRACKETS}",
+                    self.name
+                )));
+            }
+            context.add_file(&self.name, &self.contents);
+        }
+        Ok(())
+    }
+}
+
+/// Takes off a byte-order mark, and turns UTF-16 into UTF-8.
+fn decode(input: impl Read) -> io::Result<Vec<u8>> {
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    let mut contents = Vec::new();
+    if decoded.take(MAX_FILE_BYTES + 1).read_to_end(&mut contents)? as u64 > MAX_FILE_BYTES {
+        let limit = MAX_FILE_BYTES >> 30;
+        return Err(io::Error::other(format!("it is larger than the limit of {limit} GiB")));
+    }
+    Ok(contents)
+}
+
+/// The line at which more than [`MAX_BRACKETS`] are open, outside strings and comments.
+fn line_too_deep(text: &[u8]) -> Option<usize> {
+    let mut depth = 0usize;
+    let passes_limit = |line: &[u8]| {
+        let (mut bytes, mut in_string) = (line.iter().peekable(), false);
+        while let Some(byte) = bytes.next() {
+            match (byte, in_string) {
+                (b'"', _) => in_string = !in_string,
+                (b'\\', true) => _ = bytes.next(),
+                (b'/', false) if bytes.peek() == Some(&&b'/') => break,
+                (b'{' | b'(' | b'[', false) if depth == MAX_BRACKETS => return true,
+                (b'{' | b'(' | b'[', false) => depth += 1,
+                (b'}' | b')' | b']', false) => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+        }
+        false
+    };
+    text.split(|&byte| byte == b'\n').position(passes_limit).map(|index| index + 1)
+}
