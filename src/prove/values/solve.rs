@@ -66,19 +66,23 @@ impl Solver {
         self.attempts.entry(key).or_insert(attempt).decision.clone()
     }
 
+    fn options(&self, window: &Window) -> Options {
+        Options { nan_bits: self.options.nan_bits && window.shows_nan_bits(), ..self.options }
+    }
+
     fn without_z3(&mut self, window: &Window) -> Decision {
-        let mut samples = Samples::new(self.options);
+        let mut samples = Samples::new(self.options(window));
         let pair = (window.source, window.target);
         if let Some(input) = samples.refute(&window.terms, &window.facts, pair) {
             return Decision::Model(samples.model(&window.terms, &window.roots(), input));
         }
         let (terms, (source, target)) = window.settled();
         // The rules know no facts, so they cannot join what differs on a sample.
-        let mut samples = Samples::new(self.options);
+        let mut samples = Samples::new(self.options(window));
         if samples.fingerprint(&terms, source) != samples.fingerprint(&terms, target) {
             return Decision::Unknown;
         }
-        let mut graph = Graph::new(&terms, &[source, target], self.options.nan_bits);
+        let mut graph = Graph::new(&terms, &[source, target], self.options(window).nan_bits);
         let limits = Limits { iterations: ITERATIONS, growth: GROWTH, deadline: self.deadline };
         self.statistics.iterations += graph.saturate(limits, |graph| graph.same(source, target));
         self.statistics.classes += graph.classes();
@@ -101,13 +105,14 @@ impl Solver {
             facts: &window.facts,
             sources: &sources,
             target,
-            nan_bits: self.options.nan_bits,
+            nan_bits: self.options(window).nan_bits,
             any_zero: matches!(terms.node(window.source),
                 Node::Op { flags, .. } if flags.contains(Flags::NSZ)),
         };
         let exact = encodings.last().copied();
         for encoding in encodings.clone() {
             self.statistics.z3_queries += 1;
+            let _span = tracing::debug_span!("z3", ?encoding, work).entered();
             match ask(&question, encoding, Budget { work, deadline: self.deadline }) {
                 Reply::Proved => {
                     self.used.insert("z3");

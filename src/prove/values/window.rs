@@ -113,6 +113,19 @@ impl Window {
         !self.is_cut && !self.origins.keys().any(is_open)
     }
 
+    /// Whether the bits of a NaN can matter here. They cannot if nothing inside reads them and the
+    /// source may give any NaN.
+    pub fn shows_nan_bits(&self) -> bool {
+        let is_float = |term| self.terms.type_of(term).is_float();
+        let reads = |&term: &Term| match self.terms.node(term) {
+            Node::Op { op: Op::Bitcast | Op::CopySign, operands, .. }
+            | Node::Apply { operands, .. } => operands.iter().copied().any(is_float),
+            _ => false,
+        };
+        let is_open = matches!(self.terms.node(self.source), Node::Op { op, .. } if op.makes_nan());
+        is_float(self.source) && !is_open || self.origins.keys().any(reads)
+    }
+
     /// A model in the arena's terms.
     pub fn outside(&self, model: &Model) -> Model {
         let known =

@@ -95,7 +95,9 @@ impl Script {
             solver.set_params(&parameters);
             solver.from_string(text);
             assert!(!solver.get_assertions().is_empty(), "Z3 could not read a formula");
-            match solver.check() {
+            let result = solver.check();
+            tracing::debug!(?result);
+            match result {
                 SatResult::Unsat => Answer::Unsatisfiable,
                 SatResult::Unknown => Answer::Unknown,
                 SatResult::Sat => {
