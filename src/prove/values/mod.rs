@@ -86,6 +86,20 @@ impl Values {
         self.prove(terms, facts, truth, [goal, goal])
     }
 
+    /// Like [`refines`](Self::refines), but without facts or Z3. It fails fast.
+    pub fn refines_cheaply(&mut self, terms: &Terms, source: Term, target: Term) -> bool {
+        if source == target {
+            return true;
+        }
+        let (source, target) = (self.arena.lower(terms, source), self.arena.lower(terms, target));
+        self.arena.terms.type_of(source) == self.arena.terms.type_of(target)
+            && Walk::prove_cheaply(self, (source, target))
+    }
+
+    pub fn set_deadline(&mut self, deadline: Deadline) {
+        self.solver.deadline = deadline;
+    }
+
     pub fn statistics(&self) -> Statistics {
         self.solver.statistics
     }

@@ -60,8 +60,9 @@ impl Solver {
             encodings: encodings(window),
         });
         if matches!(attempt.decision, Decision::Unknown) && attempt.work < work {
-            attempt.work = work;
             attempt.decision = self.with_z3(window, &mut attempt.encodings, work);
+            // A later deadline deserves another try.
+            attempt.work = if self.deadline.passed() { attempt.work } else { work };
         }
         self.attempts.entry(key).or_insert(attempt).decision.clone()
     }

@@ -46,16 +46,19 @@ struct Frame {
     uses_facts: bool,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    /// Proves what needs neither facts nor Z3.
+    pub fn prove_cheaply(values: &mut Values, root: Pair) -> bool {
+        Walk::new(values, &[]).run(root)
+    }
+
     /// Gives Z3 more work each round, so that a hard part that is not needed holds nothing up.
     pub fn prove(values: &mut Values, facts: &[Term], root: Pair) -> Result<(), Model> {
-        let (results, model) = Default::default();
-        let mut walk = Walk { values, facts, work: 0, results, failures: 0, ran_out: false, model };
+        let mut walk = Walk::new(values, facts);
         for work in WORK {
             walk.results.retain(|_, status| matches!(status, Status::Proved { .. }));
             (walk.work, walk.failures, walk.ran_out) = (work, 0, false);
-            walk.run(root);
-            if matches!(walk.status(root), Some(Status::Proved { .. })) {
+            if walk.run(root) {
                 return Ok(());
             }
             let arena = &mut walk.values.arena;
@@ -73,11 +76,17 @@ impl Walk<'_> {
         Err(walk.model)
     }
 
-    fn run(&mut self, root: Pair) {
+    fn new(values: &'a mut Values, facts: &'a [Term]) -> Walk<'a> {
+        let (results, model) = Default::default();
+        Walk { values, facts, work: 0, results, failures: 0, ran_out: false, model }
+    }
+
+    /// Whether the roots are proved.
+    fn run(&mut self, root: Pair) -> bool {
         let mut stack = Vec::from_iter(self.enter(root));
         while let Some(frame) = stack.last_mut() {
             if self.values.solver.deadline.passed() {
-                return;
+                return false;
             }
             if let Some(&part) = frame.split.parts.get(frame.visited) {
                 frame.visited += 1;
@@ -90,6 +99,7 @@ impl Walk<'_> {
                 stack.pop();
             }
         }
+        matches!(self.status(root), Some(Status::Proved { .. }))
     }
 
     fn status(&self, pair @ (source, target): Pair) -> Option<Status> {
@@ -148,7 +158,7 @@ impl Walk<'_> {
             return None;
         }
         let mut attempts = vec![(frame.target, Reach::Difference), (frame.target, Reach::Near)];
-        if is_root {
+        if is_root && self.work > 0 {
             // A part of the source can be more often poison than the one that it replaced.
             attempts.extend([(frame.target, Reach::Far), (target, Reach::All)]);
         }
