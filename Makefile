@@ -11,7 +11,7 @@ WITH_LLVM = MLIR_SYS_220_PREFIX='$(LLVM)'
 
 BUILD_PACKAGES := mlir-22-tools libmlir-22-dev llvm-22-dev libclang-22-dev libpolly-22-dev \
 	libz3-dev libzstd-dev libxml2-dev zlib1g-dev g++ pkg-config autoconf automake libtool
-TEST_PACKAGES := llvm-22-tools cmake chromium git
+TEST_PACKAGES := llvm-22-tools cmake chromium git mlir-19-tools
 LINT_PACKAGES := clang-format-22 python3-venv
 
 # Installs those of the Debian packages that are missing. Other systems are left alone.
@@ -45,7 +45,7 @@ demo: setup build
 test: setup build
 	$(call apt,$(TEST_PACKAGES))
 	$(WITH_LLVM) cargo test --release --locked
-	$(WITH_LLVM) '$(LLVM)/bin/lit' --succinct --verbose test
+	$(WITH_LLVM) '$(LLVM)/bin/lit' --succinct --verbose -Dslow=1 test
 
 lint: setup $(BUILD)/linters
 	cargo fmt --check
@@ -65,6 +65,8 @@ $(BUILD)/linters: .ci/requirements.txt
 define copy
 install -D $(BUILD)/hec '$(1)/bin/hec'
 install -D -m 644 $(BUILD)/libhec.so '$(1)/lib/libhec.so'
+install -D -m 644 -t '$(1)/lib/cmake/Hec' cmake/HecConfig.cmake
+install -D -m 644 -t '$(1)/lib/cmake/Hec/lit' cmake/lit/lit.site.cfg.py
 endef
 
 install: build

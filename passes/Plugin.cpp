@@ -148,10 +148,13 @@ struct ScopePass : PassWrapper<ScopePass, OperationPass<>> {
   static inline std::atomic<bool> used = false;
 };
 
-// The flag by which a running pass says that it failed.
+// Reaches the protected state of a running pass.
 struct PassState : Pass {
-  static auto &failure(Pass &pass) {
-    return (pass.*&PassState::getPassState)().irAndPassFailed;
+  static auto &of(Pass &pass) { return (pass.*&PassState::getPassState)(); }
+  static void fail(Pass &pass) {
+    of(pass).irAndPassFailed.setInt(true);
+    // The host then runs its verifier, and reports IR that is invalid.
+    of(pass).preservedAnalyses = {};
   }
 };
 
@@ -210,11 +213,24 @@ HecPassKind kindOf(const Pass &pass) {
              : HecPassKind::Ordinary;
 }
 
+struct Instrumentation : PassInstrumentation {};
+
 // An action handler wraps a pass on the pass's own thread. A
 // PassInstrumentation would run under a mutex, one function at a time.
-void hook(MLIRContext &context, const Flags &flags, HecSettings settings) {
-  if (context.hasActionHandler())
-    refuse("cannot validate while actions are logged, counted or debugged");
+void hook(PassManager &passes, const Flags &flags, HecSettings settings) {
+  MLIRContext &context = *passes.getContext();
+  if (context.hasActionHandler()) {
+    StringRef problem = "could not prove any pass, because a flag that logs, "
+                        "counts or debugs actions holds MLIR's only hook";
+    if (settings.unknown == HecOnUnknown::Error)
+      refuse(problem);
+    if (settings.unknown == HecOnUnknown::Warn)
+      llvm::errs() << "warning: hec: " << problem << "\n";
+    return;
+  }
+  // MLIR looks for a failure after the handler only if there is
+  // instrumentation.
+  passes.addInstrumentation(std::make_unique<Instrumentation>());
   std::shared_ptr<void> session(hecSessionCreate(&settings), hecSessionDestroy);
   context.registerActionHandler(
       [session, &flags](function_ref<void()> run,
@@ -228,7 +244,7 @@ void hook(MLIRContext &context, const Flags &flags, HecSettings settings) {
         HecPassRun passRun{wrap(execution->getOp()), wrap(name), kindOf(pass),
                            flags.chooses(name),      pass,       run};
         if (!hecSessionAroundPass(session.get(), &passRun))
-          PassState::failure(pass).setInt(true);
+          PassState::fail(pass);
       });
 }
 
@@ -249,14 +265,14 @@ extern "C" void hecRegister() {
     if (failed(original.setupPassPipeline(passes)))
       return failure();
     if (flags->validate || ScopePass::used)
-      hook(*passes.getContext(), *flags, settingsOf(*flags, *host));
+      hook(passes, *flags, settingsOf(*flags, *host));
     return success();
   });
 }
 
 extern "C" bool hecPassRun(const HecPassRun *run) {
   run->run();
-  return !PassState::failure(run->pass).getInt();
+  return !PassState::of(run->pass).irAndPassFailed.getInt();
 }
 
 extern "C" void hecPassPrint(const HecPassRun *run, MlirStringCallback write,

@@ -10,6 +10,7 @@ from typing import Any
 import lit.formats
 
 config: Any = globals()["config"]
+lit_config: Any = globals()["lit_config"]
 
 root = Path(__file__).resolve().parent.parent
 build = Path(os.environ.get("CARGO_TARGET_DIR", root / "target")).resolve() / "release"
@@ -31,6 +32,15 @@ config.excludes = ["Inputs", "cargo"]
 config.test_source_root = str(root / "test")
 config.test_exec_root = str(build / "lit")
 
+# Tests that compile something need `-Dslow=1`, which `make test` gives.
+if "slow" in lit_config.params:
+    config.available_features.add("slow")
+
+# cargo may need any of the user's settings. These would change what hec or make prints.
+disturbing = {"RUST_LOG", "NO_COLOR", "MAKEFLAGS", "MAKELEVEL", "LIT_OPTS", "LIT_FILTER"}
+config.environment.update({name: os.environ[name] for name in os.environ.keys() - disturbing})
+config.environment["MLIR_SYS_220_PREFIX"] = prefix
+
 libraries = llvm_config("--libdir")
 config.environment["PATH"] = os.pathsep.join(
     [str(build), llvm_config("--bindir"), os.environ["PATH"]]
@@ -38,6 +48,7 @@ config.environment["PATH"] = os.pathsep.join(
 config.substitutions += [
     ("%plugin", quoted(build / "libhec.so")),
     ("%examples", quoted(root / "mlir")),
+    ("%build", quoted(build)),
     ("%root", quoted(root)),
     ("%python", quoted(sys.executable)),
     ("%exit", f"sh {quoted(root / 'test/Inputs/exit.sh')}"),

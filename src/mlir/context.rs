@@ -41,7 +41,7 @@ impl Context {
         let module = unsafe { Owned::from_raw(raw) };
         if !module.is_valid() {
             drop_data_layouts(*module);
-            if !module.verify() {
+            if !unsafe { mlirOperationVerify(raw) } {
                 return Err(self.take_diagnostics());
             }
         }

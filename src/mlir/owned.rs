@@ -75,11 +75,6 @@ impl Operation {
         unsafe { hecVerifyQuietly(self.raw()) }
     }
 
-    /// Runs MLIR's verifier, which reports what is wrong.
-    pub fn verify(self) -> bool {
-        unsafe { mlirOperationVerify(self.raw()) }
-    }
-
     pub fn fingerprint(self) -> Fingerprint {
         unsafe { hecFingerprint(self.raw()) }
     }

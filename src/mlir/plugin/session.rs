@@ -101,8 +101,8 @@ impl Session {
         // Import trusts the verifier, which the host runs only after this hook.
         let valid = pass.op.is_valid() && (self.host_verifies || before.is_valid());
         if !valid && self.host_verifies {
-            // Fail as the host would, with the verifier's own message.
-            return pass.op.verify();
+            // The host says what is wrong.
+            return false;
         }
         let (source, target) = (Symbol::of(before), Symbol::of(pass.op));
         let is_module = source.kind == SymbolKind::Module;
