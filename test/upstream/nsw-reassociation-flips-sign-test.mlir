@@ -1,0 +1,16 @@
+// (x+100)+60 becomes x+(-96) with nsw kept, which adds poison; range analysis then folds the
+// comparison.
+
+// RUN: %exit 1 hec opt --canonicalize --int-range-optimizations %s 2>&1 | FileCheck %s
+// CHECK: error: {{.*}}not equivalent
+
+func.func @nsw_reassociation_flips_sign_test(%x: i8) -> i32 {
+  %c0 = arith.constant 0 : i8
+  %c100 = arith.constant 100 : i8
+  %c60 = arith.constant 60 : i8
+  %a = arith.addi %x, %c100 overflow<nsw> : i8
+  %b = arith.addi %a, %c60 overflow<nsw> : i8
+  %c = arith.cmpi sgt, %b, %c60 : i8
+  %r = arith.extui %c : i1 to i32
+  return %r : i32
+}
