@@ -137,3 +137,10 @@ func.func @both_entries() -> vector<2xi32> {
   %2 = vector.from_elements %0, %1 : vector<2xi32>
   return %2 : vector<2xi32>
 }
+
+func.func @indirect_call() -> vector<8xi32> {
+  %n = arith.constant -5 : index
+  %callee = func.constant @reductions : (index) -> vector<8xi32>
+  %0 = func.call_indirect %callee(%n) : (index) -> vector<8xi32>
+  return %0 : vector<8xi32>
+}

@@ -28,6 +28,9 @@ pub enum Order {
 /// Builds the body of a nest from its induction variables and its carried values.
 pub type Body<'a> = &'a mut dyn FnMut(&mut Importer, &[Value], &[Value]) -> Option<Vec<Value>>;
 
+/// Gives the next sum from a point and the sum so far.
+pub type Step<'a> = &'a mut dyn FnMut(&mut Importer, &[Expr], Value) -> Option<Value>;
+
 impl Range {
     pub fn up_to(upper: Expr) -> Range {
         Range { lower: 0.into(), upper, step: 1.into() }
@@ -211,6 +214,14 @@ impl Importer {
             true => this.switch(&early[..early.len() - 1], build),
             false => this.switch(late, &mut |this, arm| build(this, early.len() + arm)),
         })
+    }
+
+    /// A sequential nest that carries one value.
+    pub fn fold(&mut self, ranges: &[Range], initial: Value, step: Step) -> Option<Value> {
+        let mut body = |this: &mut Self, point: &[Value], sum: &[Value]| {
+            Some(vec![step(this, &this.exprs(point), sum[0])?])
+        };
+        self.nest(ranges, Order::Sequential, &[initial], &mut body)?.pop()
     }
 
     /// A loop for each range, the first outermost. Gives the last carried values.

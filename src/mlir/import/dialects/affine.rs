@@ -183,7 +183,7 @@ fn parallel(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     for (kind, result) in op.inherent("reductions")?.elements()?.into_iter().zip(op.results()) {
         let (combiner, ty) = (case(kind, &REDUCTIONS)??, result.ty().scalar()?);
         combiners.push(combiner);
-        initial.push(this.constant(Bits::wrap_big(&identity(combiner, ty), ty), ty));
+        initial.push(identity(this, combiner, ty));
     }
     this.nest(&ranges, Order::Parallel, &initial, &mut |this, variables, carried| {
         let parts = itertools::izip!(&combiners, carried, this.inline(op.region(0), variables)?);
@@ -211,10 +211,10 @@ const REDUCTIONS: [Option<Op>; 16] = [
     Some(Op::Xor),
 ];
 
-/// The bits of the result of an empty reduction.
-fn identity(combiner: Op, ty: Scalar) -> BigInt {
+/// The result of an empty reduction.
+pub fn identity(this: &mut Importer, combiner: Op, ty: Scalar) -> Value {
     let sign = BigInt::from(1) << (ty.width() - 1);
-    match combiner {
+    let bits = match combiner {
         Op::Mul => 1.into(),
         Op::And | Op::MinU => (-1).into(),
         Op::MaxS => sign,
@@ -226,7 +226,8 @@ fn identity(combiner: Op, ty: Scalar) -> BigInt {
         Op::MinNumF => (infinity(ty) + least_normal(ty) / 2).into(),
         Op::MaxNumF => sign + infinity(ty) + least_normal(ty) / 2,
         _ => 0.into(),
-    }
+    };
+    this.constant(Bits::wrap_big(&bits, ty), ty)
 }
 
 fn branch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {

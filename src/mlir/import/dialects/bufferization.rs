@@ -2,7 +2,7 @@
 
 use super::{Table, memref};
 use crate::{
-    ir::{Cond, Contents, Expr, Flags, Kind, Op, Scalar, Storage, Type, Value},
+    ir::{Cond, Contents, Flags, Kind, Op, Scalar, Storage, Type, Value},
     mlir::{
         api::{self, Operation},
         import::{Importer, Rule},

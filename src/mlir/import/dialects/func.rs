@@ -4,16 +4,29 @@ use super::Table;
 use crate::{
     ir::{Kind, Value},
     mlir::{
-        api::Operation,
+        api::{Attribute, Operation},
         import::{Importer, Rule},
     },
 };
 
-pub const OPS: Table = &[("call", Rule::Untyped(call)), ("return", Rule::Part)];
+pub const OPS: Table = &[
+    ("call", Rule::Untyped(|this, op| call(this, op, op.inherent("callee")?, this.operands(op)))),
+    ("call_indirect", Rule::Untyped(call_indirect)),
+    ("return", Rule::Part),
+];
 
-fn call(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let callee = op.inherent("callee")?.string()?.into();
-    let results = this.fresh_like(op.results());
-    this.emit(Kind::Call { callee, arguments: this.operands(op) }, &results);
+fn call_indirect(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let constant = op.operand(0).definition().filter(|op| op.is("func.constant"))?;
+    call(this, op, constant.inherent("value")?, this.operands(op).split_off(1))
+}
+
+fn call(
+    this: &mut Importer,
+    op: Operation,
+    callee: Attribute,
+    arguments: Vec<Value>,
+) -> Option<Vec<Value>> {
+    let (callee, results) = (callee.string()?.into(), this.fresh_like(op.results()));
+    this.emit(Kind::Call { callee, arguments }, &results);
     Some(results)
 }

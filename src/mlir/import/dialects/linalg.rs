@@ -1,13 +1,13 @@
 //! The `linalg` dialect. Every named structured op has a region and indexing maps, so the rule
 //! for `generic` serves them all.
 
-use super::Table;
+use super::{Table, affine::identity};
 use crate::{
-    ir::{Expr, Value},
+    ir::{Expr, Flags, MathFunction, Op, Value},
     limits::with_stack,
     mlir::{
         api::{AffineExpr, AffineMap, AffineNode, AffineOp, Attribute, Container, Operation},
-        import::{Importer, Rule, buffers::within},
+        import::{Importer, Rule, buffers::within, builder::Range},
     },
 };
 use itertools::izip;
@@ -16,6 +16,7 @@ pub const OPS: Table = &[
     ("generic", Rule::Typed(structured)),
     ("index", Rule::Typed(index)),
     ("yield", Rule::Part),
+    ("softmax", Rule::Typed(softmax)),
     ("pack", Rule::Typed(pack)),
     ("unpack", Rule::Typed(unpack)),
 ];
@@ -107,6 +108,43 @@ fn structured(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 fn index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let variable = this.iteration.get(op.inherent("dim")?.integer()? as usize)?.clone();
     Some(this.indices(&[variable]))
+}
+
+/// The steps that upstream decomposes it into.
+fn softmax(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let (input, output) = (this.operand(op, 0), this.writable(this.operand(op, 1)));
+    let (mut sizes, stated) = (this.sizes(input), this.sizes(output));
+    this.require_same_sizes(&sizes, &stated);
+    let (axis, ty) =
+        (op.inherent("dimension")?.integer()? as usize, this.buffer_type(input).element);
+    (ty.is_float() && ty == this.buffer_type(output).element).then_some(())?;
+    let (length, plain) = ([sizes.remove(axis)], Flags::empty());
+    let row = [Range::up_to(length[0].clone())];
+    this.for_each(&sizes, |this, point| {
+        let cell = |at: &[Expr]| [&point[..axis], at, &point[axis..]].concat();
+        let least = identity(this, Op::MaxNumF, ty);
+        let most = this.fold(&row, least, &mut |this, at, most| {
+            let element = this.load(input, &cell(at));
+            Some(this.binary(Op::MaxNumF, plain, element, most))
+        })?;
+        let power = |this: &mut Importer, at: &[Expr]| {
+            let element = this.load(input, &cell(at));
+            let exponent = this.binary(Op::SubF, plain, element, most);
+            this.scalar(Op::Math(MathFunction::Exp), plain, &[exponent], ty)
+        };
+        let zero = identity(this, Op::AddF, ty);
+        let sum = this.fold(&row, zero, &mut |this, at, sum| {
+            let power = power(this, at);
+            Some(this.binary(Op::AddF, plain, power, sum))
+        })?;
+        this.for_each(&length, |this, at| {
+            let power = power(this, at);
+            let share = this.binary(Op::DivF, plain, power, sum);
+            this.store(output, &cell(at), share);
+            Some(())
+        })
+    })?;
+    Some(this.updated(&[output]))
 }
 
 /// How the axes of a packed tensor come from those of the plain one.

@@ -14,7 +14,6 @@ use crate::{
     },
 };
 use itertools::Itertools;
-use std::slice;
 
 /// `None` if a vector of `sizes` has more axes than the memref that `start` subscripts.
 pub fn fits(sizes: &[Expr], start: &[Expr]) -> Option<()> {
@@ -89,17 +88,17 @@ fn for_each_packed(
     let (start, lanes) = (this.exprs(start), this.sizes(mask).into_iter().exactly_one().ok()?);
     start.first()?;
     let zero = this.integer(0, Scalar::Index);
-    let mut body = |this: &mut Importer, lane: &[Value], count: &[Value]| {
-        let (lane, count) = (this.exprs(lane), this.expr(count[0]));
-        let set = is_set(this, Some(mask), &lane);
-        this.branch(set, &mut |this, set| {
+    let mut step = |this: &mut Importer, lane: &[Expr], count: Value| {
+        let set = is_set(this, Some(mask), lane);
+        let mut arm = |this: &mut Importer, set| {
             if set {
-                visit(this, &lane, &shifted(&start, slice::from_ref(&count)));
+                visit(this, lane, &shifted(&start, &[count.into()]));
             }
-            Some(this.indices(&[count.clone() + i128::from(set)]))
-        })
+            Some(this.indices(&[Expr::leaf(count) + i128::from(set)]))
+        };
+        this.branch(set, &mut arm)?.pop()
     };
-    this.nest(&[Range::up_to(lanes)], Order::Sequential, &[zero], &mut body).map(drop)
+    this.fold(&[Range::up_to(lanes)], zero, &mut step).map(drop)
 }
 
 /// The cell of one lane of a gather or a scatter.

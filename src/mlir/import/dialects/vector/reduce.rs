@@ -5,12 +5,7 @@ use crate::{
     ir::{Expr, Flags, Op, Scalar, Type, Value},
     mlir::{
         api::Operation,
-        import::{
-            Importer,
-            builder::{Order, Range},
-            dialects::linalg,
-            operands::keyword,
-        },
+        import::{Importer, builder::Range, dialects::linalg, operands::keyword},
     },
 };
 
@@ -28,7 +23,7 @@ pub fn reduction(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
             this.load(vector, &[0.into()])
         }
     };
-    let sum = fold(this, &ranges, initial, &mut |this, lane, sum| {
+    let sum = this.fold(&ranges, initial, &mut |this, lane, sum| {
         masked(this, mask, lane, sum, |this| {
             let element = this.load(vector, lane);
             Some(this.binary(combine, flags, sum, element))
@@ -100,7 +95,7 @@ pub fn scan(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         let first =
             if lag == 0 { this.load(source, &at(0.into())) } else { this.load(initial, lane) };
         this.store(scanned, &at(0.into()), first);
-        let sum = fold(this, &rest, first, &mut |this, position, sum| {
+        let sum = this.fold(&rest, first, &mut |this, position, sum| {
             let element = this.load(source, &at(position[0].clone() - lag));
             let sum = this.binary(combine, Flags::empty(), sum, element);
             this.store(scanned, &at(position[0].clone()), sum);
@@ -125,7 +120,7 @@ fn accumulate(
     let ranges = Vec::from_iter(reduced.iter().map(|axis| Range::up_to(sizes[*axis].clone())));
     let mut element = |this: &mut Importer, lane: &[Expr]| {
         let initial = this.load(accumulator, lane);
-        fold(this, &ranges, initial, &mut |this, inner, sum| {
+        this.fold(&ranges, initial, &mut |this, inner, sum| {
             let mut point = sizes.to_vec();
             let axes = kept.iter().zip(lane).chain(reduced.iter().zip(inner));
             axes.for_each(|(axis, at)| point[*axis] = at.clone());
@@ -136,16 +131,6 @@ fn accumulate(
         Type::Scalar(_) => Some(vec![element(this, &[])?]),
         _ => this.tabulate(op, &this.result_sizes(op, &[])?, element),
     }
-}
-
-/// Gives the next sum from a point and the sum so far.
-type Step<'a> = &'a mut dyn FnMut(&mut Importer, &[Expr], Value) -> Option<Value>;
-
-fn fold(this: &mut Importer, ranges: &[Range], initial: Value, step: Step) -> Option<Value> {
-    let mut body = |this: &mut Importer, point: &[Value], sum: &[Value]| {
-        Some(vec![step(this, &this.exprs(point), sum[0])?])
-    };
-    this.nest(ranges, Order::Sequential, &[initial], &mut body)?.pop()
 }
 
 /// What `add` gives where the lane is set, and else `sum`.
