@@ -24,7 +24,7 @@ missing=$$(for package in $(1); do \
   $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $$missing; }
 endef
 
-.PHONY: build setup demo test lint install dist
+.PHONY: build setup demo test lint install dist bench
 .NOTPARALLEL:
 
 build:
@@ -60,6 +60,9 @@ $(BUILD)/linters: .ci/requirements.txt
 	python3 -m venv $@
 	$@/bin/pip install --quiet -r $<
 	touch $@
+
+bench: setup build
+	python3 bench/run.py --build $(BUILD) --mlir-opt '$(LLVM)/bin/mlir-opt' $(BENCH_FLAGS)
 
 # Installs under the folder $(1).
 define copy

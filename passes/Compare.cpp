@@ -70,8 +70,10 @@ llvm::XXH128_hash_t hecFingerprint(MlirOperation root) {
   return hash();
 }
 
+// An inline hasTrait would be false: a trait's TypeID comes from how the
+// compiler spells its name, and MLIR may have been built by another compiler.
 bool hecIsSymbolTable(MlirOperation op) {
-  return unwrap(op)->hasTrait<OpTrait::SymbolTable>();
+  return SymbolTable::getNearestSymbolTable(unwrap(op)) == unwrap(op);
 }
 
 // Visits the first name of each symbol reference in or under `root`.

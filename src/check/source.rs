@@ -31,7 +31,7 @@ impl Source {
     pub fn read(path: &Path) -> Result<Source, Error> {
         let (name, contents) = match path.to_str() {
             Some("-") => ("<stdin>".into(), decode(io::stdin())),
-            _ => (path.display().to_string(), File::open(path).and_then(decode)),
+            _ => (path.display().to_string(), read_file(path)),
         };
         Ok(Source { name, contents: contents.map_err(Error::reading(path))? })
     }
@@ -84,15 +84,26 @@ impl Source {
     }
 }
 
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    check_size(file.metadata()?.len())?;
+    decode(file)
+}
+
 /// Takes off a byte-order mark, and turns UTF-16 into UTF-8.
 fn decode(input: impl Read) -> io::Result<Vec<u8>> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
     let mut contents = Vec::new();
-    if decoded.take(MAX_FILE_BYTES + 1).read_to_end(&mut contents)? as u64 > MAX_FILE_BYTES {
+    check_size(decoded.take(MAX_FILE_BYTES + 1).read_to_end(&mut contents)? as u64)?;
+    Ok(contents)
+}
+
+fn check_size(bytes: u64) -> io::Result<()> {
+    if bytes > MAX_FILE_BYTES {
         let limit = MAX_FILE_BYTES >> 30;
         return Err(io::Error::other(format!("it is larger than the limit of {limit} GiB")));
     }
-    Ok(contents)
+    Ok(())
 }
 
 /// The line at which more than [`MAX_BRACKETS`] are open, outside strings and comments.

@@ -32,7 +32,7 @@ pub fn files(
     let Some([before, after]) = modules.or(excerpts.map(|[old, new]| [*old.1, *new.1])) else {
         return Vec::new();
     };
-    let mut files = vec![(BEFORE, before.to_file()), (AFTER, after.to_file())];
+    let mut files = vec![(BEFORE, before.to_file() + "\n"), (AFTER, after.to_file() + "\n")];
     files.extend(record.pipeline.as_deref().and_then(command).map(|text| ("reproduce.sh", text)));
     if let (Outcome::Refuted(refutation), Some(excerpts)) = (&finding.outcome, excerpts) {
         let texts = excerpts.each_ref().map(|(_, module)| module.to_file());

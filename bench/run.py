@@ -1,0 +1,199 @@
+"""Times hec against plain mlir-opt, on inputs made from the kernels in mlir/."""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGE = ROOT / "docs/performance.md"
+KERNELS = [ROOT / "mlir" / f"{name}.mlir" for name in ["matmul", "norm", "edges", "perceptron"]]
+PHASES = ["import", "prove", "refute", "precondition"]
+
+TILE = "affine-loop-tile{tile-size=8}"
+PIPELINES = [
+    TILE,
+    "affine-loop-unroll{unroll-factor=4}",
+    "affine-loop-unroll-jam{unroll-jam-factor=2}",
+    "affine-loop-fusion,affine-scalrep",
+    "affine-loop-invariant-code-motion",
+    TILE + ",affine-loop-unroll{unroll-factor=2},canonicalize,cse",
+]
+
+
+@dataclass(frozen=True)
+class Run:
+    command: tuple[str, ...]
+    status: int = 0
+    cores: int | None = None
+    # The flag that makes this command record its phases.
+    report_flag: str | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    """`runs` are measured against `baseline`."""
+
+    name: str
+    goal: str
+    baseline: list[Run]
+    runs: list[Run]
+
+
+def unroll_twice(factor: int) -> str:
+    return ",".join([f"affine-loop-unroll{{unroll-factor={factor}}}"] * 2)
+
+
+class Work:
+    """Makes inputs and commands."""
+
+    def __init__(self, build: Path, mlir_opt: str, scratch: Path) -> None:
+        self.build, self.mlir_opt, self.scratch = build.resolve(), mlir_opt, scratch
+
+    def save(self, text: str) -> Path:
+        with tempfile.NamedTemporaryFile("w", dir=self.scratch, delete=False) as file:
+            file.write(text)
+        return Path(file.name)
+
+    def module(self, functions: int) -> Path:
+        texts = [kernel.read_text() for kernel in KERNELS]
+        copies = (re.sub(r"@\w+", f"@f{i}", texts[i % len(texts)]) for i in range(functions))
+        return self.save("".join(copies))
+
+    def plain(self, source: Path, passes: str = "") -> Run:
+        pipeline = [f"--pass-pipeline=builtin.module(func.func({passes}))"] * bool(passes)
+        return Run((self.mlir_opt, str(source), *pipeline))
+
+    def output(self, source: Path, passes: str) -> Path:
+        return self.save(subprocess.check_output(self.plain(source, passes).command, text=True))
+
+    def plugin(self, source: Path, passes: str) -> Run:
+        flags = [f"--load-pass-plugin={self.build / 'libhec.so'}", "--hec-validate"]
+        flags += ["--hec-unknown=error", "--hec-assume-nonnegative"]
+        return Run((*self.plain(source, passes).command, *flags), report_flag="--hec-report-dir")
+
+    def check(self, before: Path, after: Path, refuted: bool = False) -> Run:
+        # MLIR's unrolling is wrong for negative sizes.
+        flags = [] if refuted else ["--assume-nonnegative"]
+        command = (str(self.build / "hec"), "check", str(before), str(after), *flags)
+        return Run(command, int(refuted), report_flag="--report-dir")
+
+    def in_plugin(self, name: str, goal: str, jobs: list[tuple[Path, str]]) -> Row:
+        return Row(name, goal, [self.plain(*j) for j in jobs], [self.plugin(*j) for j in jobs])
+
+    def rows(self) -> Iterator[Row]:
+        matmul, norm = KERNELS[:2]
+        small, large = (self.output(norm, unroll_twice(factor)) for factor in (50, 158))
+        few, many = self.module(100), self.module(1000)
+        idle = "affine-expand-index-ops"
+        for name, source in [("one kernel", matmul), ("100,000 lines", large)]:
+            yield self.in_plugin(f"No change, {name}", "1.1", [(source, idle)])
+        yield self.in_plugin("No change, 1,000 functions", "1.1", [(many, idle)])
+
+        jobs = [(kernel, passes) for kernel in KERNELS for passes in PIPELINES]
+        yield self.in_plugin(f"{len(jobs)} loop pipelines, plugin", "2", jobs)
+        steps = [TILE, unroll_twice(4), unroll_twice(16)]
+        pairs = [(kernel, self.output(kernel, passes)) for kernel in KERNELS for passes in steps]
+        reads, checks = [self.plain(after) for _, after in pairs], [self.check(*p) for p in pairs]
+        yield Row(f"{len(pairs)} tiled or unrolled, `hec check`", "3", reads, checks)
+
+        proof, search = self.check(norm, large), self.check(norm, large, refuted=True)
+        yield Row("100,000 lines proved, `hec check`", "3", [self.plain(large)], [proof])
+        yield Row("100,000 lines refuted, `hec check`", "3", [self.plain(large)], [search])
+        yield self.in_plugin("100,000 lines proved, plugin", "3", [(norm, unroll_twice(158))])
+
+        tiled = self.plugin(many, TILE)
+        yield Row("100,000 lines against 10,000", "12", [self.check(norm, small)], [proof])
+        yield Row("1,000 functions against 100", "12", [self.plugin(few, TILE)], [tiled])
+        compared = self.check(many, self.output(many, TILE))
+        for name, run in [("function pass", tiled), ("`hec check`", compared)]:
+            one, two = replace(run, cores=1), replace(run, cores=2)
+            yield Row(f"2 cores against 1, {name}", "0.625", [one], [two])
+
+
+def execute(run: Run, *extra: str) -> tuple[float, int]:
+    """The seconds and the peak memory of one run. A run with the wrong verdict has no figure."""
+    cores = sorted(os.sched_getaffinity(0))
+    with tempfile.TemporaryFile("w+") as errors:
+        os.sched_setaffinity(0, cores[: run.cores])
+        start = time.perf_counter()
+        process = subprocess.Popen([*run.command, *extra], stdout=subprocess.DEVNULL, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        os.sched_setaffinity(0, cores)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode != run.status:
+            errors.seek(0)
+            raise subprocess.CalledProcessError(process.returncode, run.command, errors.read())
+    return seconds, usage.ru_maxrss
+
+
+def phases(runs: list[Run]) -> str:
+    """Writing records takes time, so this is a run of its own."""
+    with tempfile.TemporaryDirectory() as folder:
+        for run in runs:
+            execute(run, f"{run.report_flag}={folder}")
+        records = [json.loads(path.read_text())["seconds"] for path in Path(folder).glob("*.json")]
+    return " / ".join(f"{sum(record[phase] for record in records):.2f}" for phase in PHASES)
+
+
+def measure(row: Row, repeats: int) -> str:
+    seconds, memory = [0.0, 0.0], [0, 0]
+    for pair in zip(row.baseline, row.runs, strict=True):
+        # The two take turns, so a busy moment slows both.
+        turns = [[execute(run) for run in pair] for _ in range(repeats)]
+        for side in (0, 1):
+            seconds[side] += min(turn[side][0] for turn in turns)
+            memory[side] = max(memory[side], *(turn[side][1] for turn in turns))
+    return (
+        f"| {row.name} | {seconds[0]:.3f} | {seconds[1]:.3f} | **{seconds[1] / seconds[0]:.2f}** "
+        f"| {row.goal} | {memory[1] >> 10} ({memory[1] / memory[0]:.2f}x) | {phases(row.runs)} |"
+    )
+
+
+def heading(repeats: int) -> list[str]:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    cores = len(os.sched_getaffinity(0))
+    return [
+        f"Best of {repeats} runs on {cores} cores of {model[1] if model else os.uname().machine}.",
+        "",
+        "| Work | Baseline, s | hec, s | Ratio | Goal | Peak MiB | " + " / ".join(PHASES) + ", s |",
+        "|---|--:|--:|--:|--:|--:|--:|",
+    ]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=ROOT / "target/release")
+    parser.add_argument("--mlir-opt", default="mlir-opt-22")
+    parser.add_argument("--repeats", type=int, default=7)
+    parser.add_argument("--only", default="", metavar="REGEX", help="rows whose name matches")
+    parser.add_argument("--update", action="store_true", help=f"put the table into {PAGE.name}")
+    options = parser.parse_args()
+
+    lines, failed = heading(options.repeats), False
+    print(*lines, sep="\n")
+    with tempfile.TemporaryDirectory() as scratch:
+        rows = Work(options.build, options.mlir_opt, Path(scratch)).rows()
+        for row in (row for row in rows if re.search(options.only, row.name)):
+            try:
+                lines.append(measure(row, options.repeats))
+                print(lines[-1], flush=True)
+            except subprocess.CalledProcessError as error:
+                print(f"{row.name}: {error}\n{error.output[:1000]}", file=sys.stderr)
+                failed = True
+    if options.update and not failed:
+        head, _, tail = PAGE.read_text().split("<!-- figures -->")
+        PAGE.write_text("\n".join([head + "<!-- figures -->", *lines, "<!-- figures -->" + tail]))
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
