@@ -10,7 +10,7 @@ pub const SIZE_LIMIT: i128 = 1 << 48;
 ///
 /// The prover assumes that sizes are small and the interpreter rejects an input on which they are
 /// not, so both take the list from here. Remainders, masks and shifts end the search, because
-/// the hash in `table[hash % 16]` is no size.
+/// the hash in `table[hash % 16]` is no size. The `mod` of an affine map is part of its subscript.
 pub fn sizes(function: &Function) -> Vec<bool> {
     let mut marked = vec![false; function.types.len()];
     mark_block(function, &function.body, &mut marked);
@@ -51,7 +51,7 @@ fn mark_block(function: &Function, block: &Block, marked: &mut [bool]) -> bool {
                 use Op::*;
                 let is_bool = function.type_of(statement.results[0]).scalar() == Some(Scalar::BOOL);
                 match op {
-                    Add | Sub | Mul | DivS | FloorDivS | CeilDivS | MinS | MaxS | CmpI(_) => {
+                    Add | Sub | Mul | DivS | FloorDivS | CeilDivS | Mod | MinS | MaxS | CmpI(_) => {
                         operands.iter().copied().for_each(mark)
                     }
                     And | Or | Xor if is_bool => operands.iter().copied().for_each(mark),
