@@ -31,7 +31,7 @@ build:
 	@$(or $(LLVM_CONFIG),false) --version 2>/dev/null | grep -q '^22\.' || { \
 	  echo "error: found no llvm-config of LLVM 22. On Debian, 'make setup' installs it" \
 	    "(llvm-22-dev, libmlir-22-dev). Elsewhere, set LLVM_CONFIG to its path." >&2; exit 2; }
-	$(WITH_LLVM) cargo build --release --locked
+	$(WITH_LLVM) cargo build --release --locked $(TARGETS)
 
 setup:
 	$(call apt,$(BUILD_PACKAGES))
@@ -42,6 +42,8 @@ demo: setup build
 	@printf '== MLIR 22 fuses these two loops wrongly, and hec shows how.\n'
 	$(BUILD)/hec opt --affine-loop-fusion mlir/rebase.mlir; test $$? = 1
 
+# The tests' dependencies turn on features, so a plain build first would compile hec once more.
+test: TARGETS = --all-targets
 test: setup build
 	$(call apt,$(TEST_PACKAGES))
 	$(WITH_LLVM) cargo test --release --locked

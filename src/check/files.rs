@@ -113,3 +113,19 @@ impl Checker {
         findings.iter().map(report).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_on_one_of_mlirs_threads_is_an_error() {
+        let module = |body| {
+            let function = |i| format!("func.func @f{i}() {{ {body} return }}");
+            Source::new("in.mlir", (0..8).map(function).collect::<String>())
+        };
+        let checker = Checker::new(&module(""), Options::default()).unwrap();
+        let result = checker.check_with_progress(&module("index.constant 1"), |_, _| panic!("bug"));
+        assert_eq!(result.unwrap_err().to_string(), "internal error in hec: bug");
+    }
+}

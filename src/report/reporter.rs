@@ -225,3 +225,27 @@ fn place(location: ir::Location) -> Option<String> {
     let position = Location::from(location).position()?;
     Some(format!("{}:{}:{}", position.file, position.line, position.column))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mlir::{Context, Symbol};
+
+    #[test]
+    fn no_setting_excuses_a_fault() {
+        let context = Context::new(false);
+        let module = context.parse("in.mlir", b"module @m {}").unwrap();
+        let finding = Finding::new(&Symbol::of(*module), Outcome::Fault("a bug".into()));
+        let reporter = Reporter {
+            options: &Options::default(),
+            cause: Cause::File("out.mlir".into()),
+            modules: None,
+            known: &serde_json::from_str(r#"{"version": 1, "failures": [{"function": "m"}]}"#)
+                .unwrap(),
+            on_unknown: OnUnknown::Ignore,
+        };
+        assert!(reporter.fails(&reporter.report(&finding)));
+        let said = context.take_diagnostics();
+        assert!(said.contains("error: while checking @m in out.mlir: a bug"), "{said}");
+    }
+}
