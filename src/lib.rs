@@ -13,11 +13,13 @@ mod problem;
 mod prove;
 mod refute;
 mod report;
+mod simplify;
 mod solver;
 
 pub use check::{Checker, Options, Report, Source, normalize};
 pub use error::Error;
 pub use report::{Note, Record, Summary, Verdict};
+pub use simplify::{EGraph, Saturation, equivalent, saturate, simplify};
 
 /// Traces to standard error if `RUST_LOG` is set. For hec's own program and plugin.
 #[doc(hidden)]

@@ -4,6 +4,7 @@
 pub mod api;
 mod context;
 mod diagnostic;
+mod edit;
 pub mod import;
 mod owned;
 mod plugin;
@@ -12,6 +13,7 @@ mod threads;
 
 pub use context::Context;
 pub use diagnostic::{Message, Severity, emit};
+pub use edit::Spelling;
 pub use owned::{Fingerprint, Owned, Reference, identical};
 pub use symbols::{Symbol, SymbolKind, Table};
 pub use threads::parallel_map;

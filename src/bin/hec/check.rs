@@ -133,7 +133,7 @@ fn progress_bar(files: usize) -> ProgressBar {
     ProgressBar::new(STEPS * files as u64).with_style(style.expect("the template is valid"))
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or("expected a positive number of seconds")
 }

@@ -4,6 +4,7 @@
 mod check;
 mod opt;
 mod report;
+mod simplify;
 
 use clap::{CommandFactory, Parser};
 use hec::{Error, Source};
@@ -38,6 +39,8 @@ enum Command {
         /// Text or bytecode; `-` is standard input
         file: PathBuf,
     },
+    Simplify(simplify::Simplify),
+    Graph(simplify::Graph),
     Report(report::Arguments),
     /// Print the path of the plugin
     #[command(after_help = "Example:
@@ -66,6 +69,8 @@ impl Command {
             Command::Check(arguments) => arguments.run(),
             Command::Opt(arguments) => arguments.run(),
             Command::Normalize { file } => print(hec::normalize(&Source::read(&file)?)?),
+            Command::Simplify(arguments) => arguments.run(),
+            Command::Graph(arguments) => arguments.run(),
             Command::Report(arguments) => arguments.run(),
             Command::Plugin => print(opt::plugin()?.display()),
             Command::Completions { shell } => {

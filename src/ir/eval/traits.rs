@@ -1,6 +1,6 @@
 //! What can be said of an op without its operands.
 
-use crate::ir::{Flags, MathFunction, Op};
+use crate::ir::{Flags, FloatPredicate, MathFunction, Op, Rounding};
 
 impl Flags {
     /// The flags that widen the set of right values. The others make poison.
@@ -12,6 +12,40 @@ impl Flags {
 }
 
 impl Op {
+    /// Its name in MLIR, without its dialect. A comparison goes by its predicate, after `f` for floats.
+    pub fn mnemonic(self) -> String {
+        use Op::*;
+        let name = match self {
+            Add | Sub | Mul | And | Or | Xor | Shl | Trunc | DivS | DivU | RemS | RemU
+            | CeilDivS | CeilDivU | FloorDivS | ShrS | ShrU | MinS | MinU | MaxS | MaxU | ExtS
+            | ExtU => &format!("{self:?}i"),
+            CmpI(predicate) => &format!("{predicate:?}"),
+            Math(function) => &format!("{function:?}"),
+            CmpF(FloatPredicate { less, equal, greater, unordered }) => {
+                let names = match unordered {
+                    false => ["false", "olt", "oeq", "ole", "ogt", "one", "oge", "ord"],
+                    true => ["uno", "ult", "ueq", "ule", "ugt", "une", "uge", "true"],
+                };
+                let position =
+                    usize::from(less) + 2 * usize::from(equal) + 4 * usize::from(greater);
+                &format!("f{}", names[position])
+            }
+            Round(Rounding::NearestEven) => "roundeven",
+            Round(Rounding::NearestAway) => "round",
+            Round(Rounding::Down) => "floor",
+            Round(Rounding::Up) => "ceil",
+            Round(Rounding::TowardZero) => "trunc",
+            TruncF(Rounding::NearestEven) => "truncf",
+            TruncF(rounding) => &format!("truncf_{rounding:?}"),
+            SToF => "sitofp",
+            UToF => "uitofp",
+            FToS => "fptosi",
+            FToU => "fptoui",
+            _ => &format!("{self:?}"),
+        };
+        name.to_lowercase()
+    }
+
     /// Whether it can give poison, or trap, without a flag or a poison operand.
     pub fn may_make_poison(self) -> bool {
         use Op::*;

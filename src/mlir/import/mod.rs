@@ -12,6 +12,9 @@ mod opaque;
 mod operands;
 mod shaped;
 mod signature;
+mod single;
+
+pub use single::single;
 
 use super::api::{self, Container, Operation};
 use crate::{

@@ -17,9 +17,11 @@ mod tests;
 mod walk;
 mod window;
 
+pub use arena::makes_poison;
+
 use super::Statistics;
 use crate::{
-    ir::{Bits, Node, Scalar, Term, Terms},
+    ir::{Bits, Expr, Node, Scalar, Term, Terms},
     limits::Deadline,
 };
 use arena::Arena;
@@ -147,7 +149,7 @@ impl Values {
 }
 
 /// The terms under `roots`, operands first, without going into those that are `done`.
-fn pending(terms: &Terms, roots: &[Term], done: impl Fn(Term) -> bool) -> Vec<Term> {
+pub fn pending(terms: &Terms, roots: &[Term], done: impl Fn(Term) -> bool) -> Vec<Term> {
     let (mut seen, mut stack) = (FxHashSet::default(), roots.to_vec());
     while let Some(term) = stack.pop() {
         if !done(term) && seen.insert(term) {
@@ -160,13 +162,13 @@ fn pending(terms: &Terms, roots: &[Term], done: impl Fn(Term) -> bool) -> Vec<Te
 }
 
 /// A node with other operands.
-fn with_operands(node: &Node, mut replace: impl FnMut(Term) -> Term) -> Node {
+pub fn with_operands(node: &Node, mut replace: impl FnMut(Term) -> Term) -> Node {
     let mut node = node.clone();
     match &mut node {
         Node::Op { operands, .. } | Node::Apply { operands, .. } => {
             operands.iter_mut().for_each(|operand| *operand = replace(*operand));
         }
-        Node::Affine(expr) => *expr = expr.map(&mut |leaf| crate::ir::Expr::leaf(replace(leaf))),
+        Node::Affine(expr) => *expr = expr.map(&mut |leaf| Expr::leaf(replace(leaf))),
         Node::Const(_) | Node::Poison | Node::Var { .. } => {}
     }
     node

@@ -1,5 +1,4 @@
-//! Every scalar as a bit-vector. Where an op is poison its value is still the one that SMT-LIB
-//! gives, which is the value that the e-graph speaks of.
+//! Every scalar as a bit-vector.
 
 use super::{
     floats::Format,
@@ -13,7 +12,7 @@ use num_bigint::BigUint;
 pub struct Bitvectors {
     /// If not, ops with large circuits are unknown functions.
     pub exact: bool,
-    /// If not, every NaN is kept as one pattern.
+    /// If not, all NaNs look the same from outside.
     pub nan_bits: bool,
 }
 
@@ -23,17 +22,17 @@ impl Theory for Bitvectors {
     }
 
     fn constant(&mut self, script: &mut Script, bits: &Bits, ty: Scalar) -> String {
-        let constant = script.bind(bitvector(bits.unsigned(), ty.width()));
-        if bits.is_nan(ty) { self.confine(script, constant, ty) } else { constant }
+        script.bind(bitvector(bits.unsigned(), ty.width()))
     }
 
-    fn confine(&mut self, script: &mut Script, member: String, ty: Scalar) -> String {
-        match Format::of(ty) {
-            Some(format) if !self.nan_bits => {
-                let member = script.bind(member);
-                script.bind(format!("(ite {} {} {member})", format.is_nan(&member), format.nan()))
-            }
-            _ => member,
+    fn confine(&mut self, _: &mut Script, member: String, _: Scalar) -> String {
+        member
+    }
+
+    fn observed(&self, value: &str, ty: Scalar) -> String {
+        match Format::of(ty).filter(|_| !self.nan_bits) {
+            Some(format) => format!("(ite {} {} {value})", format.is_nan(value), format.nan()),
+            None => value.into(),
         }
     }
 
@@ -50,7 +49,7 @@ impl Theory for Bitvectors {
         };
         Some(match call.op {
             Op::Select => format!("(ite (= {a} #b1) {} {b})", call.operands[1].value),
-            Op::Bitcast => self.confine(script, a.into(), call.result),
+            Op::Bitcast => a.into(),
             _ if ty.is_float() || call.result.is_float() => return self.float(script, call),
             Op::Add => format!("(bvadd {a} {b})"),
             Op::Sub => format!("(bvsub {a} {b})"),
@@ -158,23 +157,39 @@ impl Bitvectors {
 
     /// `a` times the last operand.
     fn product(&self, script: &mut Script, call: &Call, a: &str) -> String {
-        let (b, sort) = (call.ends().1, self.sort(call.result));
+        let b = call.ends().1;
         if self.multiplies(call) {
             return format!("(bvmul {a} {b})");
         }
-        let [low, high] =
-            ["bvule", "bvugt"].map(|order| format!("(ite ({order} {a} {b}) {a} {b})"));
-        script.unknown("product", &[(&low, sort.clone()), (&high, sort.clone())], &sort)
+        self.unknown_pair(script, "bvmul", [a, b], true, call.result)
+    }
+
+    /// An unknown function from two values of type `ty` to a third.
+    pub(super) fn unknown_pair(
+        &self,
+        script: &mut Script,
+        name: &str,
+        [a, b]: [&str; 2],
+        commutes: bool,
+        ty: Scalar,
+    ) -> String {
+        let in_order = if commutes { self.precedes(a, b) } else { "true".into() };
+        let [first, second] = [(a, b), (b, a)].map(|(x, y)| format!("(ite {in_order} {x} {y})"));
+        let sort = self.sort(ty);
+        let what = format!("{name} {ty}");
+        let applied =
+            script.unknown(&what, &[(&first, sort.clone()), (&second, sort.clone())], &sort);
+        script.bind(applied)
     }
 
     /// Rounded toward zero.
     fn quotient(&self, script: &mut Script, call: &Call) -> String {
-        let ((a, b), sort) = (call.ends(), self.sort(call.result));
+        let (a, b) = call.ends();
         let name = if call.op.divides_signed() { "bvsdiv" } else { "bvudiv" };
         let quotient = if self.divides(call) {
             format!("({name} {a} {b})")
         } else {
-            script.unknown(name, &[(a, sort.clone()), (b, sort.clone())], &sort)
+            self.unknown_pair(script, name, [a, b], false, call.result)
         };
         script.bind(quotient)
     }

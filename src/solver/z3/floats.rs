@@ -51,8 +51,77 @@ impl Format {
         bitvector(1u64 << (self.width - 1), self.width)
     }
 
+    fn sign_bit(self, bits: &str) -> String {
+        format!("((_ extract {0} {0}) {bits})", self.width - 1)
+    }
+
+    fn with_sign(self, sign_bit: &str, bits: &str) -> String {
+        format!("(concat {sign_bit} ((_ extract {} 0) {bits}))", self.width - 2)
+    }
+
     fn magnitude(self, bits: &str) -> String {
-        format!("(bvand {bits} {})", self.ones_down_to(0))
+        self.with_sign("#b0", bits)
+    }
+
+    fn negated(self, bits: &str) -> String {
+        self.with_sign(&format!("(bvnot {})", self.sign_bit(bits)), bits)
+    }
+
+    /// To an integral value. Z3's own `fp.roundToIntegral` is wrong for `bf16`.
+    fn round(self, bits: &str, rounding: Rounding) -> String {
+        let (digits, number) = (self.precision - 1, |value: u64| bitvector(value, self.width));
+        let bias = self.bias();
+        let (zero, lowest, magnitude) = (number(0), number(1), self.magnitude(bits));
+        let (half, one) = (number((bias - 1) << digits), number(bias << digits));
+        // The bits below the point, for a magnitude of at least one.
+        let exponent =
+            format!("(bvsub (bvlshr {magnitude} {}) {})", number(digits.into()), number(bias));
+        let fraction = format!("(bvlshr {} {exponent})", number((1 << digits) - 1));
+        let below_half = format!("(bvlshr {fraction} {lowest})");
+        let unless = |cond: String, value: &str| format!("(ite {cond} {zero} {value})");
+        // Whether a magnitude below one becomes one, and what is added to a larger before the cut.
+        let (to_one, carry) = match rounding {
+            Rounding::TowardZero => ("false".into(), zero.clone()),
+            Rounding::Up | Rounding::Down => {
+                let inward = if rounding == Rounding::Up { "bvslt" } else { "bvsge" };
+                let inward = format!("({inward} {bits} {zero})");
+                (format!("(not (or {inward} (= {magnitude} {zero})))"), unless(inward, &fraction))
+            }
+            Rounding::NearestAway => {
+                (format!("(bvuge {magnitude} {half})"), format!("(bvxor {fraction} {below_half})"))
+            }
+            Rounding::NearestEven => {
+                let even = format!("(= (bvand {bits} (bvadd {fraction} {lowest})) {zero})");
+                let carry = format!("(ite {even} {below_half} (bvxor {fraction} {below_half}))");
+                (format!("(bvugt {magnitude} {half})"), carry)
+            }
+        };
+        let small = format!("(bvor (bvand {bits} {}) (ite {to_one} {one} {zero}))", self.sign());
+        let large = format!("(bvand (bvadd {bits} {carry}) (bvnot {fraction}))");
+        format!("(ite (bvult {magnitude} {one}) {small} {large})")
+    }
+
+    /// The low bits of the integer toward zero. Z3's own `fp.to_sbv` is wrong for narrow results.
+    fn whole_part(self, bits: &str, width: u32) -> String {
+        let (digits, wide) = (self.precision - 1, self.width + width);
+        let number = |value: u64| bitvector(value, wide);
+        let magnitude = format!("((_ zero_extend {width}) {})", self.magnitude(bits));
+        // A subnormal has no hidden bit, but all of it is shifted out anyway.
+        let hidden = 1 << digits;
+        let significand =
+            format!("(bvor (bvand {magnitude} {}) {})", number(hidden - 1), number(hidden));
+        let exponent = format!("(bvlshr {magnitude} {})", number(digits.into()));
+        let point = number(self.bias() + u64::from(digits));
+        let whole = format!(
+            "(ite (bvult {exponent} {point}) (bvlshr {significand} (bvsub {point} {exponent}))
+                (bvshl {significand} (bvsub {exponent} {point})))"
+        );
+        let whole = format!("((_ extract {} 0) {whole})", width - 1);
+        format!("(ite (bvuge {bits} {}) (bvneg {whole}) {whole})", self.sign())
+    }
+
+    fn bias(self) -> u64 {
+        (1 << (self.width - self.precision - 1)) - 1
     }
 
     /// Applies one of SMT-LIB's conversions to this format.
@@ -73,10 +142,10 @@ impl Bitvectors {
         let from = Format::of(call.operands[0].ty).or(Format::of(call.result))?;
         let to = Format::of(call.result).unwrap_or(from);
         let (x, y) = (from.float(a), from.float(b));
-        let moved = match call.op {
-            Op::NegF => format!("(bvxor {a} {})", to.sign()),
+        Some(match call.op {
+            Op::NegF => to.negated(a),
             Op::AbsF => to.magnitude(a),
-            Op::CopySign => format!("(bvor {} (bvand {b} {}))", to.magnitude(a), to.sign()),
+            Op::CopySign => to.with_sign(&to.sign_bit(b), a),
             Op::CmpF(holds) => {
                 let cases = [
                     (holds.less, format!("(fp.lt {x} {y})")),
@@ -88,30 +157,66 @@ impl Bitvectors {
                 format!("(ite {} #b1 #b0)", any(cases))
             }
             Op::MinimumF | Op::MaximumF | Op::MinNumF | Op::MaxNumF => {
-                return Some(self.extremum(script, call, to));
+                self.extremum(script, call, to)
             }
-            Op::FToS if self.exact => format!("((_ fp.to_sbv {}) RTZ {x})", call.result.width()),
-            Op::FToU if self.exact => format!("((_ fp.to_ubv {}) RTZ {x})", call.result.width()),
+            Op::FToS | Op::FToU => from.whole_part(a, call.result.width()),
+            _ => {
+                let (is_nan, number) = self.arithmetic(script, call, from, to)?;
+                format!("(ite {is_nan} {} {number})", self.made_nan(script, call, to))
+            }
+        })
+    }
+
+    /// Whether the result is a NaN, and the result if not.
+    ///
+    /// Signs and the order of operands are kept out of the circuits, because Z3 cannot tell that
+    /// two of those agree unless they have the very same inputs.
+    fn arithmetic(
+        &self,
+        script: &mut Script,
+        call: &Call,
+        from: Format,
+        to: Format,
+    ) -> Option<(String, String)> {
+        let (a, b) = call.ends();
+        let x = from.float(a);
+        let (name, mut operands) = match call.op {
+            Op::AddF => ("fp.add", [a.into(), b.into()]),
+            Op::SubF => ("fp.add", [a.into(), to.negated(b)]),
+            Op::MulF => ("fp.mul", [to.magnitude(a), to.magnitude(b)]),
+            Op::DivF => ("fp.div", [to.magnitude(a), to.magnitude(b)]),
+            Op::Round(rounding) => return Some((to.is_nan(a), to.round(a, rounding))),
             op => {
-                let rounded = script.bind(match op {
+                let float = script.bind(match op {
                     Op::ExtF => to.convert("to_fp", &format!("RNE {x}")),
                     _ if !self.exact => return None,
-                    Op::AddF => format!("(fp.add RNE {x} {y})"),
-                    Op::SubF => format!("(fp.sub RNE {x} {y})"),
-                    Op::MulF => format!("(fp.mul RNE {x} {y})"),
-                    Op::DivF => format!("(fp.div RNE {x} {y})"),
                     Op::Sqrt => format!("(fp.sqrt RNE {x})"),
-                    Op::Round(rounding) => format!("(fp.roundToIntegral {} {x})", mode(rounding)),
                     Op::TruncF(rounding) => to.convert("to_fp", &format!("{} {x}", mode(rounding))),
                     Op::SToF => to.convert("to_fp", &format!("RNE {a}")),
                     Op::UToF => to.convert("to_fp_unsigned", &format!("RNE {a}")),
                     _ => return None,
                 });
-                let nan = self.made_nan(script, call, to);
-                return Some(format!("(ite (fp.isNaN {rounded}) {nan} (fp.to_ieee_bv {rounded}))"));
+                return Some((format!("(fp.isNaN {float})"), format!("(fp.to_ieee_bv {float})")));
             }
         };
-        Some(self.confine(script, moved, call.result))
+        let commutes = call.op != Op::DivF;
+        if commutes && call.operands[0].term > call.operands[1].term {
+            operands.reverse();
+        }
+        let [left, right] = operands.map(|operand| script.bind(operand));
+        let (is_nan, number) = if self.exact {
+            let float =
+                script.bind(format!("({name} RNE {} {})", to.float(&left), to.float(&right)));
+            (format!("(fp.isNaN {float})"), format!("(fp.to_ieee_bv {float})"))
+        } else {
+            let number = self.unknown_pair(script, name, [&left, &right], commutes, call.result);
+            (any([&number, a, b].map(|value| to.is_nan(value))), number)
+        };
+        if name == "fp.add" {
+            return Some((is_nan, number));
+        }
+        let sign = format!("(bvxor {} {})", to.sign_bit(a), to.sign_bit(b));
+        Some((is_nan, to.with_sign(&sign, &number)))
     }
 
     pub(super) fn float_violation(&self, call: &Call, flag: Flags, result: &str) -> Option<String> {

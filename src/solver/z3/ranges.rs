@@ -32,6 +32,10 @@ impl Theory for Ranges {
         member
     }
 
+    fn observed(&self, value: &str, _: Scalar) -> String {
+        value.into()
+    }
+
     fn value(&mut self, script: &mut Script, call: &Call) -> Option<String> {
         let ((a, b), ty) = (call.ends(), call.operands[0].ty);
         let [ua, ub] = [a, b].map(|value| unsigned(value, ty));

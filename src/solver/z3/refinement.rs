@@ -68,6 +68,9 @@ pub(super) trait Theory {
     /// Makes a value of type `ty` from any member of its sort.
     fn confine(&mut self, script: &mut Script, member: String, ty: Scalar) -> String;
 
+    /// What an unknown function can see of a value.
+    fn observed(&self, value: &str, ty: Scalar) -> String;
+
     /// The result, or `None` to leave it an unknown function.
     fn value(&mut self, script: &mut Script, call: &Call) -> Option<String>;
 
@@ -165,7 +168,7 @@ impl<'a, T: Theory> Encoder<'a, T> {
             let values = [&self.values[source], &self.values[&target]];
             let mut agree = vec![format!("(= {} {})", values[0], values[1])];
             let ty = terms.type_of(*source);
-            if nan_bits && matches!(terms.node(*source), Node::Op { op, .. } if op.makes_nan()) {
+            if !nan_bits || matches!(terms.node(*source), Node::Op { op, .. } if op.makes_nan()) {
                 agree.push(all(values.map(|value| self.theory.is_nan(value, ty))));
             }
             if any_zero && ty.is_float() {
@@ -255,7 +258,8 @@ impl<'a, T: Theory> Encoder<'a, T> {
         if !call.op.is_symmetric() {
             return self.unknown(&what, &call.operands, ty);
         }
-        let (a, b) = call.ends();
+        let [a, b] =
+            &[0, 1].map(|at| self.theory.observed(&call.operands[at].value, call.operands[0].ty));
         let ordered = [(a, b), (b, a)].map(|(then, otherwise)| Operand {
             value: format!("(ite {} {then} {otherwise})", self.theory.precedes(a, b)),
             ..call.operands[0]
@@ -265,7 +269,9 @@ impl<'a, T: Theory> Encoder<'a, T> {
 
     /// An unknown function that gives a value of type `ty`, or else a Boolean.
     fn unknown(&mut self, what: &str, operands: &[Operand], ty: Option<Scalar>) -> String {
-        let arguments = operands.iter().map(|o| (&*o.value, self.theory.sort(o.ty))).collect_vec();
+        let seen = operands.iter().map(|o| self.theory.observed(&o.value, o.ty)).collect_vec();
+        let sorts = operands.iter().map(|operand| self.theory.sort(operand.ty));
+        let arguments = seen.iter().map(String::as_str).zip(sorts).collect_vec();
         let sort = ty.map_or("Bool".into(), |ty| self.theory.sort(ty));
         let applied = self.script.unknown(what, &arguments, &sort);
         let applied = self.script.bind(applied);

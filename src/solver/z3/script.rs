@@ -92,6 +92,8 @@ impl Script {
             let mut parameters = Params::new();
             parameters.set_u32("timeout", milliseconds.unwrap_or(u32::MAX));
             parameters.set_u32("rlimit", budget.work);
+            // Products are multiplied out, so that equal polynomials need no circuit.
+            parameters.set_bool("som", true);
             solver.set_params(&parameters);
             solver.from_string(text);
             assert!(!solver.get_assertions().is_empty(), "Z3 could not read a formula");
@@ -139,7 +141,8 @@ impl Method {
         match self {
             Method::Arithmetic => chain(&["simplify", "propagate-values", "smt"]).solver(),
             Method::Bits => {
-                let prepare = chain(&["simplify", "propagate-values", "fpa2bv", "simplify"]);
+                let prepare =
+                    chain(&["simplify", "fpa2bv", "simplify", "propagate-values", "simplify"]);
                 let blast = chain(&["solve-eqs", "max-bv-sharing", "bit-blast", "sat"]);
                 let solve = Tactic::cond(&Probe::new("is-qfbv"), &blast, &Tactic::new("smt"));
                 prepare.and_then(&solve).solver()

@@ -32,9 +32,9 @@ impl Graph<'_> {
     /// Each class with its best node, operands first. This is Knuth's form of Dijkstra's
     /// algorithm. egg's extractor makes a pass over the graph for each link of a chain.
     fn cheapest_nodes(&self) -> Vec<(Id, &ENode)> {
-        let classes = self.egraph.classes().sorted_by_key(|class| class.id);
         let nodes =
-            classes.flat_map(|class| class.iter().map(|node| (class.id, node))).collect_vec();
+            self.contents().flat_map(|(id, nodes)| nodes.iter().map(move |node| (id, node)));
+        let nodes = nodes.collect_vec();
         // Of two nodes that cost the same, the one that the program has wins.
         let written: FxHashSet<ENode> = self.ids.keys().map(|&term| self.node(term)).collect();
         let mut users = FxHashMap::<Id, Vec<usize>>::default();
@@ -63,7 +63,7 @@ impl Graph<'_> {
     }
 
     /// The cost of a node without those of its operands.
-    fn cost(&self, node: &ENode) -> u64 {
+    pub fn cost(&self, node: &ENode) -> u64 {
         let children = node.children.len() as u64;
         let is_true = |&child: &Id| self.egraph[child].data.constant == Some(1.into());
         match node.head {

@@ -4,13 +4,16 @@
 //! direction and a class has none, so the flags that make poison are left out, and whoever uses an
 //! equality accounts for poison apart.
 
+mod chains;
 mod extract;
 mod language;
 pub mod pattern;
 mod show;
 
 pub use language::{EGraph, ENode, Head};
-pub use show::{OPS, literal, mnemonic, show};
+#[cfg(test)]
+pub use show::OPS;
+pub use show::{literal, show};
 
 use super::rules::{REWRITES, Rewrite};
 use crate::{
@@ -19,6 +22,7 @@ use crate::{
 };
 use egg::{Id, Language};
 use indexmap::IndexSet;
+use itertools::Itertools;
 use language::Constants;
 use pattern::Bindings;
 use rustc_hash::FxHashMap;
@@ -40,8 +44,10 @@ pub struct Graph<'a> {
 }
 
 impl Limits {
+    pub const ITERATIONS: usize = 30;
+
     pub fn new(deadline: Deadline) -> Limits {
-        Limits { iterations: 30, growth: 3_000, deadline }
+        Limits { iterations: Limits::ITERATIONS, growth: 3_000, deadline }
     }
 }
 
@@ -60,7 +66,10 @@ impl<'a> Graph<'a> {
 
     /// Applies the static rules until nothing changes or it is `done`. Returns the iterations.
     pub fn saturate(&mut self, limits: Limits, done: impl Fn(&Graph) -> bool) -> usize {
-        let roomy = 2 * self.nodes() + limits.growth;
+        let (written, mut chains) = (self.nodes(), self.chains(limits.growth));
+        chains.iter_mut().for_each(|chain| _ = chain.shorten(&mut self.egraph));
+        self.egraph.rebuild();
+        let roomy = written + self.nodes() + limits.growth;
         for iteration in 0..limits.iterations {
             if done(self) || self.nodes() > 4 * roomy {
                 return iteration;
@@ -80,7 +89,10 @@ impl<'a> Graph<'a> {
                 }
             }
             self.egraph.rebuild();
-            if !changed {
+            if chains.iter_mut().map(|chain| chain.shorten(&mut self.egraph)).max() == Some(true) {
+                self.used.insert("associate");
+                self.egraph.rebuild();
+            } else if !changed {
                 return iteration + 1;
             }
         }
@@ -106,6 +118,11 @@ impl<'a> Graph<'a> {
 
     pub fn nodes(&self) -> usize {
         self.egraph.total_number_of_nodes()
+    }
+
+    /// The nodes of each class.
+    pub fn contents(&self) -> impl Iterator<Item = (Id, &[ENode])> {
+        self.egraph.classes().map(|class| (class.id, &class.nodes[..])).sorted_by_key(|(id, _)| *id)
     }
 
     /// The rules that joined two classes.

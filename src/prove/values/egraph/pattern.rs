@@ -2,7 +2,7 @@
 
 use super::{
     language::{EGraph, ENode, Head},
-    show::{OPS, mnemonic},
+    show::OPS,
 };
 use crate::ir::{Bits, Flags, Op, Scalar};
 use egg::{Id, RecExpr, SymbolLang};
@@ -152,7 +152,7 @@ impl Pattern {
             return Pattern::Op(Op::Xor, operands);
         }
         if !operands.is_empty() {
-            let op = OPS.iter().find(|op| mnemonic(**op) == name);
+            let op = OPS.iter().find(|op| op.mnemonic() == name);
             return Pattern::Op(*op.unwrap_or_else(|| panic!("no op is called {name}")), operands);
         }
         let literal = (name.parse().map(Literal::Bool).ok())
@@ -222,10 +222,10 @@ fn keeps_type(op: Op) -> bool {
 }
 
 /// Whether an op takes operands of type `from` to a result of type `to`.
-fn accepts(op: Op, from: Scalar, to: Scalar) -> bool {
+pub fn accepts(op: Op, from: Scalar, to: Scalar) -> bool {
     let floats = (from.is_float(), to.is_float());
     match op {
-        _ if from.width() == 0 || to.width() == 0 => false,
+        _ if from.width() == 0 || to.width() == 0 || keeps_type(op) && from != to => false,
         Op::Select => true,
         Op::CmpI(_) => !from.is_float() && to == Scalar::BOOL,
         Op::CmpF(_) => from.is_float() && to == Scalar::BOOL,

@@ -1,7 +1,7 @@
 //! Terms as text, with the names that MLIR gives the ops.
 
 use crate::ir::{
-    Bits, FloatPredicate, IntPredicate::*, Node, Op, Op::*, Rounding, Scalar, Term, Terms,
+    Bits, Expr, FloatPredicate, IntPredicate::*, Node, Op, Op::*, Rounding, Scalar, Term, Terms,
 };
 use itertools::Itertools;
 use std::sync::LazyLock;
@@ -29,39 +29,6 @@ pub static OPS: LazyLock<Vec<Op>> = LazyLock::new(|| {
     ops
 });
 
-/// An op's name without its dialect. A comparison goes by its predicate, after `f` for floats.
-pub fn mnemonic(op: Op) -> String {
-    let name = match op {
-        Add | Sub | Mul | And | Or | Xor | Shl | Trunc | DivS | DivU | RemS | RemU | CeilDivS
-        | CeilDivU | FloorDivS | ShrS | ShrU | MinS | MinU | MaxS | MaxU | ExtS | ExtU => {
-            &format!("{op:?}i")
-        }
-        CmpI(predicate) => &format!("{predicate:?}"),
-        Math(function) => &format!("{function:?}"),
-        CmpF(FloatPredicate { less, equal, greater, unordered }) => {
-            let names = match unordered {
-                false => ["false", "olt", "oeq", "ole", "ogt", "one", "oge", "ord"],
-                true => ["uno", "ult", "ueq", "ule", "ugt", "une", "uge", "true"],
-            };
-            let position = usize::from(less) + 2 * usize::from(equal) + 4 * usize::from(greater);
-            &format!("f{}", names[position])
-        }
-        Round(Rounding::NearestEven) => "roundeven",
-        Round(Rounding::NearestAway) => "round",
-        Round(Rounding::Down) => "floor",
-        Round(Rounding::Up) => "ceil",
-        Round(Rounding::TowardZero) => "trunc",
-        TruncF(Rounding::NearestEven) => "truncf",
-        TruncF(rounding) => &format!("truncf_{rounding:?}"),
-        SToF => "sitofp",
-        UToF => "uitofp",
-        FToS => "fptosi",
-        FToU => "fptoui",
-        _ => &format!("{op:?}"),
-    };
-    name.to_lowercase()
-}
-
 pub fn literal(bits: &Bits, ty: Scalar) -> String {
     match ty {
         Scalar::BOOL => (bits.to_u64() == Some(1)).to_string(),
@@ -87,9 +54,9 @@ fn write(terms: &Terms, term: Term, name: &dyn Fn(Term) -> String, room: &mut us
             let leaves = node.operands().into_iter().unique().collect_vec();
             let texts = leaves.iter().map(|&leaf| write(terms, leaf, name, room)).collect_vec();
             let text = |leaf| &*texts[leaves.iter().position(|l| *l == leaf).expect("a leaf")];
-            return expr.map(&mut |leaf| crate::ir::Expr::leaf(text(leaf))).to_string();
+            return expr.map(&mut |leaf| Expr::leaf(text(leaf))).to_string();
         }
-        Node::Op { op, .. } => mnemonic(*op),
+        Node::Op { op, .. } => op.mnemonic(),
         Node::Apply { function, .. } => function.to_string(),
     };
     let mut operands = node.operands().into_iter().map(|operand| write(terms, operand, name, room));

@@ -14,7 +14,7 @@ use std::time::Duration;
 /// The narrow ones have the corners: there 1 is -1, or 2 is the minimum.
 const INTEGERS: [u32; 5] = [1, 2, 3, 5, 8];
 const HALVES: [FloatFormat; 2] = [FloatFormat::F16, FloatFormat::BF16];
-const FLOATS: [FloatFormat; 3] = [FloatFormat::F16, FloatFormat::F32, FloatFormat::F64];
+const FLOATS: [FloatFormat; 3] = [FloatFormat::BF16, FloatFormat::F32, FloatFormat::F64];
 
 #[test]
 fn every_rule_is_proved() {

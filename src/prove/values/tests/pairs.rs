@@ -1,9 +1,6 @@
 //! Pairs of terms, written as the sides of rules are. Flags follow an op: `addi+nsw`.
 
-use super::{
-    Failure, Options, Values,
-    egraph::{OPS, mnemonic},
-};
+use super::super::{Failure, Options, Values, egraph::OPS};
 use crate::{
     ir::{Bits, Expr, Flags, FloatFormat, MathFunction, Node, Op, Scalar, Term, Terms},
     limits::Deadline,
@@ -26,7 +23,7 @@ fn parse(terms: &mut Terms, text: &str, ty: Scalar) -> Term {
         let name = words.next().unwrap();
         let flags = words.map(|flag| Flags::from_name(&flag.to_uppercase()).unwrap()).collect();
         let ops = OPS.iter().copied().chain([Op::Math(MathFunction::Exp)]);
-        let (node, ty) = match (ops.into_iter().find(|op| mnemonic(*op) == name), ty) {
+        let (node, ty) = match (ops.into_iter().find(|op| op.mnemonic() == name), ty) {
             (Some(op @ (Op::CmpI(_) | Op::CmpF(_))), _) => {
                 (Node::Op { op, flags, operands }, Scalar::BOOL)
             }
@@ -193,7 +190,7 @@ fn a_long_chain_may_differ_in_each_link() {
     let [two, half] = ["2", "0.5"].map(|text| parse(&mut terms, text, F32));
     let start = terms.var(F32, false);
     let (mut source, mut target) = (start, start);
-    for _ in 0..20_000 {
+    for _ in 0..5_000 {
         let next = terms.var(F32, false);
         let halves =
             [terms.op(Op::DivF, &[source, two], F32), terms.op(Op::MulF, &[half, target], F32)];

@@ -1,0 +1,31 @@
+//! One op on its own, for `simplify`.
+
+use super::Importer;
+use crate::{
+    ir::{Kind, Node, Scalar, Term},
+    mlir::api::{Operation, Value},
+};
+
+/// The node that an op is, if it is a scalar constant or exactly one scalar op on its operands.
+pub fn single(op: Operation, operand: impl FnMut(Value) -> Term) -> Option<(Node, Scalar)> {
+    let is_scalar = op.operands().chain(op.results()).all(|value| value.ty().scalar().is_some());
+    if !is_scalar || op.results().len() != 1 || op.regions().len() > 0 {
+        return None;
+    }
+    let mut importer = Importer::new(op);
+    let inputs = importer.fresh_like(op.operands());
+    importer.bind(op.operands(), &inputs);
+    importer.import_op(op)?;
+    // An operand that is there twice has the later of its two values.
+    let inputs: Vec<_> = op.operands().map(|value| importer.values[&value]).collect();
+    importer.prologue.append(&mut importer.statements);
+    let [statement] = &importer.prologue[..] else { return None };
+    let node = match &statement.kind {
+        Kind::Const(bits) if inputs.is_empty() => Node::Const(bits.clone()),
+        Kind::Scalar { op: scalar, flags, operands } if operands[..] == inputs => {
+            Node::Op { op: *scalar, flags: *flags, operands: op.operands().map(operand).collect() }
+        }
+        _ => return None,
+    };
+    Some((node, op.result(0).ty().scalar()?))
+}

@@ -1,0 +1,5 @@
+//! Tests of the prover of values, and of the meaning of each op.
+
+mod native;
+mod pairs;
+mod semantics;

@@ -1,0 +1,100 @@
+//! A saturated e-graph as plain data, for JSON and Graphviz.
+
+use super::listing::{Listing, Step, place};
+use crate::prove::values::egraph::{Graph, Head, literal};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+/// The version of the JSON form. It rises when a field goes or changes its meaning.
+const VERSION: u32 = 1;
+
+/// Classes of equal scalar expressions. It serializes to the JSON that `hec graph` prints.
+#[derive(Clone, Debug, Serialize)]
+pub struct EGraph {
+    version: u32,
+    iterations: usize,
+    rules: Vec<&'static str>,
+    roots: Vec<Root>,
+    classes: Vec<Class>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Root {
+    name: String,
+    class: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Class {
+    id: usize,
+    r#type: String,
+    nodes: Vec<Node>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Node {
+    op: String,
+    children: Vec<usize>,
+    cost: u64,
+}
+
+impl EGraph {
+    pub(super) fn of(listing: &Listing, graph: &Graph, iterations: usize) -> EGraph {
+        let numbers: FxHashMap<_, _> = graph.contents().map(|(id, _)| id).zip(0..).collect();
+        let classes = graph.contents().map(|(id, nodes)| {
+            let described = nodes.iter().map(|node| Node {
+                op: match &node.head {
+                    Head::Const(bits) => literal(bits, node.ty),
+                    Head::Leaf(term) => listing.names[term].clone(),
+                    Head::Op(op, _) => op.mnemonic(),
+                    Head::Apply(function, _) => function.to_string(),
+                },
+                children: node.children.iter().map(|child| numbers[child]).collect(),
+                cost: graph.cost(node),
+            });
+            Class { id: numbers[&id], r#type: nodes[0].ty.to_string(), nodes: described.collect() }
+        });
+        let roots = listing.steps.iter().filter_map(|step| {
+            let Step::Use(op, position, term) = step else { return None };
+            let name =
+                format!("operand {position} of {} at {}", op.name().text(), place(op.location()));
+            Some(Root { name, class: numbers[&graph.class(*term)] })
+        });
+        let rules = graph.rules_used().collect();
+        EGraph {
+            version: VERSION,
+            iterations,
+            rules,
+            roots: roots.collect(),
+            classes: classes.collect(),
+        }
+    }
+
+    /// The name and the class of each scalar that a return, a store or another such op uses, in
+    /// the order of the text. Two in one class have the same value unless one is poison.
+    pub fn roots(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.roots.iter().map(|root| (&*root.name, root.class))
+    }
+
+    /// The graph in Graphviz's language, with a box round each class.
+    pub fn to_dot(&self) -> String {
+        let quoted = |text: &str| format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""));
+        let edge = |from: &str, to| format!("  {from} -> n{to}_0 [lhead=cluster_{to}]\n");
+        let (mut boxes, mut edges) = (String::new(), String::new());
+        for Class { id, r#type, nodes } in &self.classes {
+            let mut lines = nodes.iter().enumerate().map(|(position, node)| {
+                let name = format!("n{id}_{position}");
+                edges.extend(node.children.iter().map(|&child| edge(&name, child)));
+                format!("    {name} [label={}]\n", quoted(&node.op))
+            });
+            let lines = lines.join("");
+            boxes += &format!("  subgraph cluster_{id} {{\n    label={type}\n{lines}  }}\n");
+        }
+        for (position, Root { name, class }) in self.roots.iter().enumerate() {
+            boxes += &format!("  root{position} [shape=plain, label={}]\n", quoted(name));
+            edges += &edge(&format!("root{position}"), *class);
+        }
+        format!("digraph egraph {{\n  compound=true\n  ordering=out\n{boxes}{edges}}}\n")
+    }
+}

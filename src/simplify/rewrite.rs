@@ -1,0 +1,127 @@
+//! Replaces scalar ops by their cheapest forms.
+//!
+//! The e-graph knows nothing of poison, so a replacement is made only once it is proved to refine
+//! the op. An op that stays keeps its flags.
+
+use super::listing::{Listing, Scoped, Step};
+use crate::{
+    ir::{Node, Term, Terms},
+    limits::Deadline,
+    mlir::{
+        Spelling,
+        api::{Operation, Value},
+    },
+    prove::values::{Options, Values, egraph::Graph, makes_poison, pending, with_operands},
+};
+use rustc_hash::FxHashMap;
+
+struct Rewriter {
+    terms: Terms,
+    /// The cheapest form of each term of the listing.
+    forms: FxHashMap<Term, Term>,
+    /// For each form that is computed by now, the value and what that really is, with its flags.
+    available: Scoped<Term, (Value, Term)>,
+    /// What each value really is.
+    actual: FxHashMap<Value, Term>,
+    prover: Values,
+    /// The scalar ops, old and new, each before its users.
+    ops: Vec<Operation>,
+}
+
+pub fn cheapen(listing: &Listing, graph: &Graph, deadline: Deadline) {
+    let (mut terms, written) = (listing.terms.clone(), listing.all_terms());
+    let forms = graph.extract(&mut terms, &written);
+    let options = Options { reassoc: false, nan_bits: listing.reads_float_bits() };
+    let mut rewriter = Rewriter {
+        terms,
+        forms: written.into_iter().zip(forms).collect(),
+        available: Scoped::default(),
+        actual: FxHashMap::default(),
+        prover: Values::new(options, deadline),
+        ops: Vec::new(),
+    };
+    for step in &listing.steps {
+        match *step {
+            Step::EnterBlock => rewriter.available.enter(),
+            Step::LeaveBlock => rewriter.available.leave(),
+            Step::Leaf(value, term) => rewriter.offer(rewriter.forms[&term], value, term),
+            Step::Scalar(op, term) => rewriter.visit(op, term),
+            Step::Use(..) => {}
+        }
+    }
+    Operation::erase_unused(rewriter.ops);
+}
+
+impl Rewriter {
+    fn offer(&mut self, form: Term, value: Value, actual: Term) {
+        self.actual.insert(value, actual);
+        self.available.insert(form, (value, actual));
+    }
+
+    /// A constant is not taken from an outer block, since a region may be isolated from it.
+    fn find(&self, form: Term) -> Option<(Value, Term)> {
+        match self.terms.node(form) {
+            Node::Const(_) => self.available.get_here(&form).copied(),
+            _ => self.available.get(&form).copied(),
+        }
+    }
+
+    fn visit(&mut self, op: Operation, term: Term) {
+        let (form, node) = (self.forms[&term], self.terms.node(term).clone());
+        let mut operands = op.operands();
+        let kept = with_operands(&node, |written| {
+            operands.next().and_then(|value| self.actual.get(&value).copied()).unwrap_or(written)
+        });
+        let kept = self.terms.add(kept, self.terms.type_of(term));
+        let is_cheapest = match (&node, self.terms.node(form)) {
+            (Node::Op { op, operands, .. }, Node::Op { op: best, operands: parts, .. }) => {
+                op == best && operands.iter().map(|operand| &self.forms[operand]).eq(parts)
+            }
+            (node, _) => matches!(node, Node::Const(_)),
+        };
+        let may_change = !is_cheapest || self.find(form).is_some();
+        match may_change.then(|| self.build(op, form, kept)).flatten() {
+            Some(value) => op.result(0).replace_uses_with(value),
+            None => self.offer(form, op.result(0), kept),
+        }
+        self.ops.push(op);
+    }
+
+    /// Computes a form just before an op, if it can be and if that refines `kept`.
+    fn build(&mut self, before: Operation, form: Term, kept: Term) -> Option<Value> {
+        let missing = pending(&self.terms, &[form], |part| self.find(part).is_some());
+        let mut planned = FxHashMap::default();
+        let actual = |this: &Self, planned: &FxHashMap<Term, Term>, part| {
+            this.find(part).map_or_else(|| planned[&part], |(_, actual)| actual)
+        };
+        for &part in &missing {
+            let node = with_operands(self.terms.node(part), |part| actual(self, &planned, part));
+            let is_plain = match &node {
+                // A division that moves may trap where none was run.
+                Node::Op { op, flags, .. } => {
+                    flags.is_empty() && !(op.divides() && makes_poison(&self.terms, part))
+                }
+                node => matches!(node, Node::Const(_)),
+            };
+            planned.insert(part, is_plain.then(|| self.terms.add(node, self.terms.type_of(part)))?);
+        }
+        let replacement = actual(self, &planned, form);
+        self.prover.refines(&self.terms, &[], kept, replacement).ok()?;
+        for part in missing {
+            let (node, ty) = (self.terms.node(part), self.terms.type_of(part));
+            let spelling = match node {
+                Node::Op { op, operands, .. } => {
+                    Spelling::op(*op, self.terms.type_of(operands[0]), ty)
+                }
+                Node::Const(bits) => Spelling::constant(bits, ty),
+                _ => unreachable!("only ops and constants are planned"),
+            };
+            let operands = node.operands().into_iter().map(|part| Some(self.find(part)?.0));
+            let made = before.insert_before(&spelling, &operands.collect::<Option<Vec<_>>>()?, ty);
+            self.ops.push(made);
+            // Not every op takes every type: MLIR has no `sitofp` of an `index`.
+            made.is_valid().then(|| self.offer(part, made.result(0), planned[&part]))?;
+        }
+        Some(self.find(form)?.0)
+    }
+}
