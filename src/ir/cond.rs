@@ -97,6 +97,12 @@ impl<V: Leaf> Cond<V> {
         self.visit_exprs(&mut |expr| expr.visit(visit));
     }
 
+    pub fn all_leaves(&self, mut test: impl FnMut(V) -> bool) -> bool {
+        let mut all = true;
+        self.visit(&mut |leaf| all = all && test(leaf));
+        all
+    }
+
     /// Replaces the expression of each comparison.
     pub fn map_exprs<W: Leaf>(&self, replace: &mut impl FnMut(&Expr<V>) -> Expr<W>) -> Cond<W> {
         match self {

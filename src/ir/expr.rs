@@ -157,8 +157,39 @@ impl<V: Leaf> Expr<V> {
 
     /// Replaces each leaf.
     pub fn map<W: Leaf>(&self, replace: &mut impl FnMut(V) -> Expr<W>) -> Expr<W> {
-        let terms = self.terms.iter().map(|(atom, weight)| atom.map(replace) * *weight);
+        self.rebuild(replace, &Expr::floor_div)
+    }
+
+    /// Replaces each leaf, and makes each quotient anew with `divide`.
+    pub fn rebuild<W: Leaf>(
+        &self,
+        replace: &mut impl FnMut(V) -> Expr<W>,
+        divide: &impl Fn(Expr<W>, Expr<W>) -> Expr<W>,
+    ) -> Expr<W> {
+        let terms = self.terms.iter().map(|(atom, weight)| atom.rebuild(replace, divide) * *weight);
         terms.fold(Expr::constant(self.constant), Add::add)
+    }
+
+    /// The polynomial that gives this one when multiplied by `divisor`, if long division finds it.
+    pub fn exact_div(&self, divisor: &Self) -> Option<Self> {
+        let degree = |term: &&(Atom<V>, i128)| (term.0.factors().len(), term.0.factors().to_vec());
+        let Some((lead, lead_weight)) = divisor.terms.iter().max_by_key(degree) else {
+            let d = divisor.constant;
+            let divides =
+                d != 0 && self.constant % d == 0 && self.terms.iter().all(|t| t.1 % d == 0);
+            return divides.then(|| self.clone().divide_weights(d));
+        };
+        let (mut rest, mut quotient) = (self.clone(), Expr::constant(0));
+        while let Some((atom, weight)) = rest.terms.iter().max_by_key(degree) {
+            let mut factors = atom.factors().to_vec();
+            for factor in lead.factors() {
+                factors.remove(factors.iter().position(|f| f == factor)?);
+            }
+            let weight = (weight % lead_weight == 0).then(|| weight / lead_weight)?;
+            let part = factors.into_iter().fold(Expr::constant(weight), |p, f| p * Expr::from(f));
+            (rest, quotient) = (rest - part.clone() * divisor.clone(), quotient + part);
+        }
+        (rest.constant == 0).then_some(quotient)
     }
 
     /// The value, or `None` if a leaf has none or 128 bits do not hold it.
@@ -197,19 +228,24 @@ impl<V: Leaf> Atom<V> {
         }
     }
 
-    fn map<W: Leaf>(&self, replace: &mut impl FnMut(V) -> Expr<W>) -> Expr<W> {
+    fn rebuild<W: Leaf>(
+        &self,
+        replace: &mut impl FnMut(V) -> Expr<W>,
+        divide: &impl Fn(Expr<W>, Expr<W>) -> Expr<W>,
+    ) -> Expr<W> {
+        let mut inner = |expr: &Expr<V>| expr.rebuild(replace, divide);
         match self {
             Atom::Leaf(leaf) => replace(*leaf),
-            Atom::Product(factors) => {
-                factors.iter().fold(Expr::constant(1), |product, f| product * f.map(replace))
-            }
-            Atom::Floor(quotient) => quotient.0.map(replace).floor_div(quotient.1.map(replace)),
+            Atom::Product(factors) => factors
+                .iter()
+                .fold(Expr::constant(1), |product, f| product * f.rebuild(replace, divide)),
+            Atom::Floor(quotient) => divide(inner(&quotient.0), inner(&quotient.1)),
             Atom::Min(options) => {
-                let first = options[0].map(replace);
-                options[1..].iter().fold(first, |least, option| least.minimum(option.map(replace)))
+                let first = inner(&options[0]);
+                options[1..].iter().fold(first, |least, option| least.minimum(inner(option)))
             }
             Atom::Select(choice) => {
-                Expr::select(choice.0.map(replace), choice.1.map(replace), choice.2.map(replace))
+                Expr::select(choice.0.map_exprs(&mut inner), inner(&choice.1), inner(&choice.2))
             }
         }
     }

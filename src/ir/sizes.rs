@@ -1,6 +1,6 @@
 //! Which values the assumption of realistic sizes speaks of.
 
-use super::{Block, Function, Kind, Op, Scalar, Type, Value};
+use super::{Block, Function, IntPredicate, Kind, Op, Scalar, Type, Value};
 
 /// Sizes, and total trip counts, are below this in magnitude.
 pub const SIZE_LIMIT: i128 = 1 << 48;
@@ -24,6 +24,9 @@ pub fn sizes(function: &Function) -> Vec<bool> {
 fn mark_block(function: &Function, block: &Block, marked: &mut [bool]) -> bool {
     let mut has_loop = false;
     for statement in block.statements.iter().rev() {
+        if let Kind::While(open) = &statement.kind {
+            open.cond.visit(&mut |exit| marked[exit.0 as usize] = true);
+        }
         let mut guards_loop = false;
         for inner in statement.kind.blocks() {
             guards_loop |= mark_block(function, inner, marked);
@@ -51,6 +54,7 @@ fn mark_block(function: &Function, block: &Block, marked: &mut [bool]) -> bool {
                 use Op::*;
                 let is_bool = function.type_of(statement.results[0]).scalar() == Some(Scalar::BOOL);
                 match op {
+                    CmpI(IntPredicate::Eq | IntPredicate::Ne) => {}
                     Add | Sub | Mul | DivS | FloorDivS | CeilDivS | Mod | MinS | MaxS | CmpI(_) => {
                         operands.iter().copied().for_each(mark)
                     }

@@ -1,14 +1,26 @@
 //! The prover. It knows no dialect, and never says "not equivalent".
 
+mod arena;
+mod dataflow;
+mod facts;
+mod hints;
+mod lockstep;
+mod normal;
 mod outcome;
+mod precondition;
+mod prover;
+mod rules;
+mod strategy;
 pub mod values;
 
 pub use outcome::{Proof, Statistics, Stuck};
+pub use precondition::precondition;
 
 use crate::{
     limits::Deadline,
-    problem::{Problem, Program},
+    problem::{Assumptions, Problem, Program},
 };
+use strategy::Strategy;
 
 /// How much work an attempt may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,20 +32,19 @@ pub enum Effort {
 
 /// Proves that the target refines the source.
 pub fn prove(
-    _problem: &Problem,
-    _effort: Effort,
-    _explain: bool,
-    _deadline: Deadline,
+    problem: &Problem,
+    effort: Effort,
+    explain: bool,
+    deadline: Deadline,
 ) -> Result<Proof, Stuck> {
-    Err(Stuck::new("no method applies", None))
-}
-
-/// A condition on the arguments under which the pair is proved, such as `%n >= 1`.
-pub fn precondition(_problem: &Problem, _deadline: Deadline) -> Option<String> {
-    None
+    let mut strategy = Strategy::new(problem, &true.into(), deadline)?;
+    if strategy.run(effort) { Ok(strategy.proof(explain)) } else { Err(strategy.stuck()) }
 }
 
 /// The normal form that the prover sees.
-pub fn normalize(_program: Program, _deadline: Deadline) -> Result<String, Stuck> {
-    Err(Stuck::new("no method applies", None))
+pub fn normalize(program: Program, deadline: Deadline) -> Result<String, Stuck> {
+    let problem = Problem { source: program, target: program, assumptions: Assumptions::default() };
+    let mut strategy = Strategy::new(&problem, &true.into(), deadline)?;
+    strategy.simplify();
+    Ok(normal::print(&strategy.prover.arena, &strategy.inputs, &strategy.steps[0]))
 }

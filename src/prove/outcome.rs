@@ -40,6 +40,10 @@ pub struct Stuck {
 }
 
 impl Stuck {
+    pub fn timeout() -> Stuck {
+        Stuck::new("the time limit was reached", None)
+    }
+
     pub fn new(reason: impl Into<String>, at: Option<&Origin>) -> Stuck {
         Stuck { reason: reason.into(), at: at.cloned(), tried: Vec::new(), hints: Vec::new() }
     }

@@ -1,3 +1,4 @@
 //! Z3 and isl behind small typed interfaces, with budgets.
 
+pub mod isl;
 pub mod z3;

@@ -1,0 +1,373 @@
+//! The terms and buffers of both programs, with what is known about each term.
+
+mod interval;
+mod lift;
+
+pub use interval::Interval;
+
+use crate::ir::{
+    self, Atom, Bits, Cond, Expr, Flags, IntPredicate, Name, Node, Op, Outcome, Scalar, Term, Terms,
+};
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+/// An exact expression over terms.
+pub type Index = Expr<Term>;
+
+/// A condition on terms. It is about their values alone: see [`Arena::defined`] for poison.
+///
+/// Where a step's guard holds, and wherever a run uses a bound or a subscript, no leaf is poison.
+pub type Guard = Cond<Term>;
+
+/// The type of a term that stands for a buffer's contents, or for a value without semantics.
+pub const HANDLE: Scalar = Scalar::Int(64);
+
+/// A buffer that overlaps no other. It has a cell at every tuple of integers, since bounds are a
+/// separate obligation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Root(u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RootInfo {
+    pub role: Role,
+    pub element: Scalar,
+    pub rank: usize,
+}
+
+/// What a root is. All but a local one is the same root in both programs, and is observed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Argument(usize),
+    Global(Name),
+    Result(usize),
+    /// The sizes of a tensor result.
+    Shape(usize),
+    /// The nth allocation that is returned or shown to an opaque op.
+    Escaped(usize),
+    /// One cell that sums up the events so far.
+    World,
+    Local(u32),
+}
+
+/// What a term depends on. Each kind includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Variance {
+    /// Only the function's inputs, so it has one value in a run.
+    Fixed,
+    Iteration,
+    Data,
+}
+
+#[derive(Clone, Copy)]
+struct Traits {
+    variance: Variance,
+    may_be_poison: bool,
+}
+
+#[derive(Default)]
+pub struct Arena {
+    terms: Terms,
+    traits: Vec<Traits>,
+    roots: IndexSet<RootInfo>,
+    /// The ranges that are narrower than their types'.
+    ranges: FxHashMap<Term, Interval>,
+    /// Products that are part of a total trip count of the source.
+    small_products: FxHashSet<Atom<Term>>,
+    lifted: FxHashMap<Term, lift::Lifted>,
+    initial_contents: FxHashMap<Root, Term>,
+    owners: FxHashMap<Term, Root>,
+    /// The contents that hold no poison.
+    clean: FxHashSet<Term>,
+    tables: IndexSet<(Vec<i128>, Arc<[Bits]>, Scalar)>,
+    table_of: FxHashMap<Term, usize>,
+}
+
+impl Arena {
+    pub fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    pub fn node(&self, term: Term) -> &Node {
+        self.terms.node(term)
+    }
+
+    pub fn type_of(&self, term: Term) -> Scalar {
+        self.terms.type_of(term)
+    }
+
+    pub fn variance(&self, term: Term) -> Variance {
+        self.traits[term.index()].variance
+    }
+
+    pub fn may_be_poison(&self, term: Term) -> bool {
+        self.traits[term.index()].may_be_poison
+    }
+
+    pub fn is_induction_variable(&self, term: Term) -> bool {
+        matches!(self.node(term), Node::Var { .. }) && self.variance(term) == Variance::Iteration
+    }
+
+    pub fn root(&mut self, role: Role, element: Scalar, rank: usize) -> Root {
+        Root(self.roots.insert_full(RootInfo { role, element, rank }).0 as u32)
+    }
+
+    pub fn local(&mut self, element: Scalar, rank: usize) -> Root {
+        self.root(Role::Local(self.roots.len() as u32), element, rank)
+    }
+
+    pub fn info(&self, root: Root) -> &RootInfo {
+        &self.roots[root.0 as usize]
+    }
+
+    pub fn is_local(&self, root: Root) -> bool {
+        matches!(self.info(root).role, Role::Local(_))
+    }
+
+    pub fn var(&mut self, ty: Scalar, variance: Variance, may_be_poison: bool) -> Term {
+        self.traits.push(Traits { variance, may_be_poison });
+        self.terms.var(ty, may_be_poison)
+    }
+
+    /// A new variable with the type, traits and range of `term`.
+    pub fn var_like(&mut self, term: Term) -> Term {
+        let var = self.var(self.type_of(term), self.variance(term), self.may_be_poison(term));
+        if let Some(&range) = self.ranges.get(&term) {
+            self.ranges.insert(var, range);
+        }
+        var
+    }
+
+    /// A new variable that counts from `lower` to below `upper`.
+    pub fn induction_variable(&mut self, lower: &Index, upper: &Index) -> Term {
+        let var = self.var(Scalar::Index, Variance::Iteration, false);
+        let (low, high) = (self.range(lower).low, self.range(upper).high.saturating_sub(1));
+        self.narrow(var, Interval { low, high: high.max(low) });
+        var
+    }
+
+    /// Adds a node as it is.
+    pub fn add(&mut self, node: Node, ty: Scalar) -> Term {
+        let mut traits =
+            Traits { variance: Variance::Fixed, may_be_poison: self.makes_poison(&node, ty) };
+        for operand in node.operands() {
+            traits.variance = traits.variance.max(self.variance(operand));
+            traits.may_be_poison |= self.may_be_poison(operand);
+        }
+        let term = self.terms.add(node, ty);
+        if term.index() == self.traits.len() {
+            self.traits.push(traits);
+        }
+        term
+    }
+
+    pub fn int(&mut self, value: i128, ty: Scalar) -> Term {
+        self.add(Node::Const(Bits::wrap(value, ty)), ty)
+    }
+
+    pub fn as_int(&self, term: Term) -> Option<i128> {
+        match self.node(term) {
+            Node::Const(bits) if !self.type_of(term).is_float() => {
+                bits.to_i64(self.type_of(term)).map(i128::from)
+            }
+            _ => None,
+        }
+    }
+
+    /// The low bits of an expression.
+    pub fn affine(&mut self, expr: Index, ty: Scalar) -> Term {
+        match (expr.as_constant(), expr.as_leaf()) {
+            (Some(value), _) => self.int(value, ty),
+            (_, Some(leaf)) if self.type_of(leaf) == ty => leaf,
+            _ => self.add(Node::Affine(expr), ty),
+        }
+    }
+
+    /// Like [`affine`](Self::affine), but poison if one of `leaves` is, even one that cancelled.
+    pub fn affine_of(&mut self, expr: Index, leaves: &[Term], ty: Scalar) -> Term {
+        let mut value = self.affine(expr.clone(), ty);
+        for &leaf in leaves {
+            if self.may_be_poison(leaf) && !expr.any(|kept| kept == leaf) {
+                let defined = self.defined(leaf);
+                let cond = self.truth(&defined);
+                value = self.select(cond, value, value);
+            }
+        }
+        value
+    }
+
+    /// A guard as an `i1`, which is poison if a leaf is.
+    pub fn truth(&mut self, guard: &Guard) -> Term {
+        let mut leaf = None;
+        guard.visit(&mut |term| leaf = Some(term));
+        match leaf {
+            Some(leaf) if self.type_of(leaf) == Scalar::BOOL && *guard == Cond::truth(leaf) => leaf,
+            _ => self.affine(
+                Expr::select(guard.clone(), Expr::constant(-1), Expr::constant(0)),
+                Scalar::BOOL,
+            ),
+        }
+    }
+
+    pub fn compare(&mut self, predicate: IntPredicate, left: Term, right: Term) -> Term {
+        self.op(Op::CmpI(predicate), Flags::empty(), &[left, right], Scalar::BOOL)
+    }
+
+    pub fn select(&mut self, cond: Term, then: Term, otherwise: Term) -> Term {
+        self.op(Op::Select, Flags::empty(), &[cond, then, otherwise], self.type_of(then))
+    }
+
+    /// An op. Constants are folded, and arithmetic on induction variables is made affine.
+    pub fn op(&mut self, op: Op, flags: Flags, operands: &[Term], ty: Scalar) -> Term {
+        if let Some(folded) = self.fold(op, flags, operands, ty) {
+            return folded;
+        }
+        let variance = operands.iter().map(|&operand| self.variance(operand)).max();
+        if variance == Some(Variance::Iteration)
+            && let Some(lifted) = self.lift_op(op, flags, operands, ty)
+            && let Some(expr) = self.plain(lifted)
+        {
+            return self.affine(expr, ty);
+        }
+        self.add(Node::Op { op, flags, operands: operands.into() }, ty)
+    }
+
+    pub fn apply(
+        &mut self,
+        function: &str,
+        operands: &[Term],
+        ty: Scalar,
+        may_be_poison: bool,
+    ) -> Term {
+        self.add(
+            Node::Apply { function: function.into(), may_be_poison, operands: operands.into() },
+            ty,
+        )
+    }
+
+    /// What `root` holds when the function starts.
+    pub fn initial_contents(&mut self, root: Root) -> Term {
+        if let Some(&contents) = self.initial_contents.get(&root) {
+            return contents;
+        }
+        let contents = self.var(HANDLE, Variance::Fixed, false);
+        self.initial_contents.insert(root, contents);
+        self.owners.insert(contents, root);
+        self.clean.insert(contents);
+        contents
+    }
+
+    /// New contents for `root`, of which nothing is known.
+    pub fn unknown_contents(&mut self, root: Root) -> Term {
+        let contents = self.var(HANDLE, Variance::Data, false);
+        self.owners.insert(contents, root);
+        contents
+    }
+
+    /// The root whose initial or unknown contents these are.
+    pub fn root_with_contents(&self, contents: Term) -> Option<Root> {
+        self.owners.get(&contents).copied()
+    }
+
+    /// Constant contents: one element for all cells, or each cell's in row-major order.
+    pub fn table(&mut self, shape: Vec<i128>, elements: Arc<[Bits]>, element: Scalar) -> Term {
+        let id = self.tables.insert_full((shape, elements, element)).0;
+        let contents = self.apply(&format!("table{id}"), &[], HANDLE, false);
+        self.table_of.insert(contents, id);
+        self.clean.insert(contents);
+        contents
+    }
+
+    /// The value in one cell of `contents`.
+    pub fn cell(&mut self, contents: Term, subscripts: &[Index], ty: Scalar) -> Term {
+        if *self.node(contents) == Node::Poison {
+            return self.add(Node::Poison, ty);
+        }
+        if let Some(bits) = self.table_entry(contents, subscripts) {
+            return self.add(Node::Const(bits), ty);
+        }
+        let mut operands = vec![contents];
+        operands.extend(subscripts.iter().map(|s| self.affine(s.clone(), Scalar::Index)));
+        self.apply(CELL, &operands, ty, !self.clean.contains(&contents))
+    }
+
+    /// `term` with other operands. It must not be [affine](Node::Affine).
+    pub fn with_operands(&mut self, term: Term, operands: &[Term]) -> Term {
+        let ty = self.type_of(term);
+        match self.node(term).clone() {
+            Node::Op { op, flags, .. } => self.op(op, flags, operands, ty),
+            Node::Apply { function, .. } if &*function == CELL => {
+                let subscripts: Vec<_> =
+                    operands[1..].iter().map(|&s| self.ring_value(s)).collect();
+                self.cell(operands[0], &subscripts, ty)
+            }
+            Node::Apply { function, may_be_poison, .. } => {
+                self.apply(&function, operands, ty, may_be_poison)
+            }
+            _ => term,
+        }
+    }
+
+    fn table_entry(&self, contents: Term, subscripts: &[Index]) -> Option<Bits> {
+        let (shape, elements, _) = &self.tables[*self.table_of.get(&contents)?];
+        if let [splat] = &elements[..] {
+            return Some(splat.clone());
+        }
+        let position =
+            subscripts.iter().zip(shape).try_fold(0, |position, (subscript, size)| {
+                subscript
+                    .as_constant()
+                    .filter(|at| (0..*size).contains(at))
+                    .map(|at| position * size + at)
+            })?;
+        elements.get(position as usize).cloned()
+    }
+
+    fn fold(&mut self, op: Op, flags: Flags, operands: &[Term], ty: Scalar) -> Option<Term> {
+        match (op, operands) {
+            (Op::Select, &[cond, then, otherwise]) => {
+                let same = then == otherwise && !self.may_be_poison(cond);
+                let choice = self.as_int(cond).map(|cond| if cond != 0 { then } else { otherwise });
+                return choice.or(same.then_some(then));
+            }
+            (Op::CmpI(IntPredicate::Eq), &[a, b]) if a == b && !self.may_be_poison(a) => {
+                return Some(self.int(1, ty));
+            }
+            _ => {}
+        }
+        let constant = |&operand: &Term| match self.node(operand) {
+            Node::Const(bits) => Some(Some(bits.clone())),
+            _ => None,
+        };
+        let values = operands.iter().map(constant).collect::<Option<Vec<_>>>()?;
+        let types: Vec<_> = operands.iter().map(|&operand| self.type_of(operand)).collect();
+        match ir::eval(op, flags, &values, &types, ty) {
+            Outcome::Value(bits) => Some(self.add(Node::Const(bits), ty)),
+            _ => None,
+        }
+    }
+
+    /// Whether a node can be poison although no operand is.
+    fn makes_poison(&self, node: &Node, ty: Scalar) -> bool {
+        const PROMISES: Flags =
+            Flags::NSW.union(Flags::NUW).union(Flags::EXACT).union(Flags::NNAN).union(Flags::NINF);
+        match node {
+            Node::Const(_) | Node::Affine(_) => false,
+            Node::Poison => true,
+            Node::Var { may_be_poison, .. } | Node::Apply { may_be_poison, .. } => *may_be_poison,
+            Node::Op { flags, .. } if flags.intersects(PROMISES) => true,
+            Node::Op { op: Op::Shl | Op::ShrS | Op::ShrU, operands, .. } => !self
+                .as_int(operands[1])
+                .is_some_and(|amount| (0..ty.width().into()).contains(&amount)),
+            Node::Op { op, operands, .. } if op.divides() => {
+                self.as_int(operands[1]).is_none_or(|divisor| divisor <= 0)
+            }
+            Node::Op { op, .. } => {
+                matches!(op, Op::FToS | Op::FToU | Op::Math(ir::MathFunction::IPowI))
+            }
+        }
+    }
+}
+
+/// The function that reads a cell from contents.
+pub const CELL: &str = "cell";

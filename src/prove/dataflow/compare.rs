@@ -1,0 +1,390 @@
+//! Proves that a value of the target refines one of the source, at related iterations.
+//!
+//! A claim that comes back while it is being proved may be assumed. That is an induction on time:
+//! every way back to it passes through a read, which leads to an earlier write.
+
+use super::{
+    Failure, Traced,
+    flow::{Flow, same_iteration},
+    model::{Definition, Id, Model, Statement},
+    space::Space,
+};
+use crate::{
+    ir::{Cond, Expr, Flags, Node, Op, Term},
+    limits::with_stack,
+    prove::{
+        Stuck,
+        arena::{Guard, Variance},
+        facts::{Facts, has_large_number},
+        prover::{Gap, Prover},
+    },
+    solver::isl::{Dim, Relation},
+};
+use rustc_hash::FxHashSet;
+
+/// The most calls of isl in one proof. Trying both orders of operands can take exponential time.
+const MAX_CALLS: usize = 400_000;
+
+pub struct Comparison<'a> {
+    pub prover: &'a mut Prover,
+    pub facts: &'a Facts,
+    pub space: &'a Space,
+    pub flows: [Flow<'a>; 2],
+    /// The claims that are proved or being proved. A failure takes back those made since.
+    pub claims: Vec<Claim>,
+    /// For each affine check of the source, the parameters at which it fails.
+    pub excuses: super::defined::Excuses,
+}
+
+pub struct Claim {
+    pub ids: [Id; 2],
+    terms: [Term; 2],
+    pub relation: Relation,
+    is_open: bool,
+}
+
+/// A statement of each program, and the pairs of their iterations that are being compared.
+pub struct Context {
+    pub ids: [Id; 2],
+    pub relation: Relation,
+    /// The pairs of terms that are known to agree there.
+    pub proved: FxHashSet<[Term; 2]>,
+}
+
+impl Context {
+    pub fn new(ids: [Id; 2], relation: Relation) -> Context {
+        Context { ids, relation, proved: FxHashSet::default() }
+    }
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(
+        prover: &'a mut Prover,
+        facts: &'a Facts,
+        space: &'a Space,
+        models: &'a [Model; 2],
+    ) -> Self {
+        let flows = models.each_ref().map(|model| Flow::new(model, space));
+        Comparison { prover, facts, space, flows, claims: Vec::new(), excuses: Default::default() }
+    }
+
+    /// Compares the final contents of the nth observed root.
+    pub fn output(&mut self, position: usize) -> Traced {
+        let vars = self.flows.each_ref().map(|flow| flow.model.outputs[position]);
+        let ids = [0, 1].map(|side| self.flows[side].model.definitions[&vars[side]].0);
+        let rank = self.statements(ids)[0].dims.len();
+        let relation = self.space.isl().relation(rank, rank, &same_iteration(rank))?;
+        self.terms(
+            &mut Context::new(ids, relation.with_parameters_of(self.space.context(false))?),
+            vars,
+        )
+    }
+
+    pub fn terms(&mut self, context: &mut Context, terms: [Term; 2]) -> Traced {
+        let arena = &self.prover.arena;
+        let identical = terms[0] == terms[1] && arena.variance(terms[0]) == Variance::Fixed;
+        if identical || *arena.node(terms[0]) == Node::Poison || context.proved.contains(&terms) {
+            return Ok(());
+        }
+        if self.space.isl().calls() > MAX_CALLS || self.prover.deadline.passed() {
+            return Err(Failure::GaveUp);
+        }
+        let mut outcome =
+            self.attempt(context, |this, context| with_stack(|| this.by_structure(context, terms)));
+        if let Err(Failure::Mismatch(..)) = outcome
+            && self.prover.thorough
+            && self.differ_here(terms)
+        {
+            outcome = self.second_try(context, terms, outcome);
+        }
+        context.proved.extend(outcome.is_ok().then_some(terms));
+        outcome
+    }
+
+    /// Runs `work`, and if it fails takes back what it assumed.
+    pub fn attempt(
+        &mut self,
+        context: &mut Context,
+        work: impl FnOnce(&mut Self, &mut Context) -> Traced,
+    ) -> Traced {
+        let (claims, proved) = (self.claims.len(), context.proved.len());
+        let outcome = work(self, context);
+        if outcome.is_err() {
+            self.claims.truncate(claims);
+            if context.proved.len() > proved {
+                context.proved.clear();
+            }
+        }
+        outcome
+    }
+
+    pub fn statements(&self, ids: [Id; 2]) -> [&'a Statement; 2] {
+        [0, 1].map(|side| &self.flows[side].model.statements[ids[side]])
+    }
+
+    pub fn definition(&self, side: usize, term: Term) -> Option<&'a (Id, Definition)> {
+        self.flows[side].model.definitions.get(&term)
+    }
+
+    /// The relation, cut to the iterations that the two statements have.
+    pub fn within(&mut self, ids: [Id; 2], relation: &Relation) -> Traced<Relation> {
+        let [source, target] =
+            [0, 1].map(|side| self.flows[side].domain(&self.prover.arena, ids[side]));
+        Ok(relation.with_inputs_of(&source?)?.with_outputs_in(&target?)?)
+    }
+
+    pub fn mismatch(&self, context: &Context, failing: Relation) -> Failure {
+        let [source, target] =
+            self.statements(context.ids).map(|statement| statement.origin.as_ref());
+        let stuck = Stuck::new("could not show that two values are equal", target.or(source));
+        Failure::Mismatch(Gap::from(stuck), Some(failing))
+    }
+
+    fn by_structure(&mut self, context: &mut Context, terms: [Term; 2]) -> Traced {
+        match [0, 1].map(|side| self.definition(side, terms[side])) {
+            [Some((_, Definition::Read(_))), _] | [_, Some((_, Definition::Read(_)))] => {
+                return self.reads(context, terms);
+            }
+            [Some(source), Some(target)] => return self.calls(context, [source, target]),
+            _ => {}
+        }
+        if let Some(failing) = self.differing_indices(context, terms)? {
+            return if failing.is_empty()? { Ok(()) } else { Err(self.mismatch(context, failing)) };
+        }
+        if let Some(outcome) = (0..2).find_map(|side| self.by_cases(context, terms, side)) {
+            return outcome;
+        }
+        let Some(commutes) = self.same_function(terms) else {
+            return Err(self.mismatch(context, context.relation.clone()));
+        };
+        let [sources, mut targets] = terms.map(|term| self.prover.arena.node(term).operands());
+        let mut operands = |this: &mut Self, targets: &[Term]| {
+            this.attempt(context, |this, context| {
+                sources.iter().zip(targets).try_for_each(|(s, t)| this.terms(context, [*s, *t]))
+            })
+        };
+        match operands(self, &targets) {
+            Err(first @ Failure::Mismatch(..)) if commutes => {
+                targets.swap(0, 1);
+                operands(self, &targets)
+                    .map_err(|second| if let Failure::GaveUp = second { second } else { first })
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// If both terms apply one function, whether it commutes. The target may have fewer flags.
+    pub fn same_function(&self, terms: [Term; 2]) -> Option<bool> {
+        let arena = &self.prover.arena;
+        let types = terms.map(|term| {
+            arena.node(term).operands().into_iter().chain([term]).map(|t| arena.type_of(t))
+        });
+        let [source_types, target_types] = types;
+        let commutes = match terms.map(|term| arena.node(term)) {
+            [Node::Op { op, flags: given, .. }, Node::Op { op: other, flags, .. }]
+                if op == other =>
+            {
+                let assumed = self.prover.reassoc && matches!(op, Op::AddF | Op::MulF);
+                let given = if assumed { *given | Flags::REASSOC } else { *given };
+                given.contains(*flags).then_some(op.commutes() || *op == Op::Fma)
+            }
+            [
+                Node::Apply { function, may_be_poison: given, .. },
+                Node::Apply { function: other, may_be_poison, .. },
+            ] => (function == other && given == may_be_poison).then_some(false),
+            _ => None,
+        };
+        commutes.filter(|_| source_types.eq(target_types))
+    }
+
+    /// Goes to the writes that the reads among `terms` see.
+    fn reads(&mut self, context: &Context, terms: [Term; 2]) -> Traced {
+        let mut cases = vec![(context.ids, terms, context.relation.clone())];
+        for side in 0..2 {
+            let Some((id, Definition::Read(_))) = self.definition(side, terms[side]) else {
+                continue;
+            };
+            let sources = self.flows[side].sources(&self.prover.arena, terms[side])?;
+            for (mut ids, mut terms, relation) in std::mem::take(&mut cases) {
+                ids[side] = *id;
+                let [inputs, outputs] = self.statements(ids).map(|statement| statement.dims.len());
+                let relation = relation.resize(inputs, outputs)?;
+                for source in sources.iter() {
+                    (ids[side], terms[side]) = (source.write.id, source.write.value);
+                    if side == 0 && *self.prover.arena.node(terms[0]) == Node::Poison {
+                        continue;
+                    }
+                    let next = if side == 0 {
+                        source.map.reverse()?.then(&relation)
+                    } else {
+                        relation.then(&source.map)
+                    }?;
+                    if !next.is_empty()? {
+                        cases.push((ids, terms, next));
+                    }
+                }
+            }
+        }
+        cases.into_iter().try_for_each(|(ids, terms, relation)| self.claim(ids, terms, relation))
+    }
+
+    /// Proves a claim unless it is already made.
+    pub fn claim(&mut self, ids: [Id; 2], terms: [Term; 2], mut relation: Relation) -> Traced {
+        let (mut known, mut open) = (None::<Relation>, None);
+        for claim in
+            self.claims.iter().filter(|claim| (claim.ids, claim.terms) == (ids, terms)).rev()
+        {
+            if relation.is_subset(&claim.relation)? {
+                return Ok(());
+            }
+            open = open.or(claim.is_open.then_some(&claim.relation));
+            known = Some(match known {
+                Some(known) => known.or(&claim.relation)?,
+                None => claim.relation.clone(),
+            });
+        }
+        if let Some(open) = open {
+            if relation.is_subset(&known.expect("an open claim is known"))? {
+                return Ok(());
+            }
+            // The claim is on a cycle, so it needs to be stated for every round of it. A hull can
+            // grow only a few times.
+            let hull = relation.or(open)?.affine_hull()?;
+            relation = self.within(ids, &hull)?;
+        }
+        tracing::trace!(?ids, ?terms, ?relation, "claim");
+        let position = self.claims.len();
+        self.claims.push(Claim { ids, terms, relation: relation.clone(), is_open: true });
+        let mut context = Context::new(ids, relation);
+        let mut outcome = self.terms(&mut context, terms);
+        if let Err(Failure::Mismatch(..)) = outcome
+            && self.prover.thorough
+            && !self.differ_here(terms)
+        {
+            outcome = self.second_try(&mut context, terms, outcome);
+        }
+        self.claims[position].is_open = false;
+        outcome
+    }
+
+    fn calls(&mut self, context: &Context, calls: [&'a (Id, Definition); 2]) -> Traced {
+        let [
+            (source, Definition::Call { function, operands, memory }),
+            (
+                target,
+                Definition::Call {
+                    function: other,
+                    operands: other_operands,
+                    memory: other_memory,
+                },
+            ),
+        ] = calls
+        else {
+            unreachable!("they are not reads")
+        };
+        let ids = [*source, *target];
+        let statements = self.statements(ids);
+        let [inputs, outputs] = statements.map(|statement| statement.dims.len());
+        let relation = context.relation.resize(inputs, outputs)?;
+        let shape = |side, var: &Term| {
+            let Some((_, Definition::Read(place))) = self.definition(side, *var) else {
+                unreachable!("it reads a root")
+            };
+            (self.prover.arena.type_of(*var), place.subscripts.len())
+        };
+        let types = |terms: &[Term]| {
+            terms.iter().map(|term| self.prover.arena.type_of(*term)).collect::<Vec<_>>()
+        };
+        let same_memory =
+            memory.iter().map(|var| shape(0, var)).eq(other_memory.iter().map(|var| shape(1, var)));
+        if function != other || types(operands) != types(other_operands) || !same_memory {
+            let origin = statements[1].origin.as_ref().expect("a call has an origin");
+            let reason = format!("'{}' has no counterpart that is known to do the same", origin.op);
+            return Err(Failure::Mismatch(Gap::at(reason, origin), Some(relation)));
+        }
+        for (&source, &target) in operands.iter().zip(other_operands) {
+            self.claim(ids, [source, target], relation.clone())?;
+        }
+        for (&source, &target) in memory.iter().zip(other_memory) {
+            let ids = [(0, source), (1, target)]
+                .map(|(side, var)| self.flows[side].model.definitions[&var].0);
+            let rank = self.statements(ids)[0].dims.len() - inputs;
+            let same_cell = (0..rank).map(|axis| {
+                Expr::leaf(Dim::In(inputs + axis)).equals(Expr::leaf(Dim::Out(outputs + axis)))
+            });
+            let cells =
+                relation.resize(inputs + rank, outputs + rank)?.such_that(&Cond::all(same_cell))?;
+            self.claim(ids, [source, target], cells)?;
+        }
+        Ok(())
+    }
+
+    /// If both terms are affine integers, the iterations at which they differ.
+    fn differing_indices(
+        &mut self,
+        context: &Context,
+        terms: [Term; 2],
+    ) -> Traced<Option<Relation>> {
+        let arena = &mut self.prover.arena;
+        let comparable =
+            |term: Term| arena.is_narrow(term) && arena.variance(term) != Variance::Data;
+        if !terms.into_iter().all(comparable)
+            || arena.type_of(terms[0]).width() != arena.type_of(terms[1]).width()
+        {
+            return Ok(None);
+        }
+        let [source, target] = terms.map(|term| arena.ring_value(term));
+        if target.any(|leaf| arena.may_be_poison(leaf) && !source.any(|other| other == leaf)) {
+            return Ok(None);
+        }
+        let Some(mut failing) = self.where_holds(context, &!source.equals(target))? else {
+            return Ok(None);
+        };
+        if !failing.is_empty()? {
+            // They may still agree in their own bits, or where the source is not poison.
+            let [(source, given), (target, needed)] =
+                terms.map(|term| self.prover.arena.signed_value(term));
+            let differ = Cond::all([given, !Cond::all([needed, source.equals(target)])]);
+            failing = self.where_holds(context, &differ)?.unwrap_or(failing);
+        }
+        Ok(Some(failing))
+    }
+
+    /// If one term chooses by an affine condition, compares each arm where it is chosen.
+    fn by_cases(&mut self, context: &Context, mut terms: [Term; 2], side: usize) -> Option<Traced> {
+        let arena = &mut self.prover.arena;
+        let Node::Op { op: Op::Select, operands, .. } = arena.node(terms[side]).clone() else {
+            return None;
+        };
+        if arena.may_be_poison(operands[0]) {
+            return None;
+        }
+        let guard = arena.truth_of(operands[0]);
+        let cases =
+            [guard.clone(), !guard].map(|case| self.where_holds(context, &case).ok().flatten());
+        let [Some(chosen), Some(other)] = cases else { return None };
+        Some([chosen, other].into_iter().zip(&operands[1..]).try_for_each(|(relation, arm)| {
+            terms[side] = *arm;
+            if relation.is_empty()? {
+                Ok(())
+            } else {
+                self.terms(&mut Context::new(context.ids, relation), terms)
+            }
+        }))
+    }
+
+    /// The pairs of iterations at which a guard holds, if it is affine.
+    fn where_holds(&self, context: &Context, guard: &Guard) -> Traced<Option<Relation>> {
+        let [source, target] = self.statements(context.ids);
+        let Some(cond) = self.space.guard(&self.prover.arena, guard, &source.dims, &target.dims)
+        else {
+            return Ok(None);
+        };
+        let relation = context.relation.such_that(&cond)?;
+        Ok(Some(if has_large_number(guard) {
+            relation.with_parameters_of(self.space.context(true))?
+        } else {
+            relation
+        }))
+    }
+}

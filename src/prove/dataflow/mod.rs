@@ -1,0 +1,65 @@
+//! Proves any restructuring of affine loops, by comparing values instead of schedules.
+//!
+//! Each load is traced to the store that it reads. The proof then walks back from every cell of the
+//! final memory through both programs at once, and carries the relation between their iterations.
+//! The method is that of Verdoolaege, Janssens and Bruynooghe (CAV 2009).
+
+mod compare;
+mod defined;
+mod flow;
+mod model;
+mod modulo;
+mod prepare;
+mod seal;
+mod space;
+
+use super::{
+    Stuck,
+    facts::Facts,
+    normal::{Step, written},
+    prover::{Attempt, Gap, Prover},
+};
+use crate::solver::isl::GaveUp;
+use compare::Comparison;
+use itertools::Itertools;
+use model::Model;
+use space::Space;
+
+/// Why a part of the proof failed. Only a mismatch leaves another choice worth trying.
+enum Failure {
+    Mismatch(Box<Gap>, Option<crate::solver::isl::Relation>),
+    GaveUp,
+}
+
+type Traced<T = ()> = Result<T, Failure>;
+
+impl From<GaveUp> for Failure {
+    fn from(_: GaveUp) -> Failure {
+        Failure::GaveUp
+    }
+}
+
+/// Proves that the second list of steps refines the first wherever the facts hold.
+pub fn refines(prover: &mut Prover, facts: &Facts, steps: [&[Step]; 2]) -> Attempt {
+    let observed = steps.into_iter().flat_map(written).unique().collect_vec();
+    let [source, target] = steps.map(|steps| prepare::prepare(&mut prover.arena, steps));
+    let steps = [source?, target?];
+    let models = steps.each_ref().map(|steps| Model::new(&mut prover.arena, steps, &observed));
+    let mut space = None;
+    let outcome = (|| {
+        let space = space.insert(Space::new(prover, facts, &steps)?);
+        let mut comparison = Comparison::new(prover, facts, space, &models);
+        (0..observed.len()).try_for_each(|output| comparison.output(output))?;
+        comparison.target_is_defined()
+    })();
+    outcome.map_err(|failure| match (failure, space) {
+        (Failure::Mismatch(gap, Some(failing)), Some(space)) => {
+            space.illustrate(&prover.arena, gap, &failing)
+        }
+        (Failure::Mismatch(gap, _), _) => gap,
+        (Failure::GaveUp, _) if prover.deadline.passed() => Gap::from(Stuck::timeout()),
+        (Failure::GaveUp, _) => {
+            Gap::from(Stuck::new("the dataflow analysis ran out of its budget", None))
+        }
+    })
+}

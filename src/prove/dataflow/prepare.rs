@@ -1,0 +1,142 @@
+//! Rewrites steps so that all bounds, guards of branches and subscripts are affine.
+//!
+//! What is not affine becomes a value. A branch on data becomes selects, and an access at a
+//! subscript that depends on data becomes an unknown function of the whole buffer. So a part that
+//! both programs share does not stop the proof of the rest.
+
+use super::{seal::seal, space::is_static};
+use crate::{
+    ir::{Cond, Scalar, Term},
+    limits::with_stack,
+    prove::{
+        arena::{Arena, Guard, HANDLE, Index, Root, Variance},
+        normal::{Action, Step, Substitution, walk},
+        prover::Attempt,
+    },
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub fn prepare(arena: &mut Arena, steps: &[Step]) -> Attempt<Vec<Step>> {
+    let changed: FxHashSet<_> = walk(steps).filter_map(Step::writes).collect();
+    let mut constants = FxHashMap::default();
+    for &root in walk(steps).flat_map(Step::reads) {
+        if !arena.is_local(root) && !changed.contains(&root) {
+            constants.insert(root, arena.initial_contents(root));
+        }
+    }
+    let steps = Substitution::reading(constants).steps(arena, steps);
+    let mut flat = Flattener { arena, path: None, steps: Vec::new() };
+    steps.into_iter().try_for_each(|step| flat.step(step))?;
+    Ok(flat.steps)
+}
+
+struct Flattener<'a> {
+    arena: &'a mut Arena,
+    /// Whether the enclosing branches on data lead here.
+    path: Option<Term>,
+    steps: Vec<Step>,
+}
+
+impl Flattener<'_> {
+    fn step(&mut self, mut step: Step) -> Attempt {
+        let mut affine = true;
+        step.expressions(&mut |expr| affine &= is_static(self.arena, expr));
+        let origin = step.origin.clone();
+        let at = |action| Step { action, origin: origin.clone() };
+        match step.action {
+            Action::If { guard, then, otherwise } if !affine => {
+                self.predicated(&guard, then)?;
+                self.predicated(&!guard, otherwise)?;
+            }
+            Action::For(ref counted) if !affine || counted.step.as_constant().is_none() => {
+                self.sealed(&step)?
+            }
+            Action::While { .. } => self.sealed(&step)?,
+            Action::If { .. } | Action::For(_) => {
+                for block in step.blocks_mut() {
+                    let outer = std::mem::take(&mut self.steps);
+                    with_stack(|| block.drain(..).try_for_each(|inner| self.step(inner)))?;
+                    *block = std::mem::replace(&mut self.steps, outer);
+                }
+                self.steps.push(step);
+            }
+            Action::Load { var, place } if !affine => {
+                let operands = self.terms(&place.subscripts);
+                self.steps.push(at(Action::Opaque {
+                    var,
+                    function: "load".into(),
+                    operands,
+                    roots: vec![place.root],
+                }));
+            }
+            Action::Store { place, value } if !affine => {
+                let mut operands = self.terms(&place.subscripts);
+                operands.push(value);
+                self.update(at, "store", operands, place.root);
+            }
+            Action::Store { place, value } if self.path.is_some() => {
+                let var = self.arena.var(self.arena.type_of(value), Variance::Data, true);
+                let value = self.if_reached(value, var);
+                self.steps.extend(
+                    [Action::Load { var, place: place.clone() }, Action::Store { place, value }]
+                        .map(at),
+                );
+            }
+            Action::Fill { root, contents } if self.path.is_some() => {
+                self.update(at, "fill", vec![contents], root)
+            }
+            Action::Require { guard, failure } if self.path.is_some() => {
+                let (holds, yes) = (self.arena.truth(&guard), self.arena.int(1, Scalar::BOOL));
+                let guard = Cond::truth(self.if_reached(holds, yes));
+                self.steps.push(at(Action::Require { guard, failure }));
+            }
+            _ => self.steps.push(step),
+        }
+        Ok(())
+    }
+
+    fn sealed(&mut self, step: &Step) -> Attempt {
+        seal(self.arena, step)?.into_iter().try_for_each(|step| self.step(step))
+    }
+
+    fn predicated(&mut self, guard: &Guard, steps: Vec<Step>) -> Attempt {
+        let (taken, no) = (self.arena.truth(guard), self.arena.int(0, Scalar::BOOL));
+        // A select, because an inner guard may be poison where the outer one is false.
+        let path = self.if_reached(taken, no);
+        let outer = self.path.replace(path);
+        with_stack(|| steps.into_iter().try_for_each(|step| self.step(step)))?;
+        self.path = outer;
+        Ok(())
+    }
+
+    fn if_reached(&mut self, then: Term, otherwise: Term) -> Term {
+        self.path.map_or(then, |path| self.arena.select(path, then, otherwise))
+    }
+
+    /// Replaces the contents of `root` by a function of them, the operands and the path.
+    fn update(
+        &mut self,
+        at: impl Fn(Action) -> Step,
+        function: &str,
+        mut operands: Vec<Term>,
+        root: Root,
+    ) {
+        let function = if self.path.is_some() { format!("{function} if") } else { function.into() };
+        operands.extend(self.path);
+        let var = self.arena.var(HANDLE, Variance::Data, false);
+        self.steps.push(at(Action::Opaque {
+            var,
+            function: function.into(),
+            operands,
+            roots: vec![root],
+        }));
+        self.steps.push(at(Action::Fill { root, contents: var }));
+    }
+
+    fn terms(&mut self, subscripts: &[Index]) -> Vec<Term> {
+        subscripts
+            .iter()
+            .map(|subscript| self.arena.affine(subscript.clone(), Scalar::Index))
+            .collect()
+    }
+}

@@ -1,0 +1,172 @@
+//! What is known at a point of a program, and the gate that asks what follows from it.
+
+use super::arena::{Arena, Guard, Index, Interval};
+use crate::{
+    ir::{Atom, Cond, Expr, Term},
+    limits::Deadline,
+    solver::{
+        isl::{Dim, Isl, is_affine},
+        z3,
+    },
+};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+/// isl is much slower on large numbers, so a bound past this is given to it only when the question
+/// has such a number too. Leaving out a fact is always sound.
+const SMALL: i128 = 1 << 24;
+
+/// A conjunction of guards.
+#[derive(Clone, Debug, Default)]
+pub struct Facts {
+    /// For each sum `e`, the least `c` for which `e + c >= 0` is known. An unrolled body has
+    /// thousands of bounds that differ only in `c`.
+    bounds: IndexMap<Index, i128, FxBuildHasher>,
+    others: IndexSet<Guard, FxBuildHasher>,
+}
+
+impl Facts {
+    pub fn add(&mut self, guard: &Guard) {
+        for fact in guard.conjuncts() {
+            match fact {
+                Cond::NonNegative(expr) => {
+                    for option in expr.min_options() {
+                        let offset = option.offset();
+                        let known = self.bounds.entry(option - offset).or_insert(offset);
+                        *known = offset.min(*known);
+                    }
+                }
+                _ => _ = self.others.insert(fact.clone()),
+            }
+        }
+    }
+
+    pub fn with(&self, guard: &Guard) -> Facts {
+        let mut facts = self.clone();
+        facts.add(guard);
+        facts
+    }
+
+    pub fn guards(&self) -> impl Iterator<Item = Guard> {
+        let bounds = self.bounds.iter().map(|(sum, offset)| (sum.clone() + *offset).at_least(0));
+        bounds.chain(self.others.iter().cloned())
+    }
+
+    /// Whether the goal is one of the facts, or weaker than one by a constant.
+    pub fn state(&self, goal: &Guard) -> bool {
+        match goal {
+            Cond::NonNegative(expr) => expr.min_options().into_iter().all(|option| {
+                let offset = option.offset();
+                self.bounds.get(&(option - offset)).is_some_and(|known| *known <= offset)
+            }),
+            Cond::All(parts) => parts.iter().all(|part| self.state(part)),
+            Cond::Any(parts) if parts.iter().any(|part| self.state(part)) => true,
+            _ => self.others.contains(goal),
+        }
+    }
+
+    /// The gate of every dynamic rule: whether the goal certainly follows.
+    ///
+    /// Ranges and known bounds settle most goals. isl decides the linear ones exactly, with each
+    /// product as an unknown, and Z3 takes what then remains.
+    pub fn imply(&self, goal: &Guard, arena: &Arena, deadline: Deadline) -> bool {
+        let open = goal.conjuncts().iter().filter(|part| !self.state(part));
+        let goal = Cond::all(open.map(|part| arena.settle(part)).filter(|part| !self.state(part)));
+        if goal.as_constant() == Some(true) {
+            return true;
+        }
+        let question = self.relevant(!goal);
+        let mut unknowns = Unknowns::default();
+        let mut linear: Vec<_> = question.iter().map(|cond| unknowns.linear(cond)).collect();
+        let large = question.iter().any(has_large_number);
+        for (at, atom) in unknowns.atoms.iter().enumerate() {
+            let range = range_fact(arena.atom_range(atom), &atom.clone().into(), large);
+            linear.push(
+                range.map_exprs(&mut |e| Expr::leaf(Dim::Out(at)) * e.terms()[0].1 + e.offset()),
+            );
+        }
+        let cases = Isl::new(0, deadline).relation(0, unknowns.atoms.len(), &Cond::all(linear));
+        match cases.and_then(|cases| cases.is_empty()) {
+            Ok(empty)
+                if empty || unknowns.atoms.iter().all(|atom| matches!(atom, Atom::Leaf(_))) =>
+            {
+                empty
+            }
+            _ => {
+                let ranges = leaves(&question).into_iter().map(|leaf| {
+                    range_fact(arena.range(&Expr::leaf(leaf)), &Expr::leaf(leaf), large)
+                });
+                let question: Vec<_> = ranges.chain(question.iter().cloned()).collect();
+                z3::integers::unsatisfiable(&question, deadline.share(0.2))
+            }
+        }
+    }
+
+    /// `seed` and the facts that a chain of shared leaves ties to it.
+    fn relevant(&self, seed: Guard) -> Vec<Guard> {
+        let mut found = vec![seed];
+        let mut rest: Vec<_> = self.guards().collect();
+        loop {
+            let known: FxHashSet<_> = leaves(&found).into_iter().collect();
+            let count = found.len();
+            found.extend(rest.extract_if(.., |fact| {
+                leaves(std::slice::from_ref(fact)).iter().any(|leaf| known.contains(leaf))
+            }));
+            if found.len() == count {
+                return found;
+            }
+        }
+    }
+}
+
+/// That `expr` lies in `range`, with the large bounds only if asked for.
+pub fn range_fact(range: Interval, expr: &Index, large: bool) -> Guard {
+    let bounds = range.holds(expr);
+    Cond::all(bounds.conjuncts().iter().filter(|bound| large || !has_large_number(bound)).cloned())
+}
+
+pub fn has_large_number(guard: &Guard) -> bool {
+    fn large(expr: &Index) -> bool {
+        expr.offset().abs() > SMALL
+            || expr.terms().iter().any(|(atom, weight)| {
+                weight.abs() > SMALL
+                    || match atom {
+                        Atom::Floor(quotient) => large(&quotient.0) || large(&quotient.1),
+                        Atom::Min(options) => options.iter().any(large),
+                        Atom::Select(c) => has_large_number(&c.0) || large(&c.1) || large(&c.2),
+                        Atom::Leaf(_) | Atom::Product(_) => false,
+                    }
+            })
+    }
+    let mut found = false;
+    guard.visit_exprs(&mut |expr| found |= large(expr));
+    found
+}
+
+fn leaves(guards: &[Guard]) -> IndexSet<Term, FxBuildHasher> {
+    let mut found = IndexSet::default();
+    guards.iter().for_each(|guard| guard.visit(&mut |leaf| _ = found.insert(leaf)));
+    found
+}
+
+/// The leaves and non-linear atoms of a question, as isl's coordinates.
+#[derive(Default)]
+struct Unknowns {
+    atoms: IndexSet<Atom<Term>, FxBuildHasher>,
+}
+
+impl Unknowns {
+    fn linear(&mut self, guard: &Guard) -> Cond<Dim> {
+        guard.map_exprs(&mut |expr| {
+            expr.terms().iter().fold(Expr::constant(expr.offset()), |sum, (atom, weight)| {
+                let part = Expr::from(atom.clone());
+                let mut unknown = |atom| Expr::leaf(Dim::Out(self.atoms.insert_full(atom).0));
+                let linear = match is_affine(&part) {
+                    true => part.map(&mut |leaf| unknown(Atom::Leaf(leaf))),
+                    false => unknown(atom.clone()),
+                };
+                sum + linear * *weight
+            })
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! Branches.
+
+use super::{Binding, Builder, Built, carried::Slot};
+use crate::{
+    ir::{Block, Cond, Value},
+    prove::{
+        arena::{Guard, Root},
+        normal::{Action, Step},
+    },
+};
+use rustc_hash::FxHashMap;
+
+struct Arm {
+    steps: Vec<Step>,
+    yields: Vec<Binding>,
+    versions: FxHashMap<Root, usize>,
+}
+
+/// A result of a branch.
+enum Merged {
+    Known(Binding),
+    /// Each arm fills it.
+    Slot(Slot),
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn branch(&mut self, cond: &Cond, blocks: [&'a Block; 2]) -> Built<Vec<Binding>> {
+        let guard = self.guard(cond);
+        let guard = self.arena.settle(&guard);
+        if let Some(taken) = guard.as_constant() {
+            return self.block(blocks[usize::from(!taken)], &[]);
+        }
+        let versions = self.versions.clone();
+        let mut arms = Vec::new();
+        for block in blocks {
+            let (steps, yields) = self.nested(|this| {
+                this.scope.nest.clear();
+                this.block(block, &[])
+            });
+            let versions = std::mem::replace(&mut self.versions, versions.clone());
+            arms.push(Arm { steps, yields: yields?, versions });
+        }
+        let results: Vec<_> = (0..blocks[0].yields.len())
+            .map(|at| self.merge(&guard, [&arms[0], &arms[1]], at, blocks[0].yields[at]))
+            .collect::<Built<_>>()?;
+        // A root that either arm updated no longer holds its old version.
+        let mut merged = self.versions.clone();
+        for arm in &mut arms {
+            merged.extend(arm.versions.iter().filter(|(root, v)| versions.get(root) != Some(v)));
+            let outer = std::mem::replace(&mut self.versions, arm.versions.clone());
+            let (steps, outcome) = self.nested(|this| {
+                results.iter().zip(&arm.yields).try_for_each(|(result, value)| match result {
+                    Merged::Slot(slot) => this.put(std::slice::from_ref(slot), vec![value.clone()]),
+                    Merged::Known(_) => Ok(()),
+                })
+            });
+            outcome?;
+            arm.steps.extend(steps);
+            self.versions = outer;
+        }
+        self.versions = merged;
+        let otherwise = arms.remove(1).steps;
+        self.emit(Action::If { guard, then: arms.remove(0).steps, otherwise });
+        let result = |result| match result {
+            Merged::Known(binding) => binding,
+            Merged::Slot(slot) => self.take(&[slot]).remove(0),
+        };
+        Ok(results.into_iter().map(result).collect())
+    }
+
+    fn merge(&mut self, guard: &Guard, arms: [&Arm; 2], at: usize, value: Value) -> Built<Merged> {
+        let pure =
+            |arm: &&Arm| arm.steps.iter().all(|step| matches!(step.action, Action::Require { .. }));
+        Ok(match (&arms[0].yields[at], &arms[1].yields[at]) {
+            (Binding::Scalar(a), Binding::Scalar(b)) if a == b => {
+                Merged::Known(Binding::Scalar(*a))
+            }
+            (Binding::Scalar(a), Binding::Scalar(b)) if arms.iter().all(pure) => {
+                let cond = self.arena.truth(guard);
+                Merged::Known(Binding::Scalar(self.arena.select(cond, *a, *b)))
+            }
+            (Binding::Buffer(a), Binding::Buffer(b)) if a.by_value => {
+                if a.sizes != b.sizes {
+                    return Err(self.stuck("the branches yield tensors of different shapes"));
+                }
+                let carrier = match a.root() {
+                    Some(root) if b.root() == Some(root) => a.clone(),
+                    _ => self.tensor(a.sizes.clone(), a.element),
+                };
+                Merged::Slot(Slot::Tensor(carrier.clone(), carrier.root().expect("both are roots")))
+            }
+            (Binding::Buffer(a), Binding::Buffer(b)) if a == b => {
+                Merged::Known(Binding::Buffer(a.clone()))
+            }
+            _ => Merged::Slot(self.cell_for(value)),
+        })
+    }
+}

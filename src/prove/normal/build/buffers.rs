@@ -1,0 +1,395 @@
+//! Resolves each buffer to a root, and turns accesses into steps with their obligations.
+
+use super::{Binding, Builder, Built, Site};
+use crate::{
+    ir::{BufferType, Contents, Expr, Name, Node, Scalar, Storage, Term, Value, View},
+    problem::Side,
+    prove::{
+        arena::{HANDLE, Index, Role, Root, Variance},
+        normal::{Action, Loop, Place},
+    },
+};
+use std::rc::Rc;
+
+#[derive(PartialEq)]
+pub struct Buffer {
+    pub base: Base,
+    pub sizes: Vec<Index>,
+    pub element: Scalar,
+    pub by_value: bool,
+}
+
+#[derive(PartialEq)]
+pub enum Base {
+    /// A tensor is one version of its root.
+    Root {
+        root: Root,
+        version: usize,
+    },
+    View {
+        source: Rc<Buffer>,
+        coordinates: Vec<Term>,
+        subscripts: Vec<Index>,
+    },
+    /// A memref that may be any exposed buffer. Each access to it is an event.
+    Handle(Term),
+}
+
+pub struct Allocation {
+    pub kind: Allocated,
+    pub block: usize,
+    /// The loop in whose body a tensor may be updated in place.
+    pub level: usize,
+    pub freed: bool,
+}
+
+pub enum Allocated {
+    Tensor,
+    Memref(Site, Storage),
+    Constant(Name),
+}
+
+enum Located {
+    Place(Place),
+    /// The handle and the subscripts.
+    Unknown(Vec<Term>),
+}
+
+impl Buffer {
+    pub fn new(base: Base, sizes: Vec<Index>, ty: &BufferType) -> Rc<Buffer> {
+        Rc::new(Buffer { base, sizes, element: ty.element, by_value: ty.by_value })
+    }
+
+    pub fn with_base(&self, base: Base) -> Rc<Buffer> {
+        Rc::new(Buffer { base, sizes: self.sizes.clone(), ..*self })
+    }
+
+    /// The buffer under all views.
+    pub fn bottom(&self) -> &Buffer {
+        let mut buffer = self;
+        while let Base::View { source, .. } = &buffer.base {
+            buffer = source;
+        }
+        buffer
+    }
+
+    /// The root, if this is the whole of it.
+    pub fn root(&self) -> Option<Root> {
+        match self.base {
+            Base::Root { root, .. } => Some(root),
+            _ => None,
+        }
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn alloc(
+        &mut self,
+        result: Value,
+        sizes: &[Expr],
+        storage: Storage,
+        contents: &Contents,
+    ) -> Built<Rc<Buffer>> {
+        let ty = self.frame.function.type_of(result).buffer().expect("import checks types");
+        let sizes = self.sizes(sizes);
+        let site = self.site(result);
+        let buffer = match contents {
+            Contents::CopyOf(original) if ty.by_value && self.buffer(*original).by_value => {
+                return Ok(self.updatable(&self.buffer(*original), site));
+            }
+            _ if ty.by_value => self.tensor(sizes, ty.element),
+            _ => self.memref(site, sizes, ty, storage),
+        };
+        match (contents, buffer.root()) {
+            (Contents::Poison, _) => {}
+            (Contents::Dense(elements), Some(root)) => {
+                let shape = ty.shape.iter().map(|size| size.unwrap_or(0).into()).collect();
+                let contents = self.arena.table(shape, elements.clone(), ty.element);
+                self.emit(Action::Fill { root, contents });
+            }
+            (Contents::Dense(_), None) => {
+                return Err(self.stuck("a constant buffer escapes from a loop"));
+            }
+            (Contents::CopyOf(original), _) => {
+                let original = self.buffer(*original);
+                self.for_each_cell(&buffer.sizes, Vec::new(), &mut |this, cell| {
+                    let value = this.read(&original, cell.clone());
+                    this.write(&buffer, cell, value)
+                });
+            }
+        }
+        Ok(buffer)
+    }
+
+    /// A new tensor, full of poison.
+    pub(super) fn tensor(&mut self, sizes: Vec<Index>, element: Scalar) -> Rc<Buffer> {
+        let root = self.local(element, sizes.len(), Allocated::Tensor);
+        let version = self.fresh_number();
+        self.versions.insert(root, version);
+        Rc::new(Buffer { base: Base::Root { root, version }, sizes, element, by_value: true })
+    }
+
+    /// A tensor with the contents of `original` that may be stored to.
+    ///
+    /// It takes over the original's root if it can. A later use of the original is then caught by
+    /// its version, and a use in the next iteration is ruled out by the level.
+    pub(super) fn updatable(&mut self, original: &Buffer, site: Site) -> Rc<Buffer> {
+        if let Base::Root { root, version } = original.base
+            && self.allocations.get(&root).is_some_and(|known| known.level == self.scope.level)
+            && !self.lessons.copies.contains(&site)
+        {
+            self.check_version(original);
+            self.overwritten_by.push((version, site));
+            let version = self.fresh_number();
+            self.versions.insert(root, version);
+            return original.with_base(Base::Root { root, version });
+        }
+        self.duplicate(original)
+    }
+
+    /// A new tensor with the same contents.
+    pub(super) fn duplicate(&mut self, original: &Buffer) -> Rc<Buffer> {
+        let copy = self.tensor(original.sizes.clone(), original.element);
+        self.copy(original, copy.root().expect("a new tensor is a root"));
+        copy
+    }
+
+    /// The present version of the tensor root under `tensor`.
+    pub(super) fn latest(&self, tensor: &Buffer, root: Root) -> Rc<Buffer> {
+        tensor
+            .with_base(Base::Root { root, version: self.versions.get(&root).copied().unwrap_or(0) })
+    }
+
+    pub(super) fn check_version(&mut self, buffer: &Buffer) {
+        if let Base::Root { root, version } = buffer.bottom().base
+            && self.versions.get(&root).is_some_and(|present| *present != version)
+        {
+            let updates = self.overwritten_by.iter().filter(|(old, _)| *old == version);
+            let sites: Vec<_> = updates.map(|(_, site)| site.clone()).collect();
+            assert!(!sites.is_empty(), "only an update in place ends a version");
+            self.lessons.copies.extend(sites);
+        }
+    }
+
+    pub(super) fn global(&mut self, name: &Name) -> Built<Rc<Buffer>> {
+        let global = self.program.module.globals.get(name);
+        let global = global.ok_or_else(|| self.stuck("a global has no semantics"))?;
+        let (element, rank) = (global.ty.element, global.ty.shape.len());
+        let shape: Vec<i128> =
+            global.ty.shape.iter().map(|size| size.unwrap_or(0).into()).collect();
+        let shared = self.arena.root(Role::Global(name.clone()), element, rank);
+        let root = if global.constant {
+            let root = self.local(element, rank, Allocated::Constant(name.clone()));
+            let contents = match &global.initial {
+                Some(elements) => self.arena.table(shape.clone(), elements.clone(), element),
+                None => self.arena.initial_contents(shared),
+            };
+            self.emit(Action::Fill { root, contents });
+            root
+        } else {
+            self.lessons.exposed.insert(shared);
+            shared
+        };
+        let sizes = shape.into_iter().map(Expr::constant).collect();
+        Ok(Buffer::new(Base::Root { root, version: 0 }, sizes, &global.ty))
+    }
+
+    pub(super) fn view(&mut self, view: &View) -> Rc<Buffer> {
+        let source = self.buffer(view.source);
+        if view.is_cast && !source.by_value {
+            return source;
+        }
+        let sizes = self.sizes(&view.sizes);
+        let coordinate = |_| self.arena.var(Scalar::Index, Variance::Iteration, false);
+        let coordinates: Vec<_> = view.coordinates.iter().map(coordinate).collect();
+        self.define(&view.coordinates, coordinates.iter().copied().map(Binding::Scalar));
+        let subscripts = self.indices(&view.subscripts);
+        let identity =
+            subscripts.iter().map(Expr::as_leaf).eq(coordinates.iter().copied().map(Some));
+        if identity && source.by_value && sizes == source.sizes {
+            return source;
+        }
+        let (element, by_value) = (source.element, source.by_value);
+        Rc::new(Buffer {
+            base: Base::View { source, coordinates, subscripts },
+            sizes,
+            element,
+            by_value,
+        })
+    }
+
+    /// A `dealloc` in the block of its allocation is followed exactly. The source's others are
+    /// dropped, which only removes undefined behavior, unless the target has such a one too.
+    pub(super) fn free(&mut self, buffer: &Buffer) {
+        let block = self.scope.block;
+        let own = buffer.root().and_then(|root| self.allocations.get_mut(&root)).filter(|known| {
+            known.block == block && matches!(known.kind, Allocated::Memref(_, Storage::Heap))
+        });
+        if let Some(allocation) = own {
+            if std::mem::replace(&mut allocation.freed, true) {
+                self.require(false.into(), "a buffer is freed twice");
+            }
+            return;
+        }
+        self.lessons.opaque_memory |= self.side == Side::Target;
+        if self.lessons.opaque_memory {
+            let handle = self.handle(buffer, true);
+            self.event("dealloc".into(), vec![handle], Vec::new(), true);
+        }
+    }
+
+    pub(super) fn free_stack(&mut self) {
+        for root in std::mem::take(&mut self.frame.stack_roots) {
+            self.allocations.entry(root).and_modify(|allocation| allocation.freed = true);
+        }
+    }
+
+    pub(super) fn read(&mut self, buffer: &Buffer, subscripts: Vec<Index>) -> Term {
+        match self.locate(buffer, subscripts) {
+            Located::Place(place) => self.load(place.root, place.subscripts),
+            Located::Unknown(operands) => {
+                let event = self.event("load".into(), operands, Vec::new(), true);
+                self.arena.apply("loaded", &[event], buffer.element, true)
+            }
+        }
+    }
+
+    pub(super) fn write(&mut self, buffer: &Buffer, subscripts: Vec<Index>, value: Term) {
+        match self.locate(buffer, subscripts) {
+            Located::Place(Place { root, subscripts }) => {
+                if let Some(Allocation { kind: Allocated::Constant(_), .. }) =
+                    self.allocations.get(&root)
+                {
+                    self.require(false.into(), "a store to a constant global");
+                }
+                self.store(root, subscripts, value);
+            }
+            Located::Unknown(mut operands) => {
+                operands.push(value);
+                self.event("store".into(), operands, Vec::new(), true);
+            }
+        }
+    }
+
+    pub(super) fn copy(&mut self, from: &Buffer, to: Root) {
+        self.for_each_cell(&from.sizes, Vec::new(), &mut |this, cell| {
+            let value = this.read(from, cell.clone());
+            this.store(to, cell, value);
+        })
+    }
+
+    pub(super) fn load(&mut self, root: Root, subscripts: Vec<Index>) -> Term {
+        let var = self.arena.var(self.arena.info(root).element, Variance::Data, true);
+        self.emit(Action::Load { var, place: Place { root, subscripts } });
+        var
+    }
+
+    pub(super) fn store(&mut self, root: Root, subscripts: Vec<Index>, value: Term) {
+        self.emit(Action::Store { place: Place { root, subscripts }, value });
+    }
+
+    fn sizes(&mut self, sizes: &[Expr]) -> Vec<Index> {
+        let sizes = self.indices(sizes);
+        sizes.iter().for_each(|size| self.require(size.clone().at_least(0), "a negative size"));
+        sizes
+    }
+
+    fn memref(
+        &mut self,
+        site: Site,
+        sizes: Vec<Index>,
+        ty: &BufferType,
+        storage: Storage,
+    ) -> Rc<Buffer> {
+        let root = match self.lessons.escaping.get(&site).copied() {
+            None => self.local(ty.element, sizes.len(), Allocated::Memref(site, storage)),
+            // Only an allocation that happens once can be named by its position.
+            Some(exposed) if self.scope.block != 0 || exposed && self.lessons.opaque_memory => {
+                let operands = sizes
+                    .iter()
+                    .map(|size| self.arena.affine(size.clone(), Scalar::Index))
+                    .collect();
+                let name = format!("alloc {storage:?} {}", ty.element);
+                let handle = self.event(name.into(), operands, Vec::new(), true);
+                return Buffer::new(Base::Handle(handle), sizes, ty);
+            }
+            Some(exposed) => {
+                let root =
+                    self.arena.root(Role::Escaped(self.escaped.len()), ty.element, sizes.len());
+                self.escaped.push((root, exposed));
+                self.record(root, Allocated::Memref(site, storage));
+                let contents = self.arena.add(Node::Poison, HANDLE);
+                self.emit(Action::Fill { root, contents });
+                root
+            }
+        };
+        if storage == Storage::Stack {
+            self.frame.stack_roots.push(root);
+        }
+        Buffer::new(Base::Root { root, version: 0 }, sizes, ty)
+    }
+
+    fn local(&mut self, element: Scalar, rank: usize, kind: Allocated) -> Root {
+        let root = self.arena.local(element, rank);
+        self.record(root, kind);
+        self.emit(Action::Alloc(root));
+        root
+    }
+
+    fn record(&mut self, root: Root, kind: Allocated) {
+        let (block, level) = (self.scope.block, self.scope.level);
+        self.allocations.insert(root, Allocation { kind, block, level, freed: false });
+    }
+
+    fn locate(&mut self, mut buffer: &Buffer, mut cell: Vec<Index>) -> Located {
+        loop {
+            for (subscript, size) in cell.iter().zip(&buffer.sizes) {
+                self.require(subscript.clone().within(size.clone()), "an access out of bounds");
+            }
+            match &buffer.base {
+                Base::View { source, coordinates, subscripts } => {
+                    let mut replace = |leaf| match coordinates.iter().position(|c| *c == leaf) {
+                        Some(axis) => cell[axis].clone(),
+                        None => Expr::leaf(leaf),
+                    };
+                    (buffer, cell) =
+                        (source, subscripts.iter().map(|s| s.map(&mut replace)).collect());
+                }
+                &Base::Root { root, .. }
+                    if !(self.lessons.opaque_memory && self.is_exposed(buffer)) =>
+                {
+                    self.check_version(buffer);
+                    if self.allocations.get(&root).is_some_and(|allocation| allocation.freed) {
+                        self.require(false.into(), "an access to a freed buffer");
+                    }
+                    return Located::Place(Place { root, subscripts: cell });
+                }
+                _ => {
+                    let mut operands = vec![self.handle(buffer, true)];
+                    operands.extend(cell.into_iter().map(|s| self.arena.affine(s, Scalar::Index)));
+                    return Located::Unknown(operands);
+                }
+            }
+        }
+    }
+
+    fn is_exposed(&self, buffer: &Buffer) -> bool {
+        buffer.root().is_some_and(|root| self.lessons.exposed.contains(&root))
+    }
+
+    fn for_each_cell(
+        &mut self,
+        sizes: &[Index],
+        mut cell: Vec<Index>,
+        body: &mut dyn FnMut(&mut Self, Vec<Index>),
+    ) {
+        let Some(size) = sizes.get(cell.len()) else { return body(self, cell) };
+        let mut axis = Loop::new(self.arena, [0.into(), size.clone(), 1.into()], |_, _| Vec::new());
+        cell.push(Expr::leaf(axis.var));
+        (axis.body, ()) = self.nested(|this| {
+            this.scope.required.add(&axis.domain());
+            this.for_each_cell(sizes, cell, body)
+        });
+        self.emit(Action::For(Box::new(axis)));
+    }
+}

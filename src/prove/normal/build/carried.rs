@@ -1,0 +1,146 @@
+//! Keeps the values that a loop carries, or a branch yields, in roots.
+
+use super::{Binding, Builder, Built, Site, buffers::Buffer};
+use crate::{
+    ir::{BufferType, Term, Value},
+    prove::{
+        arena::{HANDLE, Root},
+        normal::Action,
+    },
+};
+use std::rc::Rc;
+
+/// Where one carried value lives.
+pub enum Slot {
+    Scalar(Root),
+    /// A memref that changes, as a handle in a cell.
+    Memref(Root, BufferType),
+    /// A memref that is taken to stay the same.
+    Same(Rc<Buffer>, Site),
+    Tensor(Rc<Buffer>, Root),
+}
+
+impl Slot {
+    pub fn root(&self) -> Option<Root> {
+        match self {
+            Slot::Scalar(root) | Slot::Memref(root, _) | Slot::Tensor(_, root) => Some(*root),
+            Slot::Same(..) => None,
+        }
+    }
+}
+
+impl Builder<'_> {
+    /// Slots for the parameters of a loop, holding their initial values.
+    pub(super) fn carry(&mut self, parameters: &[Value], initial: Vec<Binding>) -> Vec<Slot> {
+        let open = |(&parameter, initial): (&Value, Binding)| {
+            let site = self.site(parameter);
+            match initial {
+                Binding::Scalar(term) => Slot::Scalar(self.cell_holding(term)),
+                Binding::Buffer(tensor) if tensor.by_value => {
+                    let carrier = self.updatable(&tensor, site);
+                    let root = carrier.root().expect("an updatable tensor is a root");
+                    Slot::Tensor(carrier, root)
+                }
+                Binding::Buffer(memref) if self.lessons.varying.contains(&site) => {
+                    let handle = self.handle(&memref, true);
+                    Slot::Memref(self.cell_holding(handle), self.buffer_type(parameter))
+                }
+                Binding::Buffer(memref) => Slot::Same(memref, site),
+            }
+        };
+        parameters.iter().zip(initial).map(open).collect()
+    }
+
+    /// An empty slot for a scalar or a memref.
+    pub(super) fn cell_for(&mut self, value: Value) -> Slot {
+        let ty = self.frame.function.type_of(value);
+        let root = self.arena.local(ty.scalar().unwrap_or(HANDLE), 0);
+        self.emit(Action::Alloc(root));
+        ty.buffer().map_or(Slot::Scalar(root), |ty| Slot::Memref(root, ty.clone()))
+    }
+
+    /// Lets the present loop, and no other, update the carried tensors in place.
+    pub(super) fn own(&mut self, slots: &[Slot]) {
+        for root in slots.iter().filter_map(Slot::root) {
+            self.allocations
+                .entry(root)
+                .and_modify(|allocation| allocation.level = self.scope.level);
+        }
+    }
+
+    pub(super) fn take(&mut self, slots: &[Slot]) -> Vec<Binding> {
+        let take = |slot: &Slot| match slot {
+            Slot::Scalar(root) => {
+                let var = self.load(*root, Vec::new());
+                self.held.insert(*root, (var, self.scope.level));
+                Binding::Scalar(var)
+            }
+            Slot::Memref(root, ty) => {
+                let handle = self.load(*root, Vec::new());
+                Binding::Buffer(self.unknown_buffer(handle, ty))
+            }
+            Slot::Same(memref, _) => Binding::Buffer(memref.clone()),
+            Slot::Tensor(carrier, root) => Binding::Buffer(self.latest(carrier, *root)),
+        };
+        slots.iter().map(take).collect()
+    }
+
+    /// Assigns all slots at once.
+    pub(super) fn put(&mut self, slots: &[Slot], mut values: Vec<Binding>) -> Built {
+        for (slot, value) in slots.iter().zip(&mut values) {
+            if let (Slot::Tensor(_, own), Binding::Buffer(tensor)) = (slot, value) {
+                self.check_version(tensor);
+                let overlaps = slots.iter().any(|other| other.root() == tensor.bottom().root());
+                if overlaps && tensor.root() != Some(*own) {
+                    *tensor = self.duplicate(tensor);
+                }
+            }
+        }
+        for (slot, value) in slots.iter().zip(values) {
+            match (slot, value) {
+                (Slot::Scalar(root), Binding::Scalar(term)) => {
+                    if self.held.remove(root).is_none_or(|(held, _)| held != term) {
+                        self.store(*root, Vec::new(), term);
+                    }
+                }
+                (Slot::Memref(root, _), Binding::Buffer(memref)) => {
+                    let handle = self.handle(&memref, true);
+                    self.store(*root, Vec::new(), handle);
+                }
+                (Slot::Same(before, site), Binding::Buffer(after)) => {
+                    self.lessons.varying.extend((*before != after).then(|| site.clone()));
+                }
+                (Slot::Tensor(carrier, _), Binding::Buffer(tensor))
+                    if carrier.sizes != tensor.sizes =>
+                {
+                    return Err(self.stuck("the shape of a carried tensor may change"));
+                }
+                (Slot::Tensor(_, root), Binding::Buffer(tensor)) => {
+                    if tensor.root() != Some(*root) {
+                        self.copy(&tensor, *root);
+                    }
+                }
+                _ => unreachable!("import checks types"),
+            }
+        }
+        Ok(())
+    }
+
+    /// Reuses the cell that `term` was loaded from in this iteration, if it still holds it. Then a
+    /// sum over a nest, or over a loop and its remainder, stays in one cell.
+    fn cell_holding(&mut self, term: Term) -> Root {
+        let holder = self.held.iter().find(|(_, held)| **held == (term, self.scope.level));
+        if let Some((&root, _)) = holder {
+            self.held.remove(&root);
+            return root;
+        }
+        let root = self.arena.local(self.arena.type_of(term), 0);
+        self.emit(Action::Alloc(root));
+        self.store(root, Vec::new(), term);
+        root
+    }
+
+    fn buffer_type(&self, value: Value) -> BufferType {
+        self.frame.function.type_of(value).buffer().expect("import checks types").clone()
+    }
+}

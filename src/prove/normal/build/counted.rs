@@ -1,0 +1,136 @@
+//! Recovers a counted loop from a `while` that steps a counter up to a bound.
+//!
+//! The two agree when the step is positive and the counter does not overflow on its way past the
+//! bound. The source must show that. The target gets it as an obligation.
+
+use super::{Binding, Builder, Built};
+use crate::{
+    ir::{Cond, Expr, Flags, IntPredicate, Kind, Node, Op, Scalar, Term, Value, While},
+    problem::Side,
+    prove::arena::{Index, Interval},
+};
+use itertools::Itertools;
+
+pub struct Counter {
+    /// Its position among the carried values.
+    position: usize,
+    ty: Scalar,
+    bounds: [Index; 3],
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn counter(&mut self, open: &While) -> Option<Counter> {
+        let (position, [bound, step], predicate) = self.counter_shape(open)?;
+        let initial = self.term(open.initial[position]);
+        let ty = self.arena.type_of(initial);
+        let values = [initial, bound, step].map(|term| self.arena.signed_value(term));
+        let [(lower, has_lower), (bound, has_bound), (step, has_step)] = values;
+        let upper = bound + i128::from(predicate == IntPredicate::Sle);
+        let unsigned = predicate == IntPredicate::Ult;
+        let counts = Cond::all([
+            has_step,
+            step.clone().at_least(1),
+            (upper.clone() + step.clone() - 1).below(Interval::of(ty).high + 1),
+            if unsigned {
+                Cond::all([lower.clone().at_least(0), upper.clone().at_least(0)])
+            } else {
+                true.into()
+            },
+        ]);
+        let counts = self.arena.settle(&counts);
+        if !self.scope.required.state(&counts) {
+            self.lessons.keeps_while |= self.side == Side::Source;
+            if self.lessons.keeps_while {
+                return None;
+            }
+            self.require(counts, "a counter that overflows");
+        }
+        self.require(Cond::all([has_lower, has_bound]), "a branch on poison");
+        Some(Counter { position, ty, bounds: [lower, upper, step] })
+    }
+
+    pub(super) fn recovered_loop(
+        &mut self,
+        open: &'a While,
+        counter: Counter,
+    ) -> Built<Vec<Binding>> {
+        let Counter { position, ty, bounds } = counter;
+        let [lower, upper, step] = bounds.clone();
+        let (mut parameters, mut initial) =
+            (open.before.parameters.clone(), self.bindings(&open.initial));
+        parameters.remove(position);
+        initial.remove(position);
+        let slots = self.carry(&parameters, initial);
+        let before = |this: &mut Self, count: Index, mut carried: Vec<Binding>| {
+            carried.insert(position, Binding::Scalar(this.arena.affine(count, ty)));
+            this.block(&open.before, &carried)
+        };
+        let last = self.count(bounds, &slots, false, |this, var, carried| {
+            let passed = before(this, Expr::leaf(var), carried)?;
+            let mut next = this.block(&open.after, &passed)?;
+            next.remove(position);
+            Ok(next)
+        })?;
+        let trips = (upper - lower.clone()).ceil_div(step.clone()).maximum(Expr::constant(0));
+        before(self, lower + trips * step, last)
+    }
+
+    /// The counter's position, its bound and step, and how it is compared with the bound.
+    fn counter_shape(&mut self, open: &While) -> Option<(usize, [Term; 2], IntPredicate)> {
+        use IntPredicate::*;
+        let mut tested = Vec::new();
+        open.cond.visit(&mut |value| tested.push(value));
+        let test = tested.into_iter().exactly_one().ok()?;
+        let Some(Kind::Scalar { op: Op::CmpI(predicate), operands, .. }) = definition(open, test)
+        else {
+            return None;
+        };
+        let exits = open.cond == !Cond::truth(test);
+        let (counter, bound, predicate) = match (*predicate, exits) {
+            _ if !exits && open.cond != Cond::truth(test) => return None,
+            (Slt | Sle | Ult, false) => (operands[0], operands[1], *predicate),
+            (Sgt, false) | (Sle, true) => (operands[1], operands[0], Slt),
+            (Sge, true) => (operands[0], operands[1], Slt),
+            (Sgt, true) => (operands[0], operands[1], Sle),
+            _ => return None,
+        };
+        let position = open.before.parameters.iter().position(|p| *p == counter)?;
+        let next = passed_as(open, open.after.yields[position]);
+        let Some(Kind::Scalar { op: Op::Add, operands, flags }) = definition(open, next) else {
+            return None;
+        };
+        let step = match [operands[0], operands[1]].map(|operand| passed_as(open, operand)) {
+            [first, step] | [step, first] if first == counter => step,
+            _ => return None,
+        };
+        let narrow = self.frame.function.type_of(counter).scalar()?.width() <= 64;
+        let terms = [self.invariant(open, bound)?, self.invariant(open, step)?];
+        (narrow && !flags.contains(Flags::NUW)).then_some((position, terms, predicate))
+    }
+
+    fn invariant(&mut self, open: &While, value: Value) -> Option<Term> {
+        match definition(open, value) {
+            Some(Kind::Const(bits)) => Some(
+                self.arena
+                    .add(Node::Const(bits.clone()), self.frame.function.type_of(value).scalar()?),
+            ),
+            None if !open.before.parameters.contains(&value) => Some(self.term(value)),
+            _ => None,
+        }
+    }
+}
+
+/// The value of `before` that a parameter of `after` receives, or else the value itself.
+fn passed_as(open: &While, value: Value) -> Value {
+    open.after
+        .parameters
+        .iter()
+        .position(|p| *p == value)
+        .map_or(value, |at| open.before.yields[at])
+}
+
+/// What defines `value`, if a statement of the loop does.
+fn definition(open: &While, value: Value) -> Option<&Kind> {
+    let mut statements = open.before.statements.iter().chain(&open.after.statements);
+    statements.find(|statement| statement.results.contains(&value)).map(|statement| &statement.kind)
+}

@@ -1,0 +1,201 @@
+//! Calls, and ops without semantics.
+//!
+//! An event is an unknown function of the events before it, its operands and the memory that it
+//! can see. That memory and the next history are unknown functions of the event. Two programs
+//! that end with the same history under all such functions had the same events.
+
+use super::{
+    Binding, Builder, Built, Frame,
+    buffers::{Allocated, Base, Buffer},
+};
+use crate::{
+    ir::{BufferType, Effects, Expr, Name, Scalar, Term, Type, Value},
+    problem::Side,
+    prove::{
+        arena::{HANDLE, Index, Interval, Role, Root, Variance},
+        normal::{Action, print::Numbered},
+    },
+};
+use indexmap::IndexSet;
+use itertools::Itertools;
+use std::rc::Rc;
+
+impl Builder<'_> {
+    pub(super) fn call(
+        &mut self,
+        name: &Name,
+        arguments: &[Value],
+        results: &[Value],
+    ) -> Built<Vec<Binding>> {
+        let caller = self.frame.function.name.clone();
+        let callee = self.program.module.functions.get(name);
+        let recursive = *name == caller || self.callers.contains(name);
+        let Some(callee) = callee.filter(|_| !recursive) else {
+            self.lessons.recursive.extend(recursive.then(|| name.clone()));
+            return Ok(self.opaque(
+                &format!("call @{name}").into(),
+                arguments,
+                Effects::Any,
+                results,
+            ));
+        };
+        let arguments = self.bindings(arguments);
+        self.callers.push(caller);
+        let outer = std::mem::replace(&mut self.frame, Frame::new(callee, self.side));
+        let results = self.block(&callee.body, &arguments)?;
+        self.free_stack();
+        self.frame = outer;
+        self.callers.pop();
+        Ok(results)
+    }
+
+    pub(super) fn opaque(
+        &mut self,
+        name: &Name,
+        values: &[Value],
+        effects: Effects,
+        results: &[Value],
+    ) -> Vec<Binding> {
+        let (mut operands, mut roots) = (Vec::new(), Vec::new());
+        for binding in self.bindings(values) {
+            match binding {
+                Binding::Scalar(term) => operands.push(term),
+                Binding::Buffer(memref) if !memref.by_value => {
+                    operands.push(self.handle(&memref, true))
+                }
+                Binding::Buffer(tensor) => {
+                    operands.extend(self.size_terms(&tensor));
+                    // A copy has poison outside its bounds, whatever the original was made from.
+                    roots.extend(self.duplicate(&tensor).root());
+                }
+            }
+        }
+        let outcome = match effects {
+            Effects::None if values.is_empty() => self.arena.apply(name, &[], HANDLE, false),
+            Effects::None => self.unknown_function(name.clone(), operands, roots),
+            Effects::Prints | Effects::Any => {
+                self.event(name.clone(), operands, roots, effects == Effects::Any)
+            }
+        };
+        let function = self.frame.function;
+        let result = |(position, &value): (usize, &Value)| {
+            let name = format!("result{position}");
+            match function.type_of(value) {
+                Type::Buffer(ty) => {
+                    let handle = self.arena.apply(&name, &[outcome], HANDLE, false);
+                    Binding::Buffer(self.unknown_buffer(handle, ty))
+                }
+                Type::Scalar(ty) => Binding::Scalar(self.arena.apply(&name, &[outcome], *ty, true)),
+                Type::Opaque(_) => {
+                    Binding::Scalar(self.arena.apply(&name, &[outcome], HANDLE, false))
+                }
+            }
+        };
+        results.iter().enumerate().map(result).collect()
+    }
+
+    /// Adds an event to the history, and gives the new history.
+    pub(super) fn event(
+        &mut self,
+        name: Name,
+        mut operands: Vec<Term>,
+        mut roots: Vec<Root>,
+        touches_memory: bool,
+    ) -> Term {
+        let world = self.arena.root(Role::World, HANDLE, 0);
+        operands.push(self.load(world, Vec::new()));
+        let escaped = self.escaped.iter().filter(|(_, exposed)| *exposed).map(|(root, _)| *root);
+        let seen = self
+            .lessons
+            .exposed
+            .iter()
+            .copied()
+            .chain(escaped)
+            .filter(|_| touches_memory)
+            .collect_vec();
+        roots.extend(&seen);
+        let history = self.unknown_function(name, operands, roots);
+        self.store(world, Vec::new(), history);
+        for (position, root) in seen.into_iter().enumerate() {
+            let contents =
+                self.arena.apply(&format!("memory{position}"), &[history], HANDLE, false);
+            self.emit(Action::Fill { root, contents });
+        }
+        history
+    }
+
+    /// A term for the identity of a memref. With `expose`, opaque ops can reach it from now on.
+    pub(super) fn handle(&mut self, buffer: &Buffer, expose: bool) -> Term {
+        let mut operands = self.size_terms(buffer);
+        let name = match &buffer.base {
+            Base::Handle(handle) => return *handle,
+            Base::Root { root, .. } => self.name_root(*root, expose),
+            Base::View { source, coordinates, subscripts } => {
+                let identity =
+                    subscripts.iter().map(Expr::as_leaf).eq(coordinates.iter().copied().map(Some));
+                if identity && buffer.sizes == source.sizes && !self.lessons.opaque_memory {
+                    return self.handle(source, expose);
+                }
+                let mut leaves: IndexSet<Term> = coordinates.iter().copied().collect();
+                let mut number = |leaf| Expr::leaf(Numbered(leaves.insert_full(leaf).0));
+                let map = subscripts.iter().map(|subscript| subscript.map(&mut number)).join(", ");
+                operands.extend(leaves.into_iter().skip(coordinates.len()));
+                operands.push(self.handle(source, expose));
+                format!("view{}({map})", coordinates.len())
+            }
+        };
+        self.arena.apply(&name, &operands, HANDLE, false)
+    }
+
+    /// The buffer that an opaque op or an unresolved choice gave.
+    pub(super) fn unknown_buffer(&mut self, handle: Term, ty: &BufferType) -> Rc<Buffer> {
+        let size = |(axis, size): (usize, &Option<i64>)| -> Index {
+            size.map(Expr::constant).unwrap_or_else(|| {
+                let size =
+                    self.arena.apply(&format!("size{axis}"), &[handle], Scalar::Index, false);
+                self.arena.narrow(size, Interval { low: 0, ..Interval::SIZES });
+                Expr::leaf(size)
+            })
+        };
+        let sizes = ty.shape.iter().enumerate().map(size).collect();
+        if !ty.by_value {
+            return Buffer::new(Base::Handle(handle), sizes, ty);
+        }
+        let tensor = self.tensor(sizes, ty.element);
+        self.emit(Action::Fill {
+            root: tensor.root().expect("a new tensor is a root"),
+            contents: handle,
+        });
+        tensor
+    }
+
+    fn name_root(&mut self, root: Root, expose: bool) -> String {
+        let Some(allocation) = self.allocations.get(&root) else {
+            self.lessons.exposed.extend(expose.then_some(root));
+            return format!("{:?}", self.arena.info(root).role);
+        };
+        let name = match &allocation.kind {
+            Allocated::Memref(site, storage) => {
+                *self.lessons.escaping.entry(site.clone()).or_default() |= expose;
+                format!("{:?} {storage:?}", self.arena.info(root).role)
+            }
+            Allocated::Constant(name) => format!("{:?}", Role::Global(name.clone())),
+            Allocated::Tensor => unreachable!("a tensor has no identity"),
+        };
+        // Handing on a dangling buffer need not be undefined, so the source gets no such excuse.
+        if allocation.freed && self.side == Side::Target {
+            self.require(false.into(), "a use of a freed buffer");
+        }
+        name
+    }
+
+    fn unknown_function(&mut self, function: Name, operands: Vec<Term>, roots: Vec<Root>) -> Term {
+        let var = self.arena.var(HANDLE, Variance::Data, false);
+        self.emit(Action::Opaque { var, function, operands, roots });
+        var
+    }
+
+    fn size_terms(&mut self, buffer: &Buffer) -> Vec<Term> {
+        buffer.sizes.iter().map(|size| self.arena.affine(size.clone(), Scalar::Index)).collect()
+    }
+}

@@ -1,0 +1,392 @@
+//! Builds the normal forms of a pair.
+//!
+//! The builder is optimistic: it updates tensors in place, takes a carried buffer to stay the same
+//! and an allocation to stay private. When it finds that it was wrong, it records the lesson and
+//! starts again, so only a build that learned nothing is kept.
+
+mod branches;
+mod buffers;
+mod carried;
+mod counted;
+mod events;
+mod loops;
+mod scalars;
+
+use super::{Action, Step};
+use crate::{
+    ir::{
+        self, Block, Cond, Expr, Function, Kind, Name, Origin, Scalar, Statement, Term, Type, Value,
+    },
+    limits::{Deadline, with_stack},
+    problem::{Problem, Program, Side},
+    prove::{
+        Stuck,
+        arena::{Arena, Guard, HANDLE, Index, Interval, Role, Root, Variance},
+        facts::Facts,
+    },
+};
+use buffers::{Allocation, Base, Buffer};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::{collections::BTreeSet, rc::Rc};
+
+/// Inlining may not make a function longer than this many statements.
+const MAX_STATEMENTS: usize = 8_000_000;
+
+/// Both programs in normal form.
+pub struct Forms {
+    pub arena: Arena,
+    /// The source, then the target.
+    pub steps: [Vec<Step>; 2],
+    pub inputs: Vec<(Term, Input)>,
+    /// What is assumed of the inputs.
+    pub facts: Facts,
+    /// The defined functions that were not inlined.
+    pub relies_on: Vec<Name>,
+}
+
+/// What a variable of the function's entry stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Input {
+    Argument(usize),
+    Size { argument: usize, axis: usize },
+}
+
+/// Builds both forms in one arena. They hold for the inputs that meet `assumed`.
+pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Result<Forms, Stuck> {
+    let mut arena = Arena::default();
+    let (arguments, inputs) = arguments(&mut arena, problem.source.function);
+    let mut facts = Facts::default();
+    for &(term, _) in &inputs {
+        let ty = arena.type_of(term);
+        let natural = problem.assumptions.nonnegative && !ty.is_float() && ty.width() > 1;
+        if natural && ty.width() > 64 {
+            let zero = arena.int(0, ty);
+            facts.add(&Cond::truth(arena.compare(ir::IntPredicate::Sge, term, zero)));
+        } else if natural {
+            arena.narrow(term, Interval::NATURAL);
+        }
+    }
+    let term_of = |input| inputs.iter().find(|(_, known)| *known == input).expect("an input").0;
+    for part in assumed.map(&mut |input| Expr::leaf(term_of(input))).conjuncts() {
+        facts.add(part);
+        if let Cond::NonNegative(expr) = part
+            && let Some(term) = (expr.clone() - expr.offset()).as_leaf()
+        {
+            arena.narrow(term, Interval { low: -expr.offset(), ..Interval::NATURAL });
+        }
+    }
+    let mut lessons = Lessons::default();
+    loop {
+        let known = lessons.clone();
+        let mut side = |side, program| {
+            Builder::new(&mut arena, &mut lessons, side, program, deadline).function(&arguments)
+        };
+        let (source, target) =
+            (side(Side::Source, problem.source), side(Side::Target, problem.target));
+        if lessons == known {
+            let steps = [source?, target?];
+            let relies_on = lessons.recursive.into_iter().collect();
+            return Ok(Forms { arena, steps, inputs, facts, relies_on });
+        }
+    }
+}
+
+fn arguments(arena: &mut Arena, function: &Function) -> (Vec<Binding>, Vec<(Term, Input)>) {
+    let mut inputs = Vec::new();
+    let mut bind = |(argument, &value): (usize, &Value)| match function.type_of(value) {
+        Type::Buffer(ty) => {
+            let size = |(axis, size): (usize, &Option<i64>)| {
+                size.map(Expr::constant).unwrap_or_else(|| {
+                    let var = arena.var(Scalar::Index, Variance::Fixed, false);
+                    arena.narrow(var, Interval { low: 0, ..Interval::SIZES });
+                    inputs.push((var, Input::Size { argument, axis }));
+                    Expr::leaf(var)
+                })
+            };
+            let sizes = ty.shape.iter().enumerate().map(size).collect();
+            let root = arena.root(Role::Argument(argument), ty.element, ty.shape.len());
+            Binding::Buffer(Buffer::new(Base::Root { root, version: 0 }, sizes, ty))
+        }
+        ty => {
+            let var = arena.var(ty.scalar().unwrap_or(HANDLE), Variance::Fixed, false);
+            inputs.extend(ty.scalar().map(|_| (var, Input::Argument(argument))));
+            Binding::Scalar(var)
+        }
+    };
+    let arguments = function.body.parameters.iter().enumerate().map(&mut bind).collect();
+    (arguments, inputs)
+}
+
+/// The place in a program that a lesson is about.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Site(bool, Name, Value);
+
+#[derive(Clone, Default, PartialEq)]
+struct Lessons {
+    /// Tensor updates whose original is still needed.
+    copies: FxHashSet<Site>,
+    /// Carried memrefs that change.
+    varying: FxHashSet<Site>,
+    /// Allocations whose identity shows, and whether an opaque op can reach them.
+    escaping: FxHashMap<Site, bool>,
+    /// The arguments and globals that an opaque op can reach, in either program.
+    exposed: BTreeSet<Root>,
+    /// The target frees a buffer in a way that cannot be followed, so each access to an exposed
+    /// buffer is an event.
+    opaque_memory: bool,
+    /// The source has a `while` that looks counted but may overflow.
+    keeps_while: bool,
+    recursive: BTreeSet<Name>,
+}
+
+#[derive(Clone)]
+enum Binding {
+    /// Also a value without semantics, as a handle.
+    Scalar(Term),
+    Buffer(Rc<Buffer>),
+}
+
+/// One call of a function.
+struct Frame<'a> {
+    function: &'a Function,
+    values: Vec<Option<Binding>>,
+    /// Empty in the target, which may assume nothing about sizes.
+    sizes: Vec<bool>,
+    stack_roots: Vec<Root>,
+}
+
+/// Where in the nest of blocks the builder is.
+#[derive(Clone, Default)]
+struct Scope {
+    /// Numbers for the block and for the innermost loop. Both are zero at the top.
+    block: usize,
+    level: usize,
+    /// The symbolic trip counts of the loops that directly enclose the block.
+    nest: Vec<Index>,
+    required: Facts,
+}
+
+struct Builder<'a> {
+    arena: &'a mut Arena,
+    lessons: &'a mut Lessons,
+    side: Side,
+    program: Program<'a>,
+    deadline: Deadline,
+    frame: Frame<'a>,
+    callers: Vec<Name>,
+    scope: Scope,
+    steps: Vec<Step>,
+    origin: &'a Origin,
+    /// A source of numbers for blocks and versions, which also measures the work done.
+    counter: usize,
+    allocations: FxHashMap<Root, Allocation>,
+    /// The version that each tensor root holds now.
+    versions: FxHashMap<Root, usize>,
+    /// The updates that overwrote each version.
+    overwritten_by: Vec<(usize, Site)>,
+    /// The variable that each cell is known to hold, and the loop in which it was loaded.
+    held: FxHashMap<Root, (Term, usize)>,
+    /// The escaped allocations so far, and whether each is exposed.
+    escaped: Vec<(Root, bool)>,
+}
+
+type Built<T = ()> = Result<T, Stuck>;
+
+impl<'a> Frame<'a> {
+    fn new(function: &'a Function, side: Side) -> Self {
+        let sizes = if side == Side::Source { ir::sizes(function) } else { Vec::new() };
+        Frame { function, values: vec![None; function.types.len()], sizes, stack_roots: Vec::new() }
+    }
+}
+
+impl<'a> Builder<'a> {
+    fn new(
+        arena: &'a mut Arena,
+        lessons: &'a mut Lessons,
+        side: Side,
+        program: Program<'a>,
+        deadline: Deadline,
+    ) -> Self {
+        Builder {
+            arena,
+            lessons,
+            side,
+            program,
+            deadline,
+            frame: Frame::new(program.function, side),
+            callers: Vec::new(),
+            scope: Scope::default(),
+            steps: Vec::new(),
+            origin: &program.function.origin,
+            counter: 0,
+            allocations: FxHashMap::default(),
+            versions: FxHashMap::default(),
+            overwritten_by: Vec::new(),
+            held: FxHashMap::default(),
+            escaped: Vec::new(),
+        }
+    }
+
+    fn function(mut self, arguments: &[Binding]) -> Built<Vec<Step>> {
+        let results = self.block(&self.program.function.body, arguments)?;
+        self.free_stack();
+        for (position, result) in results.iter().enumerate() {
+            self.give_result(position, result);
+        }
+        Ok(self.steps)
+    }
+
+    fn give_result(&mut self, position: usize, result: &Binding) {
+        let value = match result {
+            Binding::Scalar(term) => *term,
+            Binding::Buffer(buffer) if !buffer.by_value => self.handle(buffer, false),
+            Binding::Buffer(tensor) => {
+                let shape = self.arena.root(Role::Shape(position), Scalar::Index, 1);
+                for (axis, size) in tensor.sizes.iter().enumerate() {
+                    let size = self.arena.affine(size.clone(), Scalar::Index);
+                    self.store(shape, vec![Expr::constant(axis as i128)], size);
+                }
+                let root =
+                    self.arena.root(Role::Result(position), tensor.element, tensor.sizes.len());
+                return self.copy(tensor, root);
+            }
+        };
+        let root = self.arena.root(Role::Result(position), self.arena.type_of(value), 0);
+        self.store(root, Vec::new(), value);
+    }
+
+    /// Runs a block in the present scope, and gives what it yields.
+    fn block(&mut self, block: &'a Block, arguments: &[Binding]) -> Built<Vec<Binding>> {
+        let origin = self.origin;
+        self.define(&block.parameters, arguments.iter().cloned());
+        for statement in &block.statements {
+            self.origin = &statement.origin;
+            if self.fresh_number() > MAX_STATEMENTS {
+                return Err(self.stuck("the function is too long once its calls are inlined"));
+            }
+            if self.counter.is_multiple_of(1024) && self.deadline.passed() {
+                return Err(Stuck::timeout());
+            }
+            let results = with_stack(|| self.statement(statement))?;
+            self.define(&statement.results, results);
+        }
+        self.origin = origin;
+        Ok(self.bindings(&block.yields))
+    }
+
+    fn statement(&mut self, statement: &'a Statement) -> Built<Vec<Binding>> {
+        let function = self.frame.function;
+        let ty = || function.type_of(statement.results[0]);
+        let scalar = || ty().scalar().unwrap_or(HANDLE);
+        let term = match &statement.kind {
+            Kind::Const(bits) => self.arena.add(ir::Node::Const(bits.clone()), scalar()),
+            Kind::Poison => self.arena.add(ir::Node::Poison, scalar()),
+            Kind::Scalar { op, flags, operands } => self.op(*op, *flags, operands, scalar()),
+            Kind::Affine(expr) => self.affine(expr, scalar()),
+            Kind::Dim { buffer, axis } => {
+                let size = self.buffer(*buffer).sizes[*axis].clone();
+                self.arena.affine(size, Scalar::Index)
+            }
+            Kind::Load { buffer, subscripts } => {
+                let subscripts = self.indices(subscripts);
+                self.read(&self.buffer(*buffer), subscripts)
+            }
+            Kind::Store { buffer, subscripts, value } => {
+                let subscripts = self.indices(subscripts);
+                self.write(&self.buffer(*buffer), subscripts, self.term(*value));
+                return Ok(Vec::new());
+            }
+            Kind::Require { cond, failure } => {
+                let guard = self.guard(cond);
+                self.require(guard, failure);
+                return Ok(Vec::new());
+            }
+            Kind::Free(buffer) => {
+                self.free(&self.buffer(*buffer));
+                return Ok(Vec::new());
+            }
+            Kind::Alloc { sizes, storage, contents } => {
+                let buffer = self.alloc(statement.results[0], sizes, *storage, contents)?;
+                return Ok(vec![Binding::Buffer(buffer)]);
+            }
+            Kind::Global(name) => return Ok(vec![Binding::Buffer(self.global(name)?)]),
+            Kind::View(view) => return Ok(vec![Binding::Buffer(self.view(view))]),
+            Kind::For(counted) => return self.counted_loop(counted),
+            Kind::While(open) => return self.open_loop(open),
+            Kind::If { cond, then, otherwise } => return self.branch(cond, [then, otherwise]),
+            Kind::Call { callee, arguments } => {
+                return self.call(callee, arguments, &statement.results);
+            }
+            Kind::Opaque(op) => {
+                return Ok(self.opaque(&op.identity, &op.operands, op.effects, &statement.results));
+            }
+        };
+        Ok(vec![Binding::Scalar(term)])
+    }
+
+    fn define(&mut self, values: &[Value], bindings: impl IntoIterator<Item = Binding>) {
+        for (value, binding) in values.iter().zip(bindings) {
+            if let (Binding::Scalar(term), Some(true)) =
+                (&binding, self.frame.sizes.get(value.0 as usize))
+            {
+                self.assume_size(*term);
+            }
+            self.frame.values[value.0 as usize] = Some(binding);
+        }
+    }
+
+    fn binding(&self, value: Value) -> &Binding {
+        self.frame.values[value.0 as usize].as_ref().expect("a value is defined before its use")
+    }
+
+    fn bindings(&self, values: &[Value]) -> Vec<Binding> {
+        values.iter().map(|&value| self.binding(value).clone()).collect()
+    }
+
+    fn term(&self, value: Value) -> Term {
+        match self.binding(value) {
+            Binding::Scalar(term) => *term,
+            Binding::Buffer(_) => unreachable!("import checks types"),
+        }
+    }
+
+    fn buffer(&self, value: Value) -> Rc<Buffer> {
+        match self.binding(value) {
+            Binding::Buffer(buffer) => buffer.clone(),
+            Binding::Scalar(_) => unreachable!("import checks types"),
+        }
+    }
+
+    fn site(&self, value: Value) -> Site {
+        Site(self.side == Side::Source, self.frame.function.name.clone(), value)
+    }
+
+    fn fresh_number(&mut self) -> usize {
+        self.counter += 1;
+        self.counter
+    }
+
+    fn emit(&mut self, action: Action) {
+        self.steps.push(Step { action, origin: self.origin.clone() });
+    }
+
+    fn require(&mut self, guard: Guard, failure: &'static str) {
+        if !self.scope.required.state(&guard) {
+            self.scope.required.add(&guard);
+            self.emit(Action::Require { guard, failure });
+        }
+    }
+
+    /// Collects the steps of an inner block.
+    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> (Vec<Step>, T) {
+        let (outer_steps, outer_scope) = (std::mem::take(&mut self.steps), self.scope.clone());
+        self.scope.block = self.fresh_number();
+        let result = inner(self);
+        self.scope = outer_scope;
+        (std::mem::replace(&mut self.steps, outer_steps), result)
+    }
+
+    fn stuck(&self, reason: &str) -> Stuck {
+        Stuck::new(reason, Some(self.origin))
+    }
+}

@@ -1,0 +1,310 @@
+//! The normal form: a function as steps on buffers that do not overlap.
+//!
+//! Pure ops float as terms, so their order, place and repetition no longer show. Calls are inlined
+//! and views resolved. Carried values, results and the history of events live in roots, so that
+//! memory is the only state. Every step is total, and all undefined behavior is a `Require`.
+
+mod build;
+mod print;
+mod prune;
+mod substitute;
+
+pub use build::{Forms, Input, build};
+pub use print::{Printer, print};
+pub use prune::prune;
+pub use substitute::Substitution;
+
+use super::arena::{Arena, Guard, Index, Root};
+use crate::{
+    ir::{Cond, Expr, Name, Origin, Term},
+    limits::with_stack,
+};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub action: Action,
+    pub origin: Origin,
+}
+
+/// A variable that a step defines is visible after it, in that block and below.
+#[derive(Clone, Debug)]
+pub enum Action {
+    /// A local root starts anew, full of poison. Only the rest of this block uses it.
+    Alloc(Root),
+    Load {
+        var: Term,
+        place: Place,
+    },
+    Store {
+        place: Place,
+        value: Term,
+    },
+    /// Replaces all cells.
+    Fill {
+        root: Root,
+        contents: Term,
+    },
+    /// Defines `var` as an unknown function of the operands and of the contents of the roots.
+    Opaque {
+        var: Term,
+        function: Name,
+        operands: Vec<Term>,
+        roots: Vec<Root>,
+    },
+    Require {
+        guard: Guard,
+        failure: &'static str,
+    },
+    For(Box<Loop>),
+    If {
+        guard: Guard,
+        then: Vec<Step>,
+        otherwise: Vec<Step>,
+    },
+    /// Runs `before`, and while the guard holds, `after` and `before` again. The guard and `after`
+    /// see the variables of `before`.
+    While {
+        before: Vec<Step>,
+        guard: Guard,
+        after: Vec<Step>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub root: Root,
+    pub subscripts: Vec<Index>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Loop {
+    pub var: Term,
+    pub lower: Index,
+    pub upper: Index,
+    /// Positive.
+    pub step: Index,
+    pub body: Vec<Step>,
+    /// For a parallel loop, the roots of its reductions.
+    pub parallel: Option<Vec<Root>>,
+}
+
+impl Loop {
+    /// A sequential loop with a new variable, from which `body` makes its steps.
+    pub fn new(
+        arena: &mut Arena,
+        [lower, upper, step]: [Index; 3],
+        body: impl FnOnce(&mut Arena, Index) -> Vec<Step>,
+    ) -> Loop {
+        let var = arena.induction_variable(&lower, &upper);
+        Loop { var, lower, upper, step, body: body(arena, Expr::leaf(var)), parallel: None }
+    }
+
+    /// The trip count, or a number below one if the loop is empty.
+    pub fn trips(&self) -> Index {
+        (self.upper.clone() - self.lower.clone()).ceil_div(self.step.clone())
+    }
+
+    /// The trip count.
+    pub fn count(&self) -> Index {
+        self.trips().maximum(Expr::constant(0))
+    }
+
+    pub fn is_empty(&self) -> Guard {
+        self.lower.clone().at_least(self.upper.clone())
+    }
+
+    pub fn bounds(&self) -> [Index; 3] {
+        [self.lower.clone(), self.upper.clone(), self.step.clone()]
+    }
+
+    /// That the loop has an iteration at `value`.
+    pub fn reaches(&self, value: &Index) -> Guard {
+        let distance = value.clone() - self.lower.clone();
+        let aligned = distance.clone().modulo(self.step.clone()).equals(0);
+        Cond::all([distance.at_least(0), value.clone().below(self.upper.clone()), aligned])
+    }
+
+    /// What holds in the body.
+    pub fn domain(&self) -> Guard {
+        self.reaches(&Expr::leaf(self.var))
+    }
+
+    /// A copy of the body for the iteration at `value`.
+    pub fn body_at(&self, arena: &mut Arena, value: Index) -> Vec<Step> {
+        Substitution::of(self.var, value).steps(arena, &self.body)
+    }
+
+    /// The same body over other bounds.
+    pub fn over(&self, arena: &mut Arena, bounds: [Index; 3]) -> Loop {
+        Loop::new(arena, bounds, |arena, var| self.body_at(arena, var))
+    }
+}
+
+impl From<Loop> for Action {
+    fn from(counted: Loop) -> Action {
+        Action::For(Box::new(counted))
+    }
+}
+
+impl Step {
+    /// Another step that came from the same op.
+    pub fn doing(&self, action: Action) -> Step {
+        Step { action, origin: self.origin.clone() }
+    }
+
+    pub fn is_require(&self) -> bool {
+        matches!(self.action, Action::Require { .. })
+    }
+
+    /// The step and all inside it.
+    pub fn walk(&self) -> impl Iterator<Item = &Step> {
+        walk(std::slice::from_ref(self))
+    }
+
+    /// Whether a run may stay in this step for ever.
+    pub fn may_hang(&self) -> bool {
+        self.walk().any(|step| matches!(step.action, Action::While { .. }))
+    }
+
+    pub fn as_loop(&self) -> Option<&Loop> {
+        match &self.action {
+            Action::For(counted) => Some(counted),
+            _ => None,
+        }
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = &Vec<Step>> {
+        let blocks = match &self.action {
+            Action::For(counted) => [Some(&counted.body), None],
+            Action::If { then, otherwise, .. } => [Some(then), Some(otherwise)],
+            Action::While { before, after, .. } => [Some(before), Some(after)],
+            _ => [None, None],
+        };
+        blocks.into_iter().flatten()
+    }
+
+    pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Vec<Step>> {
+        let blocks = match &mut self.action {
+            Action::For(counted) => [Some(&mut counted.body), None],
+            Action::If { then, otherwise, .. } => [Some(then), Some(otherwise)],
+            Action::While { before, after, .. } => [Some(before), Some(after)],
+            _ => [None, None],
+        };
+        blocks.into_iter().flatten()
+    }
+
+    /// The variable that the step itself defines.
+    pub fn defines(&self) -> Option<Term> {
+        match &self.action {
+            Action::Load { var, .. } | Action::Opaque { var, .. } => Some(*var),
+            Action::For(counted) => Some(counted.var),
+            _ => None,
+        }
+    }
+
+    /// The root that the step itself changes.
+    pub fn writes(&self) -> Option<Root> {
+        match &self.action {
+            Action::Store { place: Place { root, .. }, .. } | Action::Fill { root, .. } => {
+                Some(*root)
+            }
+            _ => None,
+        }
+    }
+
+    /// The roots that the step itself reads.
+    pub fn reads(&self) -> &[Root] {
+        match &self.action {
+            Action::Load { place, .. } => std::slice::from_ref(&place.root),
+            Action::Opaque { roots, .. } => roots,
+            _ => &[],
+        }
+    }
+
+    /// The subscripts of a load or a store.
+    pub fn subscripts(&self) -> &[Index] {
+        match &self.action {
+            Action::Load { place, .. } | Action::Store { place, .. } => &place.subscripts,
+            _ => &[],
+        }
+    }
+
+    /// What holds in each of the step's [blocks](Self::blocks).
+    pub fn guards(&self) -> Vec<Guard> {
+        match &self.action {
+            Action::For(counted) => vec![counted.domain()],
+            Action::If { guard, .. } => vec![guard.clone(), !guard.clone()],
+            Action::While { guard, .. } => vec![true.into(), guard.clone()],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Calls `visit` on the step's own subscripts, bounds and comparisons.
+    pub fn expressions(&self, visit: &mut impl FnMut(&Index)) {
+        match &self.action {
+            Action::For(counted) => {
+                [&counted.lower, &counted.upper, &counted.step].into_iter().for_each(visit)
+            }
+            Action::Require { guard, .. }
+            | Action::If { guard, .. }
+            | Action::While { guard, .. } => guard.visit_exprs(&mut |expr| visit(expr)),
+            _ => self.subscripts().iter().for_each(visit),
+        }
+    }
+
+    /// Calls `visit` on the terms that the step itself uses.
+    pub fn uses(&self, visit: &mut impl FnMut(Term)) {
+        self.expressions(&mut |expr| expr.visit(visit));
+        match &self.action {
+            Action::Store { value, .. } | Action::Fill { contents: value, .. } => visit(*value),
+            Action::Opaque { operands, .. } => operands.iter().copied().for_each(visit),
+            _ => {}
+        }
+    }
+}
+
+/// The steps and all inside them, each before its blocks.
+pub fn walk(steps: &[Step]) -> impl Iterator<Item = &Step> {
+    let mut pending = vec![steps.iter()];
+    std::iter::from_fn(move || {
+        loop {
+            let Some(step) = pending.last_mut()?.next() else {
+                pending.pop();
+                continue;
+            };
+            let start = pending.len();
+            pending.extend(step.blocks().map(|block| block.iter()));
+            pending[start..].reverse();
+            return Some(step);
+        }
+    })
+}
+
+/// The roots that the steps change and that outlive them, in the order of their first writes.
+pub fn written(steps: &[Step]) -> Vec<Root> {
+    let inner = allocated(steps);
+    walk(steps).filter_map(Step::writes).filter(|root| !inner.contains(root)).unique().collect()
+}
+
+/// The roots that live only inside the steps.
+pub fn allocated(steps: &[Step]) -> FxHashSet<Root> {
+    let root = |step: &Step| if let Action::Alloc(root) = step.action { Some(root) } else { None };
+    walk(steps).filter_map(root).collect()
+}
+
+/// Every term that the steps depend on, operands first.
+pub fn terms_of(arena: &Arena, steps: &[Step]) -> Vec<Term> {
+    let mut used = Vec::new();
+    walk(steps).for_each(|step| step.uses(&mut |term| used.push(term)));
+    arena.terms().reachable(used)
+}
+
+/// Drops the steps that `keep` rejects, inner ones first.
+fn retain(steps: &mut Vec<Step>, keep: &mut impl FnMut(&Step) -> bool) {
+    steps.retain_mut(|step| {
+        step.blocks_mut().for_each(|block| with_stack(|| retain(block, keep)));
+        keep(step)
+    });
+}

@@ -1,0 +1,187 @@
+//! The normal form as text.
+
+use super::{Action, Input, Place, Step};
+use crate::{
+    ir::{Expr, Node, Scalar, Term},
+    limits::with_stack,
+    prove::arena::{Arena, Guard, Index, Role, Root},
+};
+use indexmap::IndexSet;
+use itertools::Itertools;
+use std::fmt::{self, Write};
+
+/// A leaf that prints as `%n`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Numbered(pub usize);
+
+impl fmt::Display for Numbered {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "%{}", self.0)
+    }
+}
+
+/// Prints steps with each term defined before its first use. Terms and roots are numbered in the
+/// order of appearance, so two copies of the same steps print the same.
+pub struct Printer<'a> {
+    arena: &'a Arena,
+    /// Whether a term or a root is printed by number alone, as a parameter of the steps.
+    is_parameter: &'a dyn Fn(Term) -> bool,
+    name_roots: bool,
+    terms: IndexSet<Term>,
+    pub parameters: Vec<Term>,
+    pub roots: IndexSet<Root>,
+    pub text: String,
+    depth: usize,
+}
+
+/// The steps for people to read, after a line for each input.
+pub fn print(arena: &Arena, inputs: &[(Term, Input)], steps: &[Step]) -> String {
+    let mut printer = Printer { name_roots: true, ..Printer::new(arena, &|_| false) };
+    for (term, input) in inputs {
+        let name = match input {
+            Input::Argument(position) => format!("argument{position}"),
+            Input::Size { argument, axis } => format!("dim(argument{argument}, {axis})"),
+        };
+        let number = Numbered(printer.terms.insert_full(*term).0);
+        printer.line(format!("{number}: {} = {name}", arena.type_of(*term)));
+    }
+    printer.steps(steps);
+    printer.text
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(arena: &'a Arena, is_parameter: &'a dyn Fn(Term) -> bool) -> Self {
+        let (terms, parameters, roots, text) = Default::default();
+        Printer { arena, is_parameter, name_roots: false, terms, parameters, roots, text, depth: 0 }
+    }
+
+    pub fn steps(&mut self, steps: &[Step]) {
+        steps.iter().for_each(|step| with_stack(|| self.step(step)));
+    }
+
+    fn step(&mut self, step: &Step) {
+        let line = match &step.action {
+            Action::Alloc(root) => format!("alloc {}", self.root(*root)),
+            Action::Load { var, place } => {
+                let place = self.place(place);
+                format!("{} = load {place}", self.define(*var))
+            }
+            Action::Store { place, value } => {
+                format!("store {}, {}", self.term(*value), self.place(place))
+            }
+            Action::Fill { root, contents } => {
+                format!("fill {}, {}", self.term(*contents), self.root(*root))
+            }
+            Action::Opaque { var, function, operands, roots } => {
+                let operands = operands.iter().map(|&operand| self.term(operand)).join(", ");
+                let roots = roots.iter().map(|&root| self.root(root)).join(", ");
+                format!("{} = opaque {function:?}({operands}) reads [{roots}]", self.define(*var))
+            }
+            Action::Require { guard, .. } => format!("require {}", self.guard(guard)),
+            Action::For(counted) => {
+                let [lower, upper, step] =
+                    [&counted.lower, &counted.upper, &counted.step].map(|e| self.index(e));
+                let keyword = if counted.parallel.is_some() { "parallel" } else { "for" };
+                let head = format!(
+                    "{keyword} {} = {lower} to {upper} step {step} {{",
+                    self.define(counted.var)
+                );
+                self.block(head, &counted.body);
+                "}".into()
+            }
+            Action::If { guard, then, otherwise } => {
+                let head = format!("if {} {{", self.guard(guard));
+                self.block(head, then);
+                if !otherwise.is_empty() {
+                    self.block("} else {".into(), otherwise);
+                }
+                "}".into()
+            }
+            Action::While { before, guard, after } => {
+                self.block("loop {".into(), before);
+                let test = format!("}} while {} {{", self.guard(guard));
+                self.block(test, after);
+                "}".into()
+            }
+        };
+        self.line(line);
+    }
+
+    fn block(&mut self, head: String, steps: &[Step]) {
+        self.line(head);
+        self.depth += 1;
+        self.steps(steps);
+        self.depth -= 1;
+    }
+
+    fn line(&mut self, line: String) {
+        writeln!(self.text, "{:indent$}{line}", "", indent = 2 * self.depth)
+            .expect("a string has room");
+    }
+
+    fn define(&mut self, term: Term) -> Numbered {
+        Numbered(self.terms.insert_full(term).0)
+    }
+
+    fn term(&mut self, term: Term) -> Numbered {
+        if let Some(number) = self.terms.get_index_of(&term) {
+            return Numbered(number);
+        }
+        let ty = self.arena.type_of(term);
+        let definition = with_stack(|| match self.arena.node(term) {
+            _ if (self.is_parameter)(term) => {
+                self.parameters.push(term);
+                "parameter".into()
+            }
+            Node::Const(bits) => match ty {
+                Scalar::Float(format) => format!("{:?}", bits.to_f64(format)),
+                _ => bits.signed(ty).to_string(),
+            },
+            Node::Poison => "poison".into(),
+            Node::Var { .. } => "unknown".into(),
+            Node::Affine(expr) => self.index(expr),
+            Node::Op { op, flags, operands } => {
+                let flags = flags.iter_names().map(|(name, _)| format!(" {name}")).join("");
+                let operands = operands.iter().map(|&operand| self.term(operand)).join(", ");
+                format!("{op:?}({operands}){flags}").to_lowercase()
+            }
+            Node::Apply { function, operands, .. } => {
+                format!(
+                    "{function:?}({})",
+                    operands.iter().map(|&operand| self.term(operand)).join(", ")
+                )
+            }
+        });
+        let number = self.define(term);
+        self.line(format!("{number}: {ty} = {definition}"));
+        number
+    }
+
+    fn index(&mut self, expr: &Index) -> String {
+        expr.map(&mut |leaf| Expr::leaf(self.term(leaf))).to_string()
+    }
+
+    fn guard(&mut self, guard: &Guard) -> String {
+        guard.map(&mut |leaf| Expr::leaf(self.term(leaf))).to_string()
+    }
+
+    fn place(&mut self, place: &Place) -> String {
+        let subscripts = place.subscripts.iter().map(|subscript| self.index(subscript)).join(", ");
+        format!("{}[{subscripts}]", self.root(place.root))
+    }
+
+    fn root(&mut self, root: Root) -> String {
+        let number = self.roots.insert_full(root).0;
+        let info = self.arena.info(root);
+        match &info.role {
+            _ if !self.name_roots => format!("root{number}<{}x{}>", info.rank, info.element),
+            Role::Argument(position) => format!("argument{position}"),
+            Role::Global(name) => format!("@{name}"),
+            Role::Result(position) => format!("result{position}"),
+            Role::Shape(position) => format!("shape{position}"),
+            Role::Escaped(position) => format!("escaped{position}"),
+            Role::World => "events".into(),
+            Role::Local(_) => format!("local{number}"),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Turns parallel loops into sequential ones.
+//!
+//! In the source that picks one of the orders allowed, which is always sound. In the target it is
+//! sound if every order gives the same result: there is no race, and each reduction may be
+//! reordered. A race that the dependence query cannot rule out must be the source's race too.
+
+use super::dependence::may_conflict;
+use crate::{
+    ir::{Cond, Expr, Flags, Node, Op, Scalar},
+    limits::with_stack,
+    problem::Side,
+    prove::{
+        Stuck,
+        arena::{Arena, Index, Root},
+        facts::Facts,
+        normal::{Action, Loop, Step, Substitution, walk, written},
+        prover::Prover,
+    },
+};
+use std::slice::from_ref;
+
+/// Removes the parallel marks of the source and the target.
+pub fn sequentialize(
+    prover: &mut Prover,
+    facts: &Facts,
+    steps: &mut [Vec<Step>; 2],
+) -> Result<(), Stuck> {
+    let [source, target] = steps;
+    let mut pass =
+        Pass { prover, side: Side::Target, examine: true, doubtful: 0, counters: Some(Vec::new()) };
+    if walk(target).any(is_parallel) {
+        pass.prover.rules.insert("sequentialize");
+        pass.block(facts.clone(), target)?;
+    }
+    (pass.side, pass.examine, pass.doubtful) = (Side::Source, pass.doubtful > 0, 0);
+    if walk(source).any(is_parallel) {
+        pass.block(facts.clone(), source)?;
+    }
+    Ok(())
+}
+
+fn is_parallel(step: &Step) -> bool {
+    step.as_loop().is_some_and(|counted| counted.parallel.is_some())
+}
+
+struct Pass<'a> {
+    prover: &'a mut Prover,
+    side: Side,
+    /// Whether to look for races.
+    examine: bool,
+    /// How many loops so far may have a race.
+    doubtful: usize,
+    /// The counters of the enclosing loops. A `while` has none to tell its rounds apart.
+    counters: Option<Vec<Index>>,
+}
+
+impl Pass<'_> {
+    fn block(&mut self, mut facts: Facts, steps: &mut [Step]) -> Result<(), Stuck> {
+        for step in steps {
+            let outer = self.counters.clone();
+            match &step.action {
+                Action::Require { guard, .. } => facts.add(guard),
+                Action::For(counted) => {
+                    self.counters.iter_mut().for_each(|c| c.push(Expr::leaf(counted.var)))
+                }
+                Action::While { .. } => self.counters = None,
+                _ => {}
+            }
+            if is_parallel(step) {
+                self.parallel_loop(&facts, step)?;
+            }
+            let guards = step.guards();
+            for (block, guard) in step.blocks_mut().zip(guards) {
+                with_stack(|| self.block(facts.with(&guard), block))?;
+            }
+            self.counters = outer;
+        }
+        Ok(())
+    }
+
+    fn parallel_loop(&mut self, facts: &Facts, step: &mut Step) -> Result<(), Stuck> {
+        let may_race = self.examine && self.may_race(facts, step);
+        let Action::For(counted) = &mut step.action else { unreachable!("it is a loop") };
+        let reductions = counted.parallel.take().expect("it is parallel");
+        let arena = &mut self.prover.arena;
+        let reorderable =
+            counted.body.iter_mut().all(|step| license_reduction(arena, step, &reductions));
+        if self.side == Side::Target && !reorderable {
+            return Err(Stuck::new(
+                "the result of a parallel reduction may depend on its order",
+                Some(&step.origin),
+            ));
+        }
+        match &self.counters {
+            Some(counters) if may_race => {
+                self.doubtful += 1;
+                let mut roots = written(&counted.body);
+                roots.retain(|root| !reductions.contains(root));
+                let claims = Claims { number: self.doubtful, counters, roots, side: self.side };
+                claims.add(arena, &mut counted.body);
+            }
+            None if may_race && self.side == Side::Target => {
+                return Err(Stuck::new(format!("could not rule out {RACE}"), Some(&step.origin)));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn may_race(&mut self, facts: &Facts, step: &Step) -> bool {
+        let twin = Substitution::default().steps(&mut self.prover.arena, from_ref(step));
+        let [early, late]: [&Loop; 2] =
+            [step, &twin[0]].map(|step| step.as_loop().expect("it is a loop"));
+        let facts = facts.with(&Expr::leaf(early.var).below(Expr::leaf(late.var)));
+        may_conflict(
+            self.prover,
+            &facts,
+            [from_ref(step), &twin],
+            early.parallel.as_deref().unwrap_or_default(),
+        )
+    }
+}
+
+const RACE: &str = "a race in a parallel loop";
+
+/// Whether the step, if it combines a reduction, may do so in any order. A float op gets `reassoc`,
+/// which says just that: the source may use it, and the target has to find it in the source.
+fn license_reduction(arena: &mut Arena, step: &mut Step, reductions: &[Root]) -> bool {
+    let Action::Store { place, value } = &mut step.action else { return true };
+    if !reductions.contains(&place.root) {
+        return true;
+    }
+    let Node::Op { op, flags, operands } = arena.node(*value).clone() else { return false };
+    if matches!(op, Op::AddF | Op::MulF) {
+        *value = arena.op(op, flags | Flags::REASSOC, &operands, arena.type_of(*value));
+    }
+    op.commutes() && !flags.intersects(Flags::NSW | Flags::NUW)
+}
+
+/// States each access of a loop as a `Require` of an unknown predicate: "this iteration of the nth
+/// doubtful loop may read, or write, this cell".
+///
+/// A proof holds whatever the predicates mean, so let them mean the source's accesses. Then each
+/// iteration of the target does no more than one of the source, and has a race only if that does.
+struct Claims<'a> {
+    number: usize,
+    counters: &'a [Index],
+    /// The roots that iterations share and write.
+    roots: Vec<Root>,
+    side: Side,
+}
+
+impl Claims<'_> {
+    fn add(&self, arena: &mut Arena, steps: &mut Vec<Step>) {
+        for mut step in std::mem::take(steps) {
+            step.blocks_mut().for_each(|block| with_stack(|| self.add(arena, block)));
+            let mut accesses: Vec<_> = step.reads().iter().map(|root| ("read", *root)).collect();
+            accesses.extend(step.writes().map(|root| ("write", root)));
+            accesses.extend(
+                step.writes().filter(|_| self.side == Side::Source).map(|root| ("read", root)),
+            );
+            for (kind, root) in accesses {
+                let guard = self.claim(arena, &step, kind, root);
+                steps.extend(guard.map(|guard| {
+                    step.doing(Action::Require { guard: Cond::truth(guard), failure: RACE })
+                }));
+            }
+            steps.push(step);
+        }
+    }
+
+    fn claim(
+        &self,
+        arena: &mut Arena,
+        step: &Step,
+        kind: &str,
+        root: Root,
+    ) -> Option<crate::ir::Term> {
+        let position = self.roots.iter().position(|shared| *shared == root)?;
+        let name = if arena.is_local(root) { position.to_string() } else { format!("{root:?}") };
+        let subscripts = step.subscripts();
+        let operands: Vec<_> = self
+            .counters
+            .iter()
+            .chain(subscripts)
+            .map(|e| arena.affine(e.clone(), Scalar::Index))
+            .collect();
+        let predicate =
+            format!("loop {} of depth {} may {kind} {name}", self.number, self.counters.len());
+        Some(arena.apply(&predicate, &operands, Scalar::BOOL, false))
+    }
+}

@@ -1,0 +1,48 @@
+//! Unroll: a loop with a constant trip count is its iterations, one after the other.
+//!
+//! That is what a loop means, so there is no gate. It turns small vectors and tensors into scalars.
+
+use crate::prove::{
+    arena::Arena,
+    normal::{Step, walk},
+};
+
+/// The most steps that unrolling may make of one loop.
+const MAX_STEPS: usize = 1 << 13;
+
+/// Unrolls the loops that are small enough, and says whether there were any.
+pub fn unroll(arena: &mut Arena, steps: &mut Vec<Step>) -> bool {
+    let mut changed = false;
+    for mut step in std::mem::take(steps) {
+        let small = step.as_loop().and_then(|counted| {
+            let trips = counted.count().as_constant()?;
+            let size = trips.checked_mul(size(&counted.body))?;
+            (size <= MAX_STEPS as i128).then_some((counted, trips))
+        });
+        if let Some((counted, trips)) = small {
+            for trip in 0..trips {
+                let mut copy =
+                    counted.body_at(arena, counted.lower.clone() + counted.step.clone() * trip);
+                unroll(arena, &mut copy);
+                steps.extend(copy);
+            }
+            changed = true;
+        } else {
+            step.blocks_mut()
+                .for_each(|block| changed |= crate::limits::with_stack(|| unroll(arena, block)));
+            steps.push(step);
+        }
+    }
+    changed
+}
+
+/// About how long the steps are once unrolled.
+fn size(steps: &[Step]) -> i128 {
+    let size_of = |step: &Step| match step.as_loop() {
+        Some(counted) => {
+            counted.count().as_constant().unwrap_or(1).saturating_mul(size(&counted.body))
+        }
+        None => walk(std::slice::from_ref(step)).count() as i128,
+    };
+    steps.iter().map(size_of).fold(1, i128::saturating_add)
+}

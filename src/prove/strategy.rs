@@ -1,0 +1,194 @@
+//! The order in which the methods are tried, cheapest first.
+
+use super::{
+    Effort, Proof, Stuck,
+    arena::Arena,
+    dataflow,
+    facts::Facts,
+    hints::hint,
+    lockstep::{self, Start},
+    normal::{self, Forms, Input, Step, prune, terms_of, walk},
+    prover::{Attempt, Gap, Prover},
+    rules,
+    values::{self, Values},
+};
+use crate::{
+    ir::{Cond, Name, Node, Op, Term},
+    limits::Deadline,
+    problem::{Problem, Side},
+};
+
+/// The share of the time left that one method gets, so that none starves those after it.
+const METHOD_SHARE: f64 = 0.5;
+
+/// One try at a pair of programs.
+pub struct Strategy {
+    pub prover: Prover,
+    pub steps: [Vec<Step>; 2],
+    pub inputs: Vec<(Term, Input)>,
+    facts: Facts,
+    relies_on: Vec<Name>,
+    deadline: Deadline,
+    /// Each method that failed, and where.
+    gaps: Vec<(&'static str, Box<Gap>)>,
+}
+
+type Method = (&'static str, fn(&mut Prover, &Facts, [&[Step]; 2]) -> Attempt);
+
+const LOCKSTEP: Method =
+    ("lockstep", |prover, facts, steps| lockstep::refines(prover, facts, steps, Start::Function));
+const DATAFLOW: Method = ("dataflow", dataflow::refines);
+
+impl Strategy {
+    /// Brings both programs into normal form, for the inputs that meet `assumed`.
+    pub fn new(
+        problem: &Problem,
+        assumed: &Cond<Input>,
+        deadline: Deadline,
+    ) -> Result<Strategy, Stuck> {
+        let Forms { arena, mut steps, inputs, facts, relies_on } =
+            normal::build(problem, assumed, deadline)?;
+        let reassoc = problem.assumptions.reassoc;
+        let options = values::Options {
+            reassoc,
+            nan_bits: steps.iter().any(|steps| shows_nan_bits(&arena, steps)),
+        };
+        let values = Values::new(options, deadline);
+        let mut prover =
+            Prover { arena, values, deadline, thorough: false, reassoc, rules: Default::default() };
+        // A load that nothing uses can still race, so it is pruned only afterward.
+        rules::sequentialize(&mut prover, &facts, &mut steps)?;
+        steps.iter_mut().for_each(|steps| prune(&prover.arena, steps));
+        Ok(Strategy { prover, steps, inputs, facts, relies_on, deadline, gaps: Vec::new() })
+    }
+
+    /// Whether some method proves the pair.
+    pub fn run(&mut self, effort: Effort) -> bool {
+        if self.attempt(LOCKSTEP, false) {
+            return true;
+        }
+        let plain = (effort == Effort::Full).then(|| self.steps.clone());
+        let simplified = self.simplify();
+        if simplified && self.attempt(LOCKSTEP, false) {
+            return true;
+        }
+        let Some(plain) = plain else { return false };
+        let has_loops =
+            self.steps.iter().any(|steps| walk(steps).any(|step| step.as_loop().is_some()));
+        if has_loops && self.attempt(DATAFLOW, false) || self.attempt(LOCKSTEP, true) {
+            return true;
+        }
+        // A rule may have fired on one side only, and so have hidden a likeness.
+        if simplified && self.attempt_on(plain, |this| this.attempt(LOCKSTEP, true)) {
+            return true;
+        }
+        has_loops
+            && (self.attempt_on(self.steps.clone(), |this| {
+                this.unroll() && this.attempt(LOCKSTEP, true)
+            }) || self.attempt(DATAFLOW, true)
+                || self.rewrite(rules::FUSE) && self.attempt(LOCKSTEP, true))
+    }
+
+    /// Applies the rules that simplify loops, and says whether any fired.
+    pub fn simplify(&mut self) -> bool {
+        self.rewrite(rules::SIMPLIFY)
+    }
+
+    pub fn proof(self, explain: bool) -> Proof {
+        let mut rules = Vec::from_iter(self.prover.rules.iter().copied());
+        rules.extend(self.prover.values.rules_used());
+        let forms = explain.then(|| self.forms());
+        Proof {
+            rules,
+            forms,
+            relies_on: self.relies_on,
+            statistics: self.prover.values.statistics(),
+        }
+    }
+
+    /// The failure that tells most, with the hints of all.
+    pub fn stuck(self) -> Stuck {
+        let hints = self
+            .gaps
+            .iter()
+            .rev()
+            .filter_map(|(_, gap)| hint(&self.prover.arena, &self.inputs, &gap.model));
+        let mut tried = Vec::from_iter(self.prover.rules.iter().copied());
+        tried.extend(itertools::Itertools::unique(self.gaps.iter().map(|(method, _)| *method)));
+        let telling = |gap: &Gap| {
+            (
+                gap.stuck.reason.contains('\''),
+                !gap.stuck.reason.ends_with("no counterpart"),
+                gap.stuck.at.is_some(),
+            )
+        };
+        let stuck = match self.gaps.iter().map(|(_, gap)| gap).max_by_key(|gap| telling(gap)) {
+            Some(gap) if !self.deadline.passed() => gap.stuck.clone(),
+            _ => Stuck::timeout(),
+        };
+        Stuck { hints: hints.collect(), tried, ..stuck }
+    }
+
+    fn forms(&self) -> [String; 2] {
+        self.steps.each_ref().map(|steps| normal::print(&self.prover.arena, &self.inputs, steps))
+    }
+
+    fn attempt(&mut self, (name, method): Method, thorough: bool) -> bool {
+        let _span = tracing::debug_span!("attempt", name, thorough).entered();
+        tracing::trace!("\n{}", self.forms().join("against\n"));
+        self.prover.thorough = thorough;
+        self.prover.set_deadline(self.deadline.share(if thorough {
+            METHOD_SHARE
+        } else {
+            1.0 - METHOD_SHARE / 2.0
+        }));
+        let outcome =
+            method(&mut self.prover, &self.facts, self.steps.each_ref().map(Vec::as_slice));
+        tracing::debug!(gap = ?outcome.as_ref().err().map(|gap| (&gap.stuck.reason, gap.stuck.at.as_ref().map(|at| &at.op))));
+        match outcome {
+            Ok(()) => self.prover.rules.insert(name),
+            Err(gap) => {
+                self.gaps.push((name, gap));
+                return false;
+            }
+        };
+        true
+    }
+
+    /// Runs `work` on other steps, which stay only if it succeeds.
+    fn attempt_on(&mut self, steps: [Vec<Step>; 2], work: impl FnOnce(&mut Self) -> bool) -> bool {
+        let before = (std::mem::replace(&mut self.steps, steps), self.prover.rules.clone());
+        let proved = work(self);
+        if !proved {
+            (self.steps, self.prover.rules) = before;
+        }
+        proved
+    }
+
+    fn rewrite(&mut self, set: &[rules::Rule]) -> bool {
+        self.prover.thorough = false;
+        self.prover.set_deadline(self.deadline);
+        let sides = [Side::Source, Side::Target].into_iter().zip(&mut self.steps);
+        sides.fold(false, |any, (side, steps)| {
+            rules::apply(&mut self.prover, set, side, &self.facts, steps) | any
+        })
+    }
+
+    fn unroll(&mut self) -> bool {
+        let changed = self
+            .steps
+            .iter_mut()
+            .fold(false, |any, steps| rules::unroll(&mut self.prover.arena, steps) | any);
+        self.prover.rules.extend(changed.then_some("unroll"));
+        changed
+    }
+}
+
+/// Whether the sign or the payload of a NaN can reach a result.
+fn shows_nan_bits(arena: &Arena, steps: &[Step]) -> bool {
+    terms_of(arena, steps).into_iter().any(|term| match arena.node(term) {
+        Node::Op { op: Op::Bitcast, operands, .. } => arena.type_of(operands[0]).is_float(),
+        Node::Op { op, .. } => *op == Op::CopySign,
+        _ => false,
+    })
+}
