@@ -2,6 +2,8 @@
 
 LLVM_CONFIG ?= $(or $(MLIR_SYS_220_PREFIX:%=%/bin/llvm-config),$(shell which llvm-config-22 llvm-config | head -n 1))
 PREFIX ?= /usr/local
+PAIRS ?= 20000
+SEED ?= 0
 BUILD := $(or $(CARGO_TARGET_DIR),target)/release
 DIST = hec-$(word 2,$(shell $(BUILD)/hec --version))-$(shell uname -m)-linux
 
@@ -24,7 +26,7 @@ missing=$$(for package in $(1); do \
   $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $$missing; }
 endef
 
-.PHONY: build setup demo test lint install dist bench
+.PHONY: build setup demo test soak lint install dist bench
 .NOTPARALLEL:
 
 build:
@@ -48,6 +50,9 @@ test: setup build
 	$(call apt,$(TEST_PACKAGES))
 	$(WITH_LLVM) cargo test --release --locked
 	$(WITH_LLVM) '$(LLVM)/bin/lit' --succinct --verbose -Dslow=1 test
+
+soak: setup build
+	$(WITH_LLVM) SOAK_PAIRS=$(PAIRS) SOAK_SEED=$(SEED) cargo test --release --locked --test soak -- --nocapture
 
 lint: setup $(BUILD)/linters
 	cargo fmt --check
