@@ -112,6 +112,10 @@ pub fn walk<'a>(program: Program<'a>, visit: &mut impl FnMut(&'a Function, &'a S
     }
 }
 
+pub fn contains(shape: &[i64], point: &[i64]) -> bool {
+    shape.len() == point.len() && point.iter().zip(shape).all(|(at, &size)| (0..size).contains(at))
+}
+
 /// A small whole number as a scalar of any type.
 pub fn number(value: i64, ty: Scalar) -> Bits {
     match ty {
@@ -165,8 +169,7 @@ impl Input {
 
     /// Whether the slot is a buffer that has this cell.
     pub fn contains(&self, slot: usize, point: &[i64]) -> bool {
-        matches!(&self.given[slot], Given::Buffer(shape, _) if shape.len() == point.len()
-            && point.iter().zip(shape).all(|(at, &size)| (0..size).contains(at)))
+        matches!(&self.given[slot], Given::Buffer(shape, _) if contains(shape, point))
     }
 
     pub fn set_cell(&mut self, slot: usize, point: Point, bits: Bits) {

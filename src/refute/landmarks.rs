@@ -30,7 +30,8 @@ impl Landmarks {
                     );
                 }
                 Kind::For(counted) => {
-                    [&counted.lower, &counted.upper, &counted.step].map(|e| numbers(e, strides));
+                    let bounds = [&counted.lower, &counted.upper, &counted.step];
+                    bounds.iter().for_each(|bound| numbers(bound, strides));
                 }
                 Kind::If { cond, .. } | Kind::Require { cond, .. } => thresholds(cond, strides),
                 Kind::While(open) => thresholds(&open.cond, strides),

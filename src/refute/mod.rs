@@ -5,12 +5,14 @@ mod explain;
 mod guess;
 mod input;
 mod landmarks;
+mod probe;
 mod run;
 mod search;
 mod shrink;
 mod trial;
+mod witness;
 
-pub use counterexample::{Binding, Counterexample, Note};
+pub use counterexample::{Binding, Counterexample};
 
 use crate::{
     limits::Deadline,

@@ -4,24 +4,29 @@ use super::{
     Effort,
     guess::{Flavor, Guesser, Knob},
     input::Input,
-    trial::{Bench, Flaws, Trial, Witness},
+    trial::{Bench, Trial},
+    witness::{Flaws, Witness},
 };
 use crate::problem::Hint;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-/// Steps for one run, and for all the runs of a phase.
+/// Steps for one run, for probing an input that is too long to run, and for a whole phase.
 #[derive(Clone, Copy)]
 struct Budget {
     run: u64,
+    probe: u64,
     phase: u64,
 }
 
-const QUICK: Budget = Budget { run: 3_000, phase: 12_000 };
-const SMALL: Budget = Budget { run: 30_000, phase: 1_500_000 };
-const MEDIUM: Budget = Budget { run: 1_000_000, phase: 6_000_000 };
-const LARGE: Budget = Budget { run: 30_000_000, phase: 30_000_000 };
-/// What is spent on finding a witness without flaws, once there is one with some.
-const IMPROVEMENT: u64 = 60_000;
+const QUICK: Budget = Budget { run: 2_500, probe: 12_000, phase: 10_000 };
+const SMALL: Budget = Budget { run: 30_000, probe: 300_000, phase: 1_000_000 };
+const MEDIUM: Budget = Budget { run: 1_000_000, probe: 2_000_000, phase: 6_000_000 };
+/// For sizes that are large along several axes.
+const PROBING: Budget = Budget { run: 0, probe: 200_000, phase: 6_000_000 };
+/// For a function of which no run has ended.
+const LARGE: Budget = Budget { run: 30_000_000, probe: 120_000_000, phase: 1 };
+/// For a witness without flaws, once there is one with some.
+const IMPROVING: Budget = Budget { run: 8_000, probe: 0, phase: 20_000 };
 /// The most inputs in a random phase.
 const RANDOM_INPUTS: usize = 20_000;
 
@@ -32,10 +37,11 @@ struct Search<'a, 'b> {
     bench: &'b mut Bench<'a>,
     guesser: Guesser,
     best: Option<Witness<'a>>,
-    /// Limits on `bench.spent`: of this phase, and of the whole search.
-    phase_end: u64,
+    /// Whether the phase goes on when there is a witness with flaws.
+    improving: bool,
+    budget: Budget,
+    /// The limit on `bench.spent` in this phase.
     end: u64,
-    run_steps: u64,
     /// Whether any input has run to its end.
     finished: bool,
 }
@@ -46,19 +52,23 @@ pub fn search<'a>(bench: &mut Bench<'a>, effort: Effort) -> Option<Witness<'a>> 
         bench,
         guesser,
         best: None,
-        phase_end: 0,
-        end: u64::MAX,
-        run_steps: 0,
+        improving: false,
+        budget: QUICK,
+        end: 0,
         finished: false,
     };
     match effort {
         Effort::Quick => search.phase(QUICK, Search::tiny),
         Effort::Thorough { hints } => search.thorough(hints),
     }
-    if search.best.as_ref().is_some_and(|best| best.flaws != Flaws::default()) {
+    if search.best.as_ref()?.flaws != Flaws::default() {
+        search.improving = true;
         search.guesser.study(&search.bench.stage.problem);
-        search.phase(Budget { run: IMPROVEMENT / 4, phase: IMPROVEMENT / 2 }, Search::sizes);
-        search.phase(Budget { run: QUICK.run, phase: IMPROVEMENT / 2 }, Search::random);
+        search.phase(IMPROVING, Search::sizes);
+        search.phase(
+            Budget { run: QUICK.run, phase: IMPROVING.phase / 2, ..IMPROVING },
+            Search::random,
+        );
     }
     search.best
 }
@@ -73,43 +83,41 @@ impl Search<'_, '_> {
         self.phase(MEDIUM, |search| search.hinted(hints));
         self.phase(MEDIUM, Search::sizes);
         self.phase(MEDIUM, Search::random);
+        self.phase(PROBING, |search| search.hinted(hints));
+        self.phase(PROBING, Search::large);
         if !self.finished {
-            self.phase(LARGE, Search::tiny);
+            self.phase(LARGE, |search| {
+                search.sized(Flavor::Signed, true, |_| 2).map_continue(drop)
+            });
         }
     }
 
     fn phase(&mut self, budget: Budget, inputs: impl FnOnce(&mut Self) -> Phase) {
-        self.run_steps = budget.run;
-        self.phase_end = self.bench.spent + budget.phase + 4 * self.bench.size;
+        (self.budget, self.end) = (budget, self.bench.spent + budget.phase + 4 * self.bench.size);
         _ = inputs(self);
+        tracing::trace!(run = budget.run, spent = self.bench.spent, "phase");
     }
 
-    /// Gives whether the input was short enough to run.
+    /// Gives whether a longer input is worth trying.
     fn attempt(&mut self, input: Input) -> ControlFlow<(), bool> {
-        if self.bench.spent >= self.phase_end.min(self.end) || self.bench.stage.deadline.passed() {
+        let flaws = self.best.as_ref().map(|best| best.flaws);
+        let content = flaws.is_some_and(|flaws| !self.improving || flaws == Flaws::default());
+        if content || self.bench.spent >= self.end || self.bench.stage.deadline.passed() {
             return Break(());
         }
-        let has_negative = || input.has_negative_argument(&self.bench.stage.slots);
-        if self.best.as_ref().is_some_and(|best| !best.flaws.negative || !best.flaws.undefined)
-            && has_negative()
+        let Budget { run, probe, .. } = self.budget;
+        let mut trial = if run == 0 { Trial::TooLong } else { self.bench.fit(input.clone(), run) };
+        self.finished |= matches!(trial, Trial::Agrees);
+        let too_long = matches!(trial, Trial::TooLong);
+        if too_long && probe > 0 && (run == 0 || !self.finished) {
+            trial = self.bench.probe(input, probe);
+        }
+        if let Trial::Differs(witness) = trial
+            && flaws.is_none_or(|flaws| witness.flaws < flaws)
         {
-            self.bench.spent += 50;
-            return Continue(true);
+            self.best = Some(*witness);
         }
-        match self.bench.fit(input, self.run_steps) {
-            Trial::TooLong => return Continue(false),
-            Trial::Invalid => {}
-            Trial::Agrees => self.finished = true,
-            Trial::Differs(witness) => {
-                self.finished = true;
-                let more = if witness.flaws == Flaws::default() { 0 } else { IMPROVEMENT };
-                self.end = self.end.min(self.bench.spent + more);
-                if self.best.as_ref().is_none_or(|best| witness.flaws < best.flaws) {
-                    self.best = Some(witness);
-                }
-            }
-        }
-        Continue(true)
+        Continue(!too_long || run == 0)
     }
 
     fn sized(
@@ -172,6 +180,15 @@ impl Search<'_, '_> {
                     ladders.push(ladder);
                 }
             }
+        }
+        Continue(())
+    }
+
+    /// The same size for all knobs, from those that were too long to run.
+    fn large(&mut self) -> Phase {
+        let sizes = self.guesser.sizes.iter().copied().filter(|&size| size > 16);
+        for size in Vec::from_iter(sizes.filter(|_| self.guesser.knobs.len() > 1).step_by(2)) {
+            self.sized(Flavor::Signed, true, |_| size)?;
         }
         Continue(())
     }

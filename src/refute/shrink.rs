@@ -2,7 +2,8 @@
 
 use super::{
     input::{Callee, Filling, Given, Input, Point, Writes, number},
-    trial::{Bench, Trial, Witness},
+    trial::{Bench, Trial},
+    witness::Witness,
 };
 use crate::ir::{Bits, Scalar};
 use itertools::Itertools;
@@ -43,8 +44,8 @@ impl Shrinker<'_, '_> {
         if self.bench.spent >= self.end {
             return false;
         }
-        match self.bench.exact(input, 2 * self.best.steps) {
-            Trial::Differs(witness) if witness.flaws <= self.best.flaws => self.best = witness,
+        match self.bench.retry(input, &self.best) {
+            Trial::Differs(witness) if witness.flaws <= self.best.flaws => self.best = *witness,
             _ => return false,
         }
         true
@@ -139,7 +140,7 @@ impl Shrinker<'_, '_> {
         let varied =
             buffers.iter().filter(|(slot, _)| self.best.input.filling(*slot).is_some_and(varies));
         let varied = varied.collect_vec();
-        if varied.is_empty() || self.bench.spent >= self.end {
+        if varied.is_empty() || self.best.shortcut.is_some() || self.bench.spent >= self.end {
             return;
         }
         let Some((_, traces)) = self.bench.trace(&self.best) else { return };
@@ -148,7 +149,7 @@ impl Shrinker<'_, '_> {
             let read = reads.filter(|(other, _)| *other == slot).map(|(_, point)| point);
             let wrong = self.best.failure.cell().filter(|at| self.best.input.contains(slot, at));
             let points: Vec<Point> =
-                read.chain(wrong).unique().take(CELL_LIMIT + 1).cloned().collect();
+                read.chain(&wrong).unique().take(CELL_LIMIT + 1).cloned().collect();
             let old = self.best.input.filling(slot).expect("a buffer").clone();
             let cells = points.iter().map(|point| (point.clone(), old.at(point))).collect();
             let listed = Filling { cells, ..Filling::of([number(1, ty)]) };

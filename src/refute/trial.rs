@@ -1,20 +1,27 @@
 //! Tries one input on both programs.
 
 use super::{
-    input::{Input, Point, walk},
-    run::{Contrast, Fault, Mismatch, Options, Remedy, Run, Stage, Stop, Trace},
+    input::{Input, walk},
+    probe::{Meter, Prober, Safety, Spot},
+    run::{Fault, Options, Remedy, Run, Stage, Stop, Trace},
+    witness::{Failure, Flaws, Shortcut, Witness},
 };
 use crate::{
-    ir::SIZE_LIMIT,
+    ir::{Kind, SIZE_LIMIT},
     limits::Deadline,
-    problem::{Problem, Program},
+    problem::{Problem, Side},
 };
 use rand::{Rng, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
+use std::{cell::OnceCell, rc::Rc};
 
-/// How often the sizes of one input are corrected to suit the source.
+/// How often the sizes of one input are corrected to suit the source: in runs, and in probes.
 const FITTING_ROUNDS: usize = 6;
+const PROBE_FITTING_ROUNDS: usize = 200;
 /// The target may take this many times the steps of the source.
 const TARGET_ALLOWANCE: u64 = 8;
+/// A probed witness is run in full for its explanation, if it has at most so many iterations.
+const TRACED_TRIPS: u64 = 50_000;
+const STEPS_PER_TRIP: u64 = 40;
 
 /// Runs trials, and counts what they cost.
 pub struct Bench<'a> {
@@ -23,84 +30,96 @@ pub struct Bench<'a> {
     pub spent: u64,
     /// The number of statements in the two programs.
     pub size: u64,
+    target_is_parallel: bool,
+    prober: OnceCell<Option<Rc<Prober<'a>>>>,
     chance: SmallRng,
 }
 
 pub enum Trial<'a> {
-    Differs(Witness<'a>),
+    Differs(Box<Witness<'a>>),
     Agrees,
     /// The source is undefined, or a run rests on something that is open.
     Invalid,
     TooLong,
 }
 
-/// An input on which the source is defined and the target does something else.
-#[derive(Clone)]
-pub struct Witness<'a> {
-    pub input: Input,
-    pub failure: Failure<'a>,
-    /// What the two runs took.
-    pub steps: u64,
-    pub flaws: Flaws,
-}
-
-#[derive(Clone)]
-pub enum Failure<'a> {
-    Mismatch(Box<Mismatch<'a>>),
-    Undefined(Box<Fault<'a>>),
-}
-
-/// What makes a witness less convincing, the gravest first.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Flaws {
-    pub negative: bool,
-    pub undefined: bool,
-    pub poison: bool,
-}
-
 impl<'a> Bench<'a> {
     pub fn new(problem: Problem<'a>, deadline: Deadline) -> Bench<'a> {
-        let size = |program: Program| {
-            let mut statements = 0;
-            walk(program, &mut |_, _| statements += 1);
-            statements
-        };
+        let (mut size, mut target_is_parallel) = (0, false);
+        walk(problem.source, &mut |_, _| size += 1);
+        walk(problem.target, &mut |_, statement| {
+            size += 1;
+            target_is_parallel |= matches!(&statement.kind, Kind::For(counted) if counted.parallel);
+        });
         Bench {
             stage: Stage::new(problem, deadline),
             spent: 0,
-            size: size(problem.source) + size(problem.target),
+            size,
+            target_is_parallel,
+            prober: OnceCell::new(),
             chance: SmallRng::seed_from_u64(0),
         }
     }
 
-    /// Tries an input after changing the sizes of its buffers to what the source needs.
+    /// Runs an input, after changing the sizes of its buffers to what the source needs.
     pub fn fit(&mut self, mut input: Input, steps: u64) -> Trial<'a> {
         for round in 1..=FITTING_ROUNDS {
-            let elastic = round < FITTING_ROUNDS;
-            let mut source = self.run(&input, None, steps, elastic);
-            if matches!(source.end, Err(Stop::Exhausted)) {
-                return Trial::TooLong;
-            } else if let Some(grown) = source.grown.take() {
-                input = grown;
-            } else if !matches!(&source.end, Err(Stop::Undefined(fault)) if self.remedy(&mut input, fault))
-            {
-                return self.judge(input, &source, steps);
+            let mut source = self.run(&input, None, steps, round < FITTING_ROUNDS);
+            match (source.grown.take(), &source.end) {
+                (_, Err(Stop::Exhausted)) => return Trial::TooLong,
+                (Some(grown), _) => input = grown,
+                (_, Err(Stop::Undefined(fault))) if self.remedy(&mut input, fault) => {}
+                _ => return self.judge(input, &source, steps),
             }
         }
         Trial::Invalid
     }
 
-    /// Tries an input as it is.
-    pub fn exact(&mut self, input: Input, steps: u64) -> Trial<'a> {
-        let source = self.run(&input, None, steps, false);
-        self.judge(input, &source, steps)
+    /// Like `fit`, for an input that is too long to run. It never gives `Agrees`.
+    pub fn probe(&mut self, mut input: Input, steps: u64) -> Trial<'a> {
+        let Some(prober) = self.prober() else { return Trial::TooLong };
+        let meter = Meter::new(steps + 4 * self.size, self.stage.deadline);
+        let mut failure = None;
+        for _ in 0..PROBE_FITTING_ROUNDS {
+            match prober.safety(Side::Source, &input, &meter) {
+                Safety::Undefined(fault) if self.remedy(&mut input, &fault) => continue,
+                Safety::Defined { trips } => {
+                    failure = self.probe_target(&input, trips, None, &meter)
+                }
+                _ => {}
+            }
+            break;
+        }
+        self.probed(input, failure, &meter)
+    }
+
+    /// Tries an input as it is, in the way that found a witness.
+    pub fn retry(&mut self, input: Input, like: &Witness) -> Trial<'a> {
+        let Some(prober) = like.shortcut.as_ref().and_then(|_| self.prober()) else {
+            let source = self.run(&input, None, 2 * like.steps, false);
+            return self.judge(input, &source, 2 * like.steps);
+        };
+        let meter = Meter::new(4 * like.steps + 4 * self.size, self.stage.deadline);
+        let failure = match prober.safety(Side::Source, &input, &meter) {
+            Safety::Defined { trips } => {
+                self.probe_target(&input, trips, like.failure.spot(), &meter)
+            }
+            _ => None,
+        };
+        self.probed(input, failure, &meter)
     }
 
     /// Runs a witness again, to see how each side came by its values.
     pub fn trace(&self, witness: &Witness<'a>) -> Option<(Failure<'a>, [Trace<'a>; 2])> {
-        let options = || {
-            let trace = Some(Trace::watching(witness.failure.cell().cloned()));
-            Options { steps: 2 * witness.steps, elastic: false, trace }
+        let steps = match &witness.shortcut {
+            None => 2 * witness.steps,
+            Some(shortcut) if shortcut.trips <= TRACED_TRIPS => TRACED_TRIPS * STEPS_PER_TRIP,
+            Some(_) => return None,
+        };
+        let options = || Options {
+            steps,
+            elastic: false,
+            trace: Some(Trace::watching(witness.failure.cell())),
         };
         let source = self.stage.run(&witness.input, None, options());
         source.end.as_ref().ok()?;
@@ -122,26 +141,81 @@ impl<'a> Bench<'a> {
     }
 
     fn judge(&mut self, input: Input, source: &Run<'a>, steps: u64) -> Trial<'a> {
-        let negative = input.has_negative_argument(&self.stage.slots);
         match source.end {
-            Ok(()) if !(negative && self.stage.problem.assumptions.nonnegative) => {}
+            Ok(()) => {}
             Err(Stop::Exhausted) => return Trial::TooLong,
-            _ => return Trial::Invalid,
+            Err(_) => return Trial::Invalid,
         }
         let target =
             self.run(&input, Some(source), steps.max(TARGET_ALLOWANCE * source.steps), false);
-        let failure = match target.end {
-            Ok(()) => return Trial::Agrees,
-            Err(Stop::Exhausted) => return Trial::TooLong,
-            Err(stop) => Failure::of(stop),
-        };
-        let Some(failure) = failure else { return Trial::Invalid };
+        match target.end {
+            Ok(()) => Trial::Agrees,
+            Err(Stop::Exhausted) => Trial::TooLong,
+            Err(stop) => Failure::of(stop).map_or(Trial::Invalid, |failure| {
+                self.witness(input, failure, None, source.steps + target.steps)
+            }),
+        }
+    }
+
+    fn prober(&self) -> Option<Rc<Prober<'a>>> {
+        let new = || Prober::new(&self.stage.problem, &self.stage.slots).map(Rc::new);
+        self.prober.get_or_init(new).clone()
+    }
+
+    /// Looks for a fault of the target, given that the source is defined.
+    fn probe_target(
+        &self,
+        input: &Input,
+        trips: u64,
+        spot: Option<Spot>,
+        meter: &Meter,
+    ) -> Option<(Failure<'a>, Shortcut<'a>)> {
+        let (prober, unwritten) = (self.prober()?, Shortcut { trips, writers: [None, None] });
+        let safety = meter.allow(meter.left() / 2, || prober.safety(Side::Target, input, meter));
+        if let Safety::Undefined(fault) = safety {
+            return Some((Failure::Undefined(fault), unwritten));
+        }
+        // A race, or a fault that depends on data, may show early in a run of the target alone.
+        if spot.is_none() && (self.target_is_parallel || matches!(safety, Safety::Unknown)) {
+            let options = Options { steps: meter.left() / 2, elastic: false, trace: None };
+            let run = self.stage.run(input, Some(&Run::unseen()), options);
+            meter.charge(run.steps);
+            if let Some(failure) = run.end.err().and_then(Failure::of) {
+                return Some((failure, unwritten));
+            }
+        }
+        let (mismatch, writers) = prober.compare(input, spot, meter)?;
+        Some((Failure::Mismatch(mismatch.into()), Shortcut { trips, writers }))
+    }
+
+    fn probed(
+        &mut self,
+        input: Input,
+        found: Option<(Failure<'a>, Shortcut<'a>)>,
+        meter: &Meter,
+    ) -> Trial<'a> {
+        self.spent += meter.used();
+        found.map_or(Trial::TooLong, |(failure, shortcut)| {
+            self.witness(input, failure, Some(shortcut), meter.used())
+        })
+    }
+
+    fn witness(
+        &self,
+        input: Input,
+        failure: Failure<'a>,
+        shortcut: Option<Shortcut<'a>>,
+        steps: u64,
+    ) -> Trial<'a> {
         let flaws = Flaws {
-            negative,
+            negative: input.has_negative_argument(&self.stage.slots),
             undefined: matches!(failure, Failure::Undefined(_)),
             poison: matches!(&failure, Failure::Mismatch(mismatch) if mismatch.is_poison()),
         };
-        Trial::Differs(Witness { input, failure, steps: source.steps + target.steps, flaws })
+        if flaws.negative && self.stage.problem.assumptions.nonnegative {
+            return Trial::Invalid;
+        }
+        Trial::Differs(Witness { input, failure, shortcut, steps, flaws }.into())
     }
 
     /// Follows one guess at the sizes that the source wants. A fault does not say which axis it
@@ -160,24 +234,5 @@ impl<'a> Bench<'a> {
         }
         axes.into_iter().for_each(|&(slot, axis, _)| input.resize(slot, axis, remedy.instead));
         true
-    }
-}
-
-impl<'a> Failure<'a> {
-    fn of(stop: Stop<'a>) -> Option<Failure<'a>> {
-        match stop {
-            Stop::Undefined(fault) => Some(Failure::Undefined(fault)),
-            Stop::Mismatch(mismatch) => Some(Failure::Mismatch(mismatch)),
-            Stop::Inconclusive | Stop::Exhausted => None,
-        }
-    }
-
-    /// The cell that has a wrong value.
-    pub fn cell(&self) -> Option<&Point> {
-        let Failure::Mismatch(mismatch) = self else { return None };
-        match &mismatch.detail {
-            Some((_, Contrast::Values { at, .. })) => at.as_ref(),
-            _ => None,
-        }
     }
 }

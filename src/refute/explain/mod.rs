@@ -9,7 +9,8 @@ use super::{
     run::{
         Action, Contrast, Datum, Fault, Mismatch, Occasion, RETURNED_SIZE, Site, Subject, Trace,
     },
-    trial::{Bench, Failure, Witness},
+    trial::Bench,
+    witness::{Failure, Witness},
 };
 use crate::{ir::Kind, problem::Problem};
 use itertools::Itertools;
@@ -26,12 +27,13 @@ pub fn explain<'a>(bench: &Bench<'a>, witness: Witness<'a>) -> Counterexample {
     notes.extend(
         external_functions(problem, witness.input.callee).map(|text| Note { text, at: None }),
     );
-    // If time runs out here, the verdict stands without the ops and the cause.
+    // If the runs are too long to trace, the verdict stands without the cause.
     let (failure, traces) = match bench.trace(&witness) {
         Some((failure, traces)) => (failure, Some(traces)),
         None => (witness.failure.clone(), None),
     };
-    let mut explainer = Explainer { slots, traces, notes };
+    let writers = witness.shortcut.map(|shortcut| shortcut.writers);
+    let mut explainer = Explainer { slots, traces, writers, notes };
     let headline = match &failure {
         Failure::Undefined(fault) => explainer.fault(fault),
         Failure::Mismatch(mismatch) => explainer.mismatch(mismatch),
@@ -42,6 +44,8 @@ pub fn explain<'a>(bench: &Bench<'a>, witness: Witness<'a>) -> Counterexample {
 struct Explainer<'a, 's> {
     slots: &'s [Slot],
     traces: Option<[Trace<'a>; 2]>,
+    /// The stores of the wrong cell, if the runs were probed.
+    writers: Option<[Option<Site<'a>>; 2]>,
     notes: Vec<Note>,
 }
 
@@ -105,10 +109,13 @@ impl Explainer<'_, '_> {
     }
 
     fn origins(&mut self, name: &str, values: &[String; 2], data: &[Datum; 2], is_cell: bool) {
-        let Some(traces) = self.traces.take() else { return };
-        for side in 0..2 {
+        let traces = self.traces.take();
+        let traced = traces
+            .as_ref()
+            .map(|traces| [0, 1].map(|side| Some(traces[side].site(data[side].step?))));
+        for (side, site) in traced.or(self.writers.take()).into_iter().flatten().enumerate() {
             let (who, value) = (SIDES[side], &values[side]);
-            match data[side].step.map(|step| traces[side].site(step)) {
+            match site {
                 Some(site) => {
                     let verb = if is_cell { "writes" } else { "gets" };
                     let text = format!("{who} {verb} {name} = {value} with {}", words::site(&site));
@@ -120,8 +127,8 @@ impl Explainer<'_, '_> {
                 None => {}
             }
         }
-        let cause = cause::find(&traces, data.each_ref().map(|datum| datum.step), self.slots);
-        self.notes.extend(cause);
+        let steps = data.each_ref().map(|datum| datum.step);
+        self.notes.extend(traces.and_then(|traces| cause::find(&traces, steps, self.slots)));
     }
 }
 

@@ -85,7 +85,7 @@ impl<'a> Machine<'a, '_> {
 
     pub fn free(&mut self, buffer: &Buffer<'a>) -> Result<(), Stop<'a>> {
         let root = &mut *buffer.root().borrow_mut();
-        let what = if buffer.depth() > 0 {
+        let what = if !buffer.is_whole() {
             "freeing a view"
         } else if root.storage != Some(Storage::Heap) {
             "freeing a buffer that is not on the heap"

@@ -9,6 +9,9 @@ use super::{
 };
 use crate::ir::{Bits, Block, Flags, For, Kind, Op, Scalar, While};
 
+/// The first iteration of a loop may cost this many times the average.
+const FORECAST_MARGIN: u64 = 6;
+
 impl<'a> Machine<'a, '_> {
     pub fn counted_loop(
         &mut self,
@@ -22,19 +25,27 @@ impl<'a> Machine<'a, '_> {
             return Err(Stop::undefined(format!("a step that is not positive, {step}")));
         }
         let mut carried = frame.get_all(&counted.initial);
-        // The source must run to its end, so there is no use in starting what cannot be finished.
-        let affordable = i128::from(self.step_limit.saturating_sub(self.steps));
-        if self.expected.is_none() && upper.saturating_sub(lower) / step > affordable {
-            return Err(Stop::Exhausted);
-        }
         if counted.parallel {
             self.parallelism.enter(self.steps);
         }
+        let (outer, start) = (self.repeats, self.steps);
+        let mut trips =
+            u64::try_from(upper.saturating_sub(lower).max(0) / step).unwrap_or(u64::MAX);
         let mut induction = lower;
         while induction < upper {
+            self.repeats = outer.saturating_mul(trips.max(1));
             carried = self.iterate(frame, counted, induction, carried)?;
+            trips = trips.saturating_sub(1);
+            // The source must run to its end, so there is no use in going on if that is far off.
+            if induction == lower && self.expected.is_none() {
+                let forecast = (self.steps - start).saturating_mul(trips).saturating_mul(outer);
+                if forecast / FORECAST_MARGIN > self.step_limit {
+                    return Err(Stop::Exhausted);
+                }
+            }
             induction = induction.saturating_add(step);
         }
+        self.repeats = outer;
         if counted.parallel {
             self.parallelism.leave();
         }

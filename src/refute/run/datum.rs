@@ -3,7 +3,7 @@
 //! The semantics leave some results open. The interpreter picks one and tracks a *slack* that
 //! covers the rest, so two values differ only if no choice could make them agree.
 
-use super::trace::StepId;
+use super::{stop::Stop, trace::StepId};
 use crate::ir::{Bits, Flags, FloatFormat, Freedom, MathFunction, Op, Outcome, Scalar, eval};
 use smallvec::SmallVec;
 
@@ -35,10 +35,10 @@ pub enum Slack {
 /// The type and the flags of an op that is being applied.
 #[derive(Clone, Copy)]
 pub struct Application<'a> {
-    pub op: Op,
-    pub flags: Flags,
-    pub types: &'a [Scalar],
-    pub result: Scalar,
+    op: Op,
+    flags: Flags,
+    types: &'a [Scalar],
+    result: Scalar,
 }
 
 impl Datum {
@@ -107,10 +107,36 @@ impl Datum {
     }
 }
 
-impl Application<'_> {
-    /// The result, or why it is undefined. The caller has ruled out a division that may trap
-    /// depending on an unknown operand.
-    pub fn apply(self, operands: &[&Datum]) -> Result<Datum, &'static str> {
+impl<'t> Application<'t> {
+    /// With `reassoc`, float sums and products carry that flag.
+    pub fn new(
+        op: Op,
+        mut flags: Flags,
+        types: &'t [Scalar],
+        result: Scalar,
+        reassoc: bool,
+    ) -> Self {
+        if reassoc && matches!(op, Op::AddF | Op::MulF) {
+            flags |= Flags::REASSOC;
+        }
+        Application { op, flags, types, result }
+    }
+
+    /// The steps that it takes beyond one.
+    pub fn cost(self) -> usize {
+        match self.result.width().max(self.types[0].width()) as usize {
+            ..=64 => 0,
+            width => 16 + (width / 256).pow(2),
+        }
+    }
+
+    pub fn apply<'a>(self, operands: &[&Datum]) -> Result<Datum, Stop<'a>> {
+        let by_minus_one = || operands[1].bits == Some(Bits::wrap(-1, self.result));
+        if self.op.divides()
+            && (operands[1].is_unknown() || operands[0].is_unknown() && by_minus_one())
+        {
+            return Err(Stop::Inconclusive);
+        }
         if self.op == Op::Select {
             return Ok(match operands[0].bits.as_ref().map(Bits::to_u64) {
                 _ if operands[0].is_unknown() => Datum::unknown(),
@@ -123,7 +149,7 @@ impl Application<'_> {
         let exact = operands.iter().all(|datum| datum.slack == Slack::Exact);
         let (value, freedom) = match eval(self.op, self.flags, &bits, self.types, self.result) {
             Outcome::Value(value) if exact => return Ok(Datum::exact(value)),
-            Outcome::Undefined(reason) => return Err(reason),
+            Outcome::Undefined(reason) => return Err(Stop::undefined(reason)),
             Outcome::Poison if exact || bits.contains(&None) => return Ok(Datum::POISON),
             Outcome::Poison => return Ok(Datum::unknown()),
             Outcome::Value(value) => (value, None),

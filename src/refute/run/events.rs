@@ -60,10 +60,11 @@ impl<'a> Machine<'a, '_> {
             _ => None,
         }));
 
-        let (written, retained) = match self.expected.map(|events| &events[self.event_count]) {
-            Some(source) => (source.written.clone(), source.retained.clone()),
-            None => self.choose(&buffers),
-        };
+        let (written, retained) =
+            match self.expected.and_then(|events| events.get(self.event_count)) {
+                Some(source) => (source.written.clone(), source.retained.clone()),
+                None => self.choose(&buffers),
+            };
         let answer = self.input.callee.answer + self.calls;
         self.calls += 1;
         let action = Action::Call(callee.clone());
@@ -199,7 +200,8 @@ impl<'a> Machine<'a, '_> {
             self.events.push(event);
             return Ok(());
         };
-        let Some(mismatch) = expected[position].mismatch(&event, position) else { return Ok(()) };
+        let expected = expected.get(position).ok_or(Stop::Inconclusive)?;
+        let Some(mismatch) = expected.mismatch(&event, position) else { return Ok(()) };
         let actions = mismatch.occasions.each_ref().map(|occasion| &occasion.action);
         if mismatch.detail.is_none() && self.may_be_a_lowering(actions) {
             return Err(Stop::Inconclusive);

@@ -69,12 +69,21 @@ pub(super) struct Machine<'a, 'r> {
     /// Counts the changes to memory, and the events.
     pub changes: u64,
     pub iteration: Point,
+    /// How often the loops round the statement will yet run it, if no branch lies between.
+    pub repeats: u64,
     pub parallelism: Parallelism,
     pub trace: Option<Trace<'a>>,
     pub steps: u64,
     pub step_limit: u64,
     next_check: u64,
     depth: usize,
+}
+
+impl Run<'_> {
+    /// Stands for a source that is known to be defined, and was not run.
+    pub fn unseen() -> Self {
+        Run { end: Ok(()), steps: 0, grown: None, trace: None, events: Vec::new() }
+    }
 }
 
 impl<'a> Stage<'a> {
@@ -98,6 +107,7 @@ impl<'a> Stage<'a> {
             allocations: 0,
             changes: 0,
             iteration: Point::new(),
+            repeats: 1,
             parallelism: Parallelism::default(),
             trace: options.trace,
             steps: 0,
@@ -279,7 +289,10 @@ impl<'a> Machine<'a, '_> {
             Kind::For(counted) => self.counted_loop(frame, counted),
             Kind::While(open) => self.open_loop(frame, open),
             Kind::If { cond, then, otherwise } => {
-                self.block(frame, if frame.holds(cond)? { then } else { otherwise })
+                let repeats = std::mem::replace(&mut self.repeats, 1);
+                let results = self.block(frame, if frame.holds(cond)? { then } else { otherwise });
+                self.repeats = repeats;
+                results
             }
             Kind::Call { callee, arguments } => match self.program.module.functions.get(callee) {
                 Some(function) => self.call(function, frame.get_all(arguments)),
@@ -303,7 +316,7 @@ impl<'a> Machine<'a, '_> {
         frame: &Frame<'a>,
         statement: &'a Statement,
         op: Op,
-        mut flags: Flags,
+        flags: Flags,
         operands: &[Value],
     ) -> Result<Datum, Stop<'a>> {
         let result = frame.scalar_type(statement.results[0]);
@@ -312,18 +325,10 @@ impl<'a> Machine<'a, '_> {
             data.push(frame.datum(operand)?);
             *ty = frame.scalar_type(operand);
         }
-        if result.width().max(types[0].width()) > 64 {
-            self.charge(16 + (result.width().max(types[0].width()) as usize / 256).pow(2))?;
-        }
-        let may_overflow = || data[0].is_unknown() && data[1].bits == Some(Bits::wrap(-1, result));
-        if op.divides() && (data[1].is_unknown() || may_overflow()) {
-            return Err(Stop::Inconclusive);
-        }
-        if self.stage.problem.assumptions.reassoc && matches!(op, Op::AddF | Op::MulF) {
-            flags |= Flags::REASSOC;
-        }
-        let application = Application { op, flags, types: &types[..data.len()], result };
-        let datum = application.apply(&data).map_err(Stop::undefined)?;
+        let reassoc = self.stage.problem.assumptions.reassoc;
+        let application = Application::new(op, flags, &types[..data.len()], result, reassoc);
+        self.charge(application.cost())?;
+        let datum = application.apply(&data)?;
         Ok(self.traced(statement, datum, &data, || None))
     }
 

@@ -3,11 +3,11 @@
 use super::{
     datum::Datum,
     race::Accesses,
-    stop::{Remedy, Stop},
+    stop::{Fault, Remedy, Stop},
 };
 use crate::{
     ir::{self, Bits, Name, SIZE_LIMIT, Scalar, Storage, Value},
-    refute::input::{Filling, Point},
+    refute::input::{Filling, Point, contains},
 };
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -119,6 +119,14 @@ impl<'a> Buffer<'a> {
         }
     }
 
+    /// Whether this is its root, under another type at most.
+    pub fn is_whole(&self) -> bool {
+        match self {
+            Buffer::Root(_) => true,
+            Buffer::View(view) => view.definition.is_cast && view.source.is_whole(),
+        }
+    }
+
     pub fn root(&self) -> &Rc<RefCell<Root<'a>>> {
         match self {
             Buffer::Root(root) => root,
@@ -209,17 +217,17 @@ pub fn saturate(subscript: i128) -> i64 {
     subscript.clamp(i64::MIN.into(), i64::MAX.into()) as i64
 }
 
-fn check_bounds<'a>(point: &Point, shape: &Point, place: Option<&Place>) -> Result<(), Stop<'a>> {
-    let Some((&at, &size)) = point.iter().zip(shape).find(|&(at, &size)| !(0..size).contains(at))
-    else {
-        return Ok(());
-    };
+pub fn out_of_bounds<'a>(point: &[i64], shape: &[i64], place: Option<Place>) -> Fault<'a> {
+    let beyond = point.iter().zip(shape).filter(|(at, size)| at >= size);
+    let remedies = beyond.map(|(at, &size)| Remedy { size, instead: at.saturating_mul(2).max(1) });
     let (point, shape) = (point.iter().format(", "), shape.iter().format("x"));
     let what = format!("an access out of bounds, at [{point}] in a buffer of size {shape}");
-    Err(Stop::undefined(what).with(|fault| {
-        fault.place = place.cloned();
-        if at >= size {
-            fault.remedies.push(Remedy { size, instead: at.saturating_mul(2).max(1) });
-        }
-    }))
+    Fault { what, place, remedies: remedies.collect(), ..Fault::default() }
+}
+
+fn check_bounds<'a>(point: &[i64], shape: &[i64], place: Option<&Place>) -> Result<(), Stop<'a>> {
+    if contains(shape, point) {
+        return Ok(());
+    }
+    Err(Stop::Undefined(out_of_bounds(point, shape, place.cloned()).into()))
 }

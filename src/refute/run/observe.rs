@@ -38,7 +38,7 @@ pub enum Action {
 }
 
 /// Something that can be seen at an event.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     /// An argument of a call or a print, or a result.
     Operand(usize),

@@ -1,0 +1,300 @@
+//! Decides whether a run is defined without making it.
+//!
+//! A loop is checked for all its iterations at once, on spans. Where that is too coarse its range
+//! is halved, and a single iteration is exact.
+
+use super::{
+    meter::Meter,
+    plan::{Definition, NodeId, Plan, Root, ScopeId},
+    span::{DATA, Doubt, Ranges, Span, Spans},
+};
+use crate::{
+    ir::{self, Contents, Expr, Flags, For, Kind, Op, SIZE_LIMIT, Value},
+    limits::with_stack,
+    problem::Side,
+    refute::{
+        input::{Input, Point},
+        run::{Fault, Place, Site, out_of_bounds, saturate},
+    },
+};
+use rustc_hash::FxHashMap;
+
+pub enum Safety<'a> {
+    /// With a bound on the iterations of all its loops.
+    Defined {
+        trips: u64,
+    },
+    Undefined(Box<Fault<'a>>),
+    Unknown,
+}
+
+/// Something that may be undefined. Without doubt it is, and `fault` says how.
+struct Trouble<'a> {
+    doubt: Doubt,
+    fault: Option<Box<Fault<'a>>>,
+}
+
+type Checked<'a> = Result<(), Trouble<'a>>;
+
+struct Checker<'a, 'r> {
+    plan: &'r Plan<'a>,
+    input: &'r Input,
+    meter: &'r Meter,
+    loops: Vec<Span>,
+    /// In the source, which values must be realistic sizes.
+    sizes: Option<Vec<bool>>,
+    /// A bound on the iterations of all loops so far.
+    trips: i128,
+    may_make_poison: bool,
+}
+
+/// A source is only `Defined` if it also keeps to the assumption on sizes. The races of a target
+/// are not looked for.
+pub fn check<'a>(plan: &Plan<'a>, input: &Input, side: Side, meter: &Meter) -> Safety<'a> {
+    let function = plan.program.function;
+    let mut checker = Checker {
+        plan,
+        input,
+        meter,
+        loops: Vec::new(),
+        sizes: (side == Side::Source).then(|| ir::sizes(function)),
+        trips: 0,
+        may_make_poison: plan.nodes.iter().any(|node| may_make_poison(&node.statement.kind)),
+    };
+    match checker.realistic(&function.body.parameters).and_then(|()| checker.scope(0)) {
+        Ok(()) if checker.trips < SIZE_LIMIT => Safety::Defined { trips: checker.trips as u64 },
+        Err(Trouble { doubt: 0, fault: Some(fault) }) => Safety::Undefined(fault),
+        _ => Safety::Unknown,
+    }
+}
+
+impl From<Doubt> for Trouble<'_> {
+    fn from(doubt: Doubt) -> Self {
+        Trouble { doubt, fault: None }
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    fn ranges(&self) -> Ranges<'a, '_> {
+        Ranges { plan: self.plan, input: self.input, meter: self.meter, loops: &self.loops }
+    }
+
+    fn scope(&mut self, scope: ScopeId) -> Checked<'a> {
+        let scope = &self.plan.scopes[scope];
+        for &node in &scope.nodes {
+            let statement = self.plan.nodes[node].statement;
+            ensure(self.meter.charge(1), DATA)?;
+            self.node(node).map_err(|mut trouble| {
+                if let Some(fault) = &mut trouble.fault {
+                    fault
+                        .site
+                        .get_or_insert_with(|| Site { statement, iteration: lows(&self.loops) });
+                }
+                trouble
+            })?;
+            self.realistic(&statement.results)?;
+        }
+        scope.block.yields.iter().try_for_each(|&value| self.whole(value))
+    }
+
+    fn node(&mut self, node: NodeId) -> Checked<'a> {
+        let ranges = self.ranges();
+        match self.plan.kind(node) {
+            Kind::Scalar { op, operands, .. } if op.divides() => {
+                let divisor = ranges.value(operands[1])?;
+                ensure(divisor.low > 0 || divisor.high < -1, divisor.doubt)
+            }
+            Kind::Alloc { sizes, contents, .. } => {
+                self.shape(sizes)?;
+                if let Contents::CopyOf(original) = contents {
+                    self.whole(*original)
+                } else {
+                    Ok(())
+                }
+            }
+            Kind::View(view) => {
+                let origin = Spans::from_elem(Span::exact(0), view.sizes.len());
+                ranges.through(view, &origin)?;
+                self.shape(&view.sizes)
+            }
+            Kind::Load { buffer, subscripts } | Kind::Store { buffer, subscripts, .. } => {
+                self.access(*buffer, ranges.point(subscripts)?)
+            }
+            Kind::Require { cond, failure } => match ranges.cond(cond)? {
+                truth if truth.high < 0 => Ok(()),
+                truth => {
+                    let fault = Fault { what: failure.to_string(), ..Fault::default() };
+                    Err(Trouble { doubt: truth.doubt, fault: Some(fault.into()) })
+                }
+            },
+            Kind::If { cond, .. } => {
+                let truth = match ranges.cond(cond) {
+                    Err(doubt) if !self.may_make_poison => Span::new(-1, 0, doubt),
+                    truth => truth?,
+                };
+                let arms =
+                    self.plan.nodes[node].inner.into_iter().zip([truth.low < 0, truth.high == 0]);
+                let mut taken = arms.filter(|(_, possible)| *possible);
+                taken
+                    .try_for_each(|(arm, _)| with_stack(|| self.scope(arm)))
+                    .map_err(blur(truth.doubt))
+            }
+            Kind::For(counted) => self.counted_loop(node, counted),
+            _ => Ok(()),
+        }
+    }
+
+    fn counted_loop(&mut self, node: NodeId, counted: &For) -> Checked<'a> {
+        let [lower, upper, step] =
+            [&counted.lower, &counted.upper, &counted.step].map(|e| self.ranges().expr(e));
+        let (lower, upper, step) = (lower?, upper?, step?);
+        [lower, upper, step].into_iter().try_for_each(|span| self.small(span))?;
+        ensure(step.low > 0, step.doubt)?;
+        ensure(!counted.parallel || self.sizes.is_none() || self.is_race_free(node), DATA)?;
+        counted.initial.iter().try_for_each(|&value| self.whole(value))?;
+        if lower.low >= upper.high {
+            return Ok(());
+        }
+        // The induction variable is among `lower.low + k * stride`.
+        let stride = if lower.doubt | step.doubt == 0 { step.low } else { 1 };
+        let mut pending = vec![(0, (upper.high - 1 - lower.low) / stride)];
+        let (body, bit) = (self.plan.nodes[node].inner[0], 1 << self.loops.len());
+        while let Some((first, last)) = pending.pop() {
+            let trips = self.trips;
+            self.trips = 0;
+            self.loops.push(Span::new(lower.low + first * stride, lower.low + last * stride, bit));
+            let checked = with_stack(|| self.scope(body));
+            self.loops.pop();
+            let inner = std::mem::replace(&mut self.trips, trips);
+            match checked {
+                Ok(()) => {
+                    let count = (last - first + 1).min((upper.high - lower.low) / step.low + 1);
+                    self.trips =
+                        trips.saturating_add(count.saturating_mul(inner.saturating_add(1)));
+                }
+                Err(trouble) if trouble.doubt & bit != 0 => {
+                    let middle = first + (last - first) / 2;
+                    pending.extend([(middle + 1, last), (first, middle)]);
+                }
+                Err(trouble) => return Err(blur(lower.doubt | upper.doubt | step.doubt)(trouble)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether each iteration of a parallel loop keeps to its own part of each buffer that the loop
+    /// writes: all accesses to it have the induction variable as the subscript of one axis.
+    fn is_race_free(&self, node: NodeId) -> bool {
+        let (plan, counted) = (self.plan, self.plan.counted(node));
+        let induction = Expr::leaf(counted.body.parameters[0]);
+        let mut own_axes = FxHashMap::<Root, u64>::default();
+        counted.body.walk(&mut |statement| {
+            let (buffer, subscripts) = match &statement.kind {
+                Kind::Load { buffer, subscripts } | Kind::Store { buffer, subscripts, .. } => {
+                    (*buffer, &subscripts[..])
+                }
+                Kind::Alloc { contents: Contents::CopyOf(buffer), .. } => (*buffer, &[][..]),
+                _ => return,
+            };
+            let root = plan.root(buffer);
+            let direct = plan.view(buffer).is_none();
+            let axes =
+                subscripts.iter().take(64).enumerate().filter(|(_, e)| direct && **e == induction);
+            *own_axes.entry(root).or_insert(u64::MAX) &=
+                axes.fold(0, |mask, (axis, _)| mask | 1 << axis);
+        });
+        own_axes.into_iter().all(|(root, axes)| {
+            let is_private = plan.origin(root).is_some_and(|origin| origin > node);
+            axes != 0 || is_private || plan.writers(plan.nodes[node].inner[0], root).is_empty()
+        })
+    }
+
+    fn access(&self, mut buffer: Value, mut point: Spans) -> Checked<'a> {
+        let ranges = self.ranges();
+        loop {
+            let shape = (0..point.len())
+                .map(|axis| ranges.size(buffer, axis))
+                .collect::<Result<Spans, _>>()?;
+            if let Some((at, size)) =
+                point.iter().zip(&shape).find(|(at, size)| at.low < 0 || at.high >= size.low)
+            {
+                let place = match self.plan.definition(buffer) {
+                    Definition::Input(slot) => Some(Place::Input(slot)),
+                    _ => None,
+                };
+                let doubt = at.doubt | size.doubt;
+                let fault =
+                    (doubt == 0).then(|| out_of_bounds(&lows(&point), &lows(&shape), place).into());
+                return Err(Trouble { doubt, fault });
+            }
+            let Some(view) = self.plan.view(buffer) else {
+                return Ok(());
+            };
+            (buffer, point) = (view.source, ranges.through(view, &point)?);
+        }
+    }
+
+    /// A view that is copied or passed on must lie inside its root.
+    fn whole(&self, value: Value) -> Checked<'a> {
+        let Some(view) = self.plan.view(value) else {
+            return Ok(());
+        };
+        let shape = self.ranges().point(&view.sizes)?;
+        let all = shape.iter().map(|size| Span::new(0, (size.high - 1).max(0), size.doubt | DATA));
+        let point = self.ranges().through(view, &all.collect::<Spans>())?;
+        let doubt = shape.iter().fold(DATA, |doubt, size| doubt | size.doubt);
+        self.access(view.source, point).map_err(blur(doubt))
+    }
+
+    fn shape(&self, sizes: &[Expr]) -> Checked<'a> {
+        self.ranges().point(sizes)?.into_iter().try_for_each(|size| {
+            ensure(size.low >= 0, size.doubt)?;
+            self.small(size)
+        })
+    }
+
+    fn realistic(&self, values: &[Value]) -> Checked<'a> {
+        let Some(sizes) = &self.sizes else { return Ok(()) };
+        let mut marked = values.iter().filter(|value| sizes[value.0 as usize]);
+        marked.try_for_each(|&value| self.small(self.ranges().value(value)?))
+    }
+
+    fn small(&self, span: Span) -> Checked<'a> {
+        let limit = if self.sizes.is_some() { SIZE_LIMIT } else { i64::MAX.into() };
+        ensure(-limit < span.low && span.high < limit, span.doubt)
+    }
+}
+
+fn ensure<'a>(holds: bool, doubt: Doubt) -> Checked<'a> {
+    if holds { Ok(()) } else { Err(doubt.into()) }
+}
+
+/// Adds the doubt about whether the troubled statement runs at all.
+fn blur<'a>(doubt: Doubt) -> impl Fn(Trouble<'a>) -> Trouble<'a> {
+    move |trouble| Trouble { doubt: trouble.doubt | doubt, ..trouble }
+}
+
+fn lows(spans: &[Span]) -> Point {
+    spans.iter().map(|span| saturate(span.low)).collect()
+}
+
+/// Whether a statement can give poison without being given any.
+fn may_make_poison(kind: &Kind) -> bool {
+    match kind {
+        Kind::Scalar { op, flags, .. } => {
+            let promises = Flags::NSW | Flags::NUW | Flags::EXACT | Flags::NNAN | Flags::NINF;
+            flags.intersects(promises)
+                || matches!(
+                    op,
+                    Op::Shl
+                        | Op::ShrS
+                        | Op::ShrU
+                        | Op::FToS
+                        | Op::FToU
+                        | Op::Math(ir::MathFunction::IPowI)
+                )
+        }
+        Kind::Poison | Kind::Opaque(_) | Kind::Alloc { contents: Contents::Poison, .. } => true,
+        _ => false,
+    }
+}

@@ -1,0 +1,63 @@
+//! A difference that was seen, before it is put into words.
+
+use super::{
+    input::{Input, Point},
+    probe::Spot,
+    run::{Contrast, Fault, Mismatch, Site, Stop},
+};
+
+/// An input on which the source is defined and the target does something else.
+#[derive(Clone)]
+pub struct Witness<'a> {
+    pub input: Input,
+    pub failure: Failure<'a>,
+    /// `None` if both programs were run in full.
+    pub shortcut: Option<Shortcut<'a>>,
+    /// What it took to see it.
+    pub steps: u64,
+    pub flaws: Flaws,
+}
+
+#[derive(Clone)]
+pub enum Failure<'a> {
+    Mismatch(Box<Mismatch<'a>>),
+    Undefined(Box<Fault<'a>>),
+}
+
+/// What is known of runs that were only [probed](super::probe).
+#[derive(Clone)]
+pub struct Shortcut<'a> {
+    /// A bound on the iterations of the source.
+    pub trips: u64,
+    /// The store that wrote the wrong cell, on each side.
+    pub writers: [Option<Site<'a>>; 2],
+}
+
+/// What makes a witness less convincing, the gravest first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Flaws {
+    pub negative: bool,
+    pub undefined: bool,
+    pub poison: bool,
+}
+
+impl<'a> Failure<'a> {
+    pub fn of(stop: Stop<'a>) -> Option<Failure<'a>> {
+        match stop {
+            Stop::Undefined(fault) => Some(Failure::Undefined(fault)),
+            Stop::Mismatch(mismatch) => Some(Failure::Mismatch(mismatch)),
+            Stop::Inconclusive | Stop::Exhausted => None,
+        }
+    }
+
+    /// Where there is a wrong value.
+    pub fn spot(&self) -> Option<Spot> {
+        let Failure::Mismatch(mismatch) = self else { return None };
+        let Some((subject, Contrast::Values { at, .. })) = &mismatch.detail else { return None };
+        Some(Spot { subject: *subject, at: at.clone() })
+    }
+
+    pub fn cell(&self) -> Option<Point> {
+        self.spot()?.at
+    }
+}
