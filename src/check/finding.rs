@@ -1,7 +1,7 @@
 //! What a check finds, before it is put into words.
 
 use crate::{
-    ir::{Location, Name, Signature},
+    ir::{Location, Name},
     mlir::{Owned, Symbol, api::Operation},
     prove::{Proof, Stuck},
     refute::Counterexample,
@@ -37,7 +37,6 @@ pub enum Outcome {
 #[derive(Debug)]
 pub struct Refutation {
     pub counterexample: Counterexample,
-    pub signature: Signature,
     /// A condition under which the pair is proved.
     pub precondition: Option<String>,
     pub advice: Vec<Advice>,

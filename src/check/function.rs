@@ -135,7 +135,6 @@ impl Check<'_> {
             .any(|position| counterexample.input[position].value.starts_with('-'));
         Outcome::Refuted(Box::new(Refutation {
             counterexample,
-            signature: function.signature.clone(),
             precondition,
             advice: Vec::from_iter(negative.then_some(Advice::Nonnegative)),
         }))

@@ -8,6 +8,7 @@ mod edit;
 pub mod import;
 mod owned;
 mod plugin;
+mod rename;
 mod symbols;
 mod threads;
 

@@ -1,6 +1,10 @@
 //! A confirmed difference, in words and as data.
 
-use crate::ir::Origin;
+use super::{
+    input::{Input, Slot},
+    probe::Spot,
+};
+use crate::ir::{Name, Origin};
 use serde::{Deserialize, Serialize};
 
 /// An input on which the interpreter ran both programs and saw them differ.
@@ -13,6 +17,20 @@ pub struct Counterexample {
     pub notes: Vec<Note>,
     /// Each argument in order, then the globals whose contents on entry are open.
     pub input: Vec<Binding>,
+    pub script: Script,
+}
+
+/// What it takes to run a counterexample again, and where to look.
+#[derive(Clone, Debug)]
+pub struct Script {
+    pub slots: Vec<Slot>,
+    pub input: Input,
+    /// Whether the target has undefined behavior.
+    pub undefined: bool,
+    /// What differs. For a buffer without a cell, it is the sizes.
+    pub spot: Option<Spot>,
+    /// The external function that is shown the spot, and the number that this call answers.
+    pub call: Option<(Name, i64)>,
 }
 
 /// One line of an explanation.

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     ir::{Bits, FloatFormat, Kind, SIZE_LIMIT, Scalar, Type},
-    problem::{Hint, Problem},
+    problem::{Hint, Problem, Program},
 };
 use num_bigint::{BigInt, BigUint};
 use rand::{
@@ -58,19 +58,9 @@ impl Flavor {
 
 impl Guesser {
     pub fn new(problem: &Problem, slots: &[Slot]) -> Guesser {
-        // If the source never asks for a size, it only needs enough room.
-        let mut measures = false;
-        walk(problem.source, &mut |_, statement| {
-            measures |= matches!(statement.kind, Kind::Dim { .. })
-        });
-        let mut knobs = Vec::new();
-        for (position, slot) in slots.iter().enumerate() {
-            knobs.extend(slot.integer().map(|_| Knob::Argument(position)));
-            let axes = slot.dynamic_axes().filter(|_| measures);
-            knobs.extend(axes.map(|axis| Knob::Size(position, axis)));
-        }
         Guesser {
-            knobs,
+            // If the source never asks for a size, it only needs enough room.
+            knobs: knobs(slots, asks_for_sizes(problem.source)),
             sizes: Vec::new(),
             slots: slots.to_vec(),
             constants: BTreeMap::new(),
@@ -79,8 +69,11 @@ impl Guesser {
         }
     }
 
-    /// Makes later guesses aim at the numbers in the programs.
+    /// Makes later guesses aim at the numbers in the programs, and at the sizes that the target uses.
     pub fn study(&mut self, problem: &Problem) {
+        if asks_for_sizes(problem.target) {
+            self.knobs = knobs(&self.slots, true);
+        }
         /// A long unrolled body has an offset for each copy. Its ends stand for them all.
         const ENDS: usize = 6;
         let Landmarks { strides, offsets, constants } = Landmarks::of(problem);
@@ -281,4 +274,20 @@ impl Guesser {
         let bits = Bits::from_f64(magnitude.copysign(sign), format);
         if self.chance.random_ratio(1, 8) { self.near(&bits, ty) } else { bits }
     }
+}
+
+fn asks_for_sizes(program: Program) -> bool {
+    let mut asks = false;
+    walk(program, &mut |_, statement| asks |= matches!(statement.kind, Kind::Dim { .. }));
+    asks
+}
+
+fn knobs(slots: &[Slot], with_sizes: bool) -> Vec<Knob> {
+    let mut knobs = Vec::new();
+    for (position, slot) in slots.iter().enumerate() {
+        knobs.extend(slot.integer().map(|_| Knob::Argument(position)));
+        let axes = slot.dynamic_axes().filter(|_| with_sizes);
+        knobs.extend(axes.map(|axis| Knob::Size(position, axis)));
+    }
+    knobs
 }

@@ -172,6 +172,15 @@ impl Input {
         matches!(&self.given[slot], Given::Buffer(shape, _) if contains(shape, point))
     }
 
+    /// Forgets the listed cells that lie outside their buffers.
+    pub fn drop_stray_cells(&mut self) {
+        for given in &mut self.given {
+            if let Given::Buffer(shape, filling) = given {
+                Arc::make_mut(filling).cells.retain(|point, _| contains(shape, point));
+            }
+        }
+    }
+
     pub fn set_cell(&mut self, slot: usize, point: Point, bits: Bits) {
         if let Given::Buffer(_, filling) = &mut self.given[slot] {
             Arc::make_mut(filling).cells.insert(point, bits);

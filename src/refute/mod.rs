@@ -12,7 +12,9 @@ mod shrink;
 mod trial;
 mod witness;
 
-pub use counterexample::{Binding, Counterexample};
+pub use counterexample::{Binding, Counterexample, Script};
+pub use input::{Filling, Given, PATTERN_BASE, Writes};
+pub use run::{RETURNED_SIZE, Subject, points};
 
 use crate::{
     limits::Deadline,

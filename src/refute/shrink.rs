@@ -9,9 +9,10 @@ use crate::ir::{Bits, Scalar};
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 
-/// Shrinking may take this many steps, and a few times those of the witness.
+/// Shrinking may take this many steps, and a few times those of the witness up to a limit.
 const STEPS: u64 = 100_000;
 const WITNESS_RUNS: u64 = 6;
+const STEP_LIMIT: u64 = 8_000_000;
 /// The most cells that are listed one by one instead of following a pattern.
 const CELL_LIMIT: usize = 48;
 
@@ -23,14 +24,18 @@ struct Shrinker<'a, 'b> {
 }
 
 pub fn shrink<'a>(bench: &mut Bench<'a>, witness: Witness<'a>) -> Witness<'a> {
-    let end = bench.spent + STEPS + WITNESS_RUNS * witness.steps;
+    let end = bench.spent + STEPS + STEP_LIMIT.min(WITNESS_RUNS * witness.steps);
     let mut shrinker = Shrinker { bench, best: witness, end };
     shrinker.arguments();
     shrinker.sizes();
     shrinker.contents();
-    shrinker.attempt(|input| input.callee.writes = Writes::Nothing);
+    for writes in [Writes::Passed, Writes::Nothing] {
+        shrinker.attempt(|input| input.callee.writes = input.callee.writes.min(writes));
+    }
     shrinker.attempt(|input| input.callee = Callee { answer: 0, ..input.callee });
-    shrinker.best
+    let mut witness = shrinker.best;
+    witness.input.drop_stray_cells();
+    witness
 }
 
 impl Shrinker<'_, '_> {
@@ -41,7 +46,7 @@ impl Shrinker<'_, '_> {
         if input == self.best.input {
             return true;
         }
-        if self.bench.spent >= self.end {
+        if self.bench.spent + self.best.steps >= self.end {
             return false;
         }
         match self.bench.retry(input, &self.best) {

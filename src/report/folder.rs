@@ -2,7 +2,7 @@
 
 use super::{
     Record,
-    replay::{self, Printed},
+    replay,
 };
 use crate::{
     check::{Finding, Outcome},
@@ -35,10 +35,8 @@ pub fn files(
     let mut files = vec![(BEFORE, before.to_file() + "\n"), (AFTER, after.to_file() + "\n")];
     files.extend(record.pipeline.as_deref().and_then(command).map(|text| ("reproduce.sh", text)));
     if let (Outcome::Refuted(refutation), Some(excerpts)) = (&finding.outcome, excerpts) {
-        let texts = excerpts.each_ref().map(|(_, module)| module.to_file());
-        let side = |at: usize| Printed { module: &texts[at], function: &excerpts[at].0 };
-        let program =
-            replay::program(side(0), side(1), &refutation.signature, &refutation.counterexample);
+        let excerpts = excerpts.each_ref().map(|(name, module)| (**module, &**name));
+        let program = replay::program(excerpts, &refutation.counterexample);
         files.extend(program.map(|text| ("replay.mlir", text)));
     }
     files

@@ -82,6 +82,13 @@ impl Type {
         strided.then(|| (strides.into_iter().map(known).collect(), known(offset)))
     }
 
+    /// The inputs of a function type.
+    pub fn inputs(self) -> impl Iterator<Item = Type> {
+        let is_function = unsafe { mlirTypeIsAFunction(self.0) };
+        let count = if is_function { unsafe { mlirFunctionTypeGetNumInputs(self.0) } } else { 0 };
+        (0..count).map(move |at| Type(unsafe { mlirFunctionTypeGetInput(self.0, at) }))
+    }
+
     /// The results of a function type.
     pub fn results(self) -> impl Iterator<Item = Type> {
         let is_function = unsafe { mlirTypeIsAFunction(self.0) };

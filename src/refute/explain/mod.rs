@@ -4,8 +4,9 @@ mod cause;
 mod words;
 
 use super::{
-    counterexample::{Counterexample, Note},
-    input::{Callee, Slot, Writes, walk},
+    counterexample::{Counterexample, Note, Script},
+    input::{Callee, Input, Slot, Writes, walk},
+    probe::Spot,
     run::{
         Action, Contrast, Datum, Fault, Mismatch, Occasion, RETURNED_SIZE, Site, Subject, Trace,
     },
@@ -38,7 +39,29 @@ pub fn explain<'a>(bench: &Bench<'a>, witness: Witness<'a>) -> Counterexample {
         Failure::Undefined(fault) => explainer.fault(fault),
         Failure::Mismatch(mismatch) => explainer.mismatch(mismatch),
     };
-    Counterexample { headline, notes: explainer.notes, input }
+    Counterexample {
+        headline,
+        notes: explainer.notes,
+        input,
+        script: script(witness.input, &failure, slots),
+    }
+}
+
+fn script(input: Input, failure: &Failure, slots: &[Slot]) -> Script {
+    let (mut spot, mut call) = (None, None);
+    if let Failure::Mismatch(mismatch) = failure
+        && let Some((subject, contrast)) = &mismatch.detail
+    {
+        let action = &mismatch.occasions[0].action;
+        if !matches!(action, Action::Print(_)) && !matches!(contrast, Contrast::Freed) {
+            spot = Some(Spot { subject: *subject, at: failure.cell() });
+        }
+        if let Action::Call(callee) = action {
+            call = Some((callee.clone(), input.callee.answer + mismatch.calls));
+        }
+    }
+    let undefined = matches!(failure, Failure::Undefined(_));
+    Script { slots: slots.to_vec(), input, undefined, spot, call }
 }
 
 struct Explainer<'a, 's> {
@@ -71,7 +94,7 @@ impl Explainer<'_, '_> {
         format!("only the target has undefined behavior: {}", fault.what)
     }
 
-    fn mismatch(&mut self, Mismatch { position, occasions, detail }: &Mismatch) -> String {
+    fn mismatch(&mut self, Mismatch { position, occasions, detail, .. }: &Mismatch) -> String {
         let Some((subject, contrast)) = detail else {
             let deeds = occasions.each_ref().map(deed);
             for ((side, deed), occasion) in SIDES.iter().zip(&deeds).zip(occasions) {

@@ -75,9 +75,7 @@ pub fn bindings(input: &Input, slots: &[Slot]) -> Vec<Binding> {
                     Some(bits) => binding.value = text(bits),
                     None => binding.pattern = filling.pattern.iter().map(text).collect(),
                 }
-                let cells = filling.cells.iter();
-                let cells = cells
-                    .filter(|(at, bits)| Some(*bits) != uniform && input.contains(position, at));
+                let cells = filling.cells.iter().filter(|(_, bits)| Some(*bits) != uniform);
                 binding.cells =
                     cells.map(|(at, bits)| Cell { at: at.to_vec(), value: text(bits) }).collect();
             }

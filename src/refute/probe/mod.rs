@@ -33,7 +33,7 @@ const SAMPLES: usize = 200;
 const FIRST_ALLOWANCE: u64 = 4_000;
 
 /// A result, or a cell of one or of an input buffer.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Spot {
     pub subject: Subject,
     pub at: Option<Point>,
@@ -107,7 +107,12 @@ impl<'a> Prober<'a> {
             let contrast = Contrast::Values { at: spot.at.clone(), ty, data: [expected, found] };
             let occasions = [(); 2].map(|()| Occasion { action: Action::Return, site: None });
             (
-                Mismatch { position: 0, occasions, detail: Some((spot.subject, contrast)) },
+                Mismatch {
+                    position: 0,
+                    calls: 0,
+                    occasions,
+                    detail: Some((spot.subject, contrast)),
+                },
                 [first, second],
             )
         }))

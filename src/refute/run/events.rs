@@ -66,7 +66,7 @@ impl<'a> Machine<'a, '_> {
                 None => self.choose(&buffers),
             };
         let answer = self.input.callee.answer + self.calls;
-        self.calls += 1;
+
         let action = Action::Call(callee.clone());
         let occasion = Occasion { action, site: Some(self.site(statement)) };
         self.emit(Event {
@@ -75,6 +75,7 @@ impl<'a> Machine<'a, '_> {
             written: written.clone(),
             retained: retained.clone(),
         })?;
+        self.calls += 1;
         for (subject, buffer) in buffers {
             if written.contains(&subject) {
                 self.overwrite(&buffer, answer)?;
@@ -201,7 +202,7 @@ impl<'a> Machine<'a, '_> {
             return Ok(());
         };
         let expected = expected.get(position).ok_or(Stop::Inconclusive)?;
-        let Some(mismatch) = expected.mismatch(&event, position) else { return Ok(()) };
+        let Some(mismatch) = expected.mismatch(&event, position, self.calls) else { return Ok(()) };
         let actions = mismatch.occasions.each_ref().map(|occasion| &occasion.action);
         if mismatch.detail.is_none() && self.may_be_a_lowering(actions) {
             return Err(Stop::Inconclusive);

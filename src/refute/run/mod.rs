@@ -15,7 +15,7 @@ mod trace;
 pub use datum::{Application, Datum};
 pub use events::RETURNED_SIZE;
 pub use machine::{Options, Run, Stage};
-pub use memory::{Array, Background, Place, out_of_bounds, saturate};
+pub use memory::{Array, Background, Place, out_of_bounds, points, saturate};
 pub use observe::{Action, Contrast, Mismatch, Occasion, Subject};
 pub use stop::{Fault, Remedy, Site, Stop};
 pub use trace::{Address, StepId, Trace};

@@ -59,6 +59,8 @@ pub enum Sight {
 pub struct Mismatch<'a> {
     /// How many events agreed.
     pub position: usize,
+    /// How many of those were calls.
+    pub calls: i64,
     pub occasions: [Occasion<'a>; 2],
     /// `None` if the actions differ.
     pub detail: Option<(Subject, Contrast)>,
@@ -78,7 +80,12 @@ pub enum Contrast {
 }
 
 impl<'a> Event<'a> {
-    pub fn mismatch(&self, target: &Event<'a>, position: usize) -> Option<Mismatch<'a>> {
+    pub fn mismatch(
+        &self,
+        target: &Event<'a>,
+        position: usize,
+        calls: i64,
+    ) -> Option<Mismatch<'a>> {
         let detail = if self.occasion.action == target.occasion.action {
             let contrasts = self.sights.iter().filter_map(|(subject, expected)| {
                 let (_, found) = target.sights.iter().find(|(other, _)| other == subject)?;
@@ -93,7 +100,7 @@ impl<'a> Event<'a> {
             None
         };
         let occasions = [self.occasion.clone(), target.occasion.clone()];
-        Some(Mismatch { position, occasions, detail })
+        Some(Mismatch { position, calls, occasions, detail })
     }
 }
 

@@ -1,21 +1,54 @@
 //! A program that shows a counterexample under `mlir-runner`, with no part of hec in it.
 
-use crate::{ir::Signature, refute::Counterexample};
+mod body;
+mod side;
 
-/// A function, and the module round it as MLIR prints it in the custom form.
-#[derive(Clone, Copy, Debug)]
-pub struct Printed<'a> {
-    pub module: &'a str,
-    pub function: &'a str,
-}
+use crate::{mlir::api::Operation, refute::Counterexample};
+use side::Side;
+
+/// Lowers every dialect that has semantics. The checks make an access out of bounds show.
+const LOWERING: &[&str] = &[
+    "--convert-elementwise-to-linalg --one-shot-bufferize=bufferize-function-boundaries",
+    "--convert-bufferization-to-memref --convert-linalg-to-loops --affine-expand-index-ops",
+    "--lower-affine --scf-forall-to-for --lower-vector-mask --lower-vector-multi-reduction",
+    "--convert-vector-to-scf --lower-affine CHECKS--expand-strided-metadata --lower-affine",
+    "--arith-expand --convert-scf-to-cf --convert-vector-to-llvm --convert-math-to-llvm",
+    "--convert-math-to-libm --convert-to-llvm --reconcile-unrealized-casts",
+];
+const CHECKS: &str = "--generate-runtime-verification ";
+
+/// A module, and the name of a function in it.
+pub type Excerpt<'a> = (Operation, &'a str);
 
 /// Both modules, and a `main` that runs the two functions on the input and prints what differs.
 /// A comment at its top has the command that runs it. `None` if MLIR cannot write the input.
-pub fn program(
-    _source: Printed,
-    _target: Printed,
-    _signature: &Signature,
-    _counterexample: &Counterexample,
-) -> Option<String> {
-    None
+pub fn program(excerpts: [Excerpt; 2], counterexample: &Counterexample) -> Option<String> {
+    let script = &counterexample.script;
+    let modules = excerpts.map(|(module, _)| module);
+    let side = |name, excerpt| Side { name, excerpt, modules, script }.text();
+    let (source, target) = (side("source", excerpts[0])?, side("target", excerpts[1])?);
+    let headline = counterexample.headline.replace(char::is_control, " ");
+    let checks = if script.undefined { CHECKS } else { "" };
+    let lowering = LOWERING.join(" \\\n//     ").replace("CHECKS", checks);
+    Some(format!(
+        r#"// {headline}
+//
+// To see it, with the tools of MLIR on the PATH:
+//
+//   mlir-opt replay.mlir \
+//     {lowering} |
+//   stdbuf -oL mlir-runner -O0 -entry-point-result=void \
+//     -shared-libs="$(llvm-config --libdir)/libmlir_c_runner_utils.so"
+//
+// Poison, a race or other undefined behavior may happen to give the right result.
+
+func.func @main() {{
+  func.call @run_source() : () -> ()
+  func.call @run_target() : () -> ()
+  return
+}}
+
+{source}
+{target}"#
+    ))
 }

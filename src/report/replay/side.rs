@@ -1,0 +1,203 @@
+//! One side of a replay: its module under new names, its external functions, and its run.
+
+use super::{
+    Excerpt,
+    body::{Body, Cells, quoted},
+};
+use crate::{
+    mlir::{
+        Owned, Symbol, SymbolKind,
+        api::{Container, Operation, Type},
+    },
+    refute::{Given, RETURNED_SIZE, Script, Subject, Writes},
+};
+use itertools::Itertools;
+
+/// The type of the global that counts external calls.
+const COUNTER: &str = "memref<i64>";
+
+pub struct Side<'a> {
+    pub name: &'a str,
+    pub excerpt: Excerpt<'a>,
+    /// Of both sides.
+    pub modules: [Operation; 2],
+    pub script: &'a Script,
+}
+
+/// Names of values, with their types.
+type Typed = Vec<(String, Type)>;
+
+impl Side<'_> {
+    pub fn text(&self) -> Option<String> {
+        let mut module = Owned::copy_of(self.excerpt.0);
+        module.prefix_symbols(&format!("{}.", self.name));
+        let mut parts = vec![self.run()?];
+        for (original, renamed) in self.excerpt.0.children().zip(module.children()) {
+            let symbol = Symbol::of(original);
+            match symbol.kind {
+                SymbolKind::Declaration => parts.push(self.external(&symbol)?),
+                _ if self.globals().any(|(_, name)| *name == *symbol.name) => {}
+                _ => parts.push(renamed.to_file() + "\n"),
+            }
+        }
+        // A side may not use a global whose contents are compared.
+        for (_, name) in self.globals() {
+            let (symbol, ty) = (self.symbol(name), self.global_type(name)?);
+            parts.push(format!("memref.global \"private\" {symbol} : {ty} = uninitialized\n"));
+        }
+        if self.excerpt.0.children().any(|op| Symbol::of(op).kind == SymbolKind::Declaration) {
+            let (name, first) = (self.name, self.script.input.callee.answer);
+            parts.push(format!(
+                "memref.global \"private\" @answer_{name} : {COUNTER} = dense<{first}>\n"
+            ));
+        }
+        Some(parts.join("\n"))
+    }
+
+    /// Makes the input, calls the function and prints what it leaves.
+    fn run(&self) -> Option<String> {
+        let (module, function) = self.excerpt;
+        let ty = function_type(find(module, function)?)?;
+        let mut body = Body::default();
+        let mut inputs = Typed::new();
+        for (ty, given) in ty.inputs().zip(&self.script.input.given) {
+            let value = match given {
+                Given::Scalar(bits) => body.constant(bits, ty.scalar()?),
+                Given::Buffer(shape, filling) => body.buffer(ty, shape, Cells::Of(filling))?,
+                Given::Opaque => return None,
+            };
+            inputs.push((value, ty));
+        }
+        let arguments = inputs.iter().map(|(value, _)| value).join(", ");
+        for (slot, name) in self.globals() {
+            let global = self.global(&mut body, name)?;
+            fill(&mut body, &global, Cells::Of(self.script.input.filling(slot)?))?;
+            inputs.push(global);
+        }
+        let results: Typed = ty.results().map(|ty| (body.name(), ty)).collect();
+        let assigned = results.iter().map(|(value, _)| value).join(", ");
+        let equals = if results.is_empty() { "" } else { " = " };
+        body.line(format!(
+            "{assigned}{equals}func.call {}({arguments}) : {ty}",
+            self.symbol(function)
+        ));
+        body.say(&format!("{} returns\n", self.name));
+        if self.script.call.is_none() {
+            self.show_spot(&mut body, "result", &results, |_, slot| inputs.get(slot).cloned())?;
+        }
+        body.line("return");
+        Some(body.finish(&format!("@run_{}()", self.name)))
+    }
+
+    /// Prints that it was called, and does what the counterexample has external functions do.
+    fn external(&self, callee: &Symbol) -> Option<String> {
+        let (ty, mut body) = (function_type(callee.op)?, Body::default());
+        let arguments: Typed = ty.inputs().map(|ty| (body.name(), ty)).collect();
+        let counter = body.define(format!("memref.get_global @answer_{} : {COUNTER}", self.name));
+        let answer = body.define(format!("memref.load {counter}[] : {COUNTER}"));
+        let one = body.define("arith.constant 1 : i64");
+        let next = body.define(format!("arith.addi {answer}, {one} : i64"));
+        body.line(format!("memref.store {next}, {counter}[] : {COUNTER}"));
+        body.say(&format!("{} calls @{}\n", self.name, callee.name));
+        if let Some((_, wanted)) =
+            self.script.call.as_ref().filter(|(name, _)| *name == callee.name)
+        {
+            let wanted = body.define(format!("arith.constant {wanted} : i64"));
+            let is_now = body.define(format!("arith.cmpi eq, {answer}, {wanted} : i64"));
+            body.open(format!("scf.if {is_now}"));
+            let global = |body: &mut Body, slot: usize| {
+                self.global(body, self.script.slots[slot].global.as_ref()?)
+            };
+            self.show_spot(&mut body, "operand", &arguments, global)?;
+            body.close();
+        }
+        let mut written = Typed::new();
+        match self.script.input.callee.writes {
+            Writes::Nothing => {}
+            Writes::Passed => {
+                written.extend(
+                    arguments
+                        .iter()
+                        .filter(|(_, ty)| ty.container() == Some(Container::MemRef))
+                        .cloned(),
+                );
+                written.extend(self.globals().flat_map(|(_, name)| self.global(&mut body, name)));
+            }
+            Writes::Retained => return None,
+        }
+        for buffer in &written {
+            let value = body.convert(&answer, buffer.1.element()?.scalar()?);
+            fill(&mut body, buffer, Cells::All(&value))?;
+        }
+        let results = ty.results().map(|ty| {
+            if ty.container().is_none() {
+                return Some(body.convert(&answer, ty.scalar()?));
+            }
+            let value = body.convert(&answer, ty.element()?.scalar()?);
+            let shape =
+                ty.shape().into_iter().map(|size| size.unwrap_or(RETURNED_SIZE)).collect_vec();
+            body.buffer(ty, &shape, Cells::All(&value))
+        });
+        let (results, types) = (results.collect::<Option<Vec<_>>>()?, ty.results().join(", "));
+        body.line(if results.is_empty() {
+            "return".into()
+        } else {
+            format!("return {} : {types}", results.join(", "))
+        });
+        let parameters = arguments.iter().map(|(value, ty)| format!("{value}: {ty}")).join(", ");
+        Some(body.finish(&format!("{}({parameters}) -> ({types})", self.symbol(&callee.name))))
+    }
+
+    fn show_spot(
+        &self,
+        body: &mut Body,
+        noun: &str,
+        operands: &Typed,
+        input: impl FnOnce(&mut Body, usize) -> Option<(String, Type)>,
+    ) -> Option<()> {
+        let Some(spot) = &self.script.spot else { return Some(()) };
+        let (label, (value, ty)) = match spot.subject {
+            Subject::Operand(position) => {
+                (format!("{noun} #{position}"), operands.get(position)?.clone())
+            }
+            Subject::Input(slot) => (self.script.slots[slot].name.clone(), input(body, slot)?),
+            Subject::Retained(_) => return None,
+        };
+        body.show(&format!("{}: {label}", self.name), &value, ty, spot.at.as_deref())
+    }
+
+    fn symbol(&self, name: &str) -> String {
+        format!("@{}", quoted(&format!("{}.{name}", self.name)))
+    }
+
+    /// The globals that are inputs, with their slots.
+    fn globals(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.script
+            .slots
+            .iter()
+            .enumerate()
+            .filter_map(|(at, slot)| Some((at, slot.global.as_deref()?)))
+    }
+
+    fn global_type(&self, name: &str) -> Option<Type> {
+        self.modules.into_iter().find_map(|module| find(module, name))?.inherent("type")?.as_type()
+    }
+
+    fn global(&self, body: &mut Body, name: &str) -> Option<(String, Type)> {
+        let ty = self.global_type(name)?;
+        Some((body.define(format!("memref.get_global {} : {ty}", self.symbol(name))), ty))
+    }
+}
+
+fn fill(body: &mut Body, (memref, ty): &(String, Type), cells: Cells) -> Option<()> {
+    body.fill(memref, &ty.to_string(), ty.shape().len(), ty.element()?.scalar()?, cells);
+    Some(())
+}
+
+fn find(module: Operation, name: &str) -> Option<Operation> {
+    module.children().find(|op| op.symbol().as_deref() == Some(name))
+}
+
+fn function_type(function: Operation) -> Option<Type> {
+    function.inherent("function_type")?.as_type()
+}
