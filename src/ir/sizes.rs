@@ -41,7 +41,8 @@ fn mark_block(function: &Function, block: &Block, marked: &mut [bool]) -> bool {
             Kind::For(counted) => [&counted.lower, &counted.upper, &counted.step]
                 .iter()
                 .for_each(|e| e.visit(&mut mark)),
-            Kind::If { cond, .. } if guards_loop => cond.visit(&mut mark),
+            // An integer set cuts the iterations of the loops round it, as their bounds do.
+            Kind::If { cond, .. } if guards_loop || &*statement.origin.op == "affine.if" => cond.visit(&mut mark),
             Kind::Load { subscripts, .. } | Kind::Store { subscripts, .. } => {
                 subscripts.iter().for_each(|e| e.visit(&mut mark))
             }

@@ -18,10 +18,22 @@ pub struct Prover {
     pub deadline: Deadline,
     /// Whether a question about values may go to Z3. One about a mere guess should not.
     pub thorough: bool,
-    /// Whether float addition and multiplication are taken to carry `reassoc`.
+    pub aliases: Aliases,
+/// Whether float addition and multiplication are taken to carry `reassoc`.
     pub reassoc: bool,
     /// The rules that changed a program, in the order of first use.
     pub rules: IndexSet<&'static str>,
+}
+
+/// How loads have been told apart from earlier stores. Asking the gate about each is costly, and
+/// needless when both programs leave the same cases open.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aliases {
+    /// By their subscripts alone.
+    Plain,
+    /// Likewise, and that left some case open.
+    Open,
+    Solved,
 }
 
 /// Where a method failed.

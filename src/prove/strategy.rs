@@ -8,7 +8,7 @@ use super::{
     hints::hint,
     lockstep::{self, Start},
     normal::{self, Forms, Input, Step, prune, terms_of, walk},
-    prover::{Attempt, Gap, Prover},
+    prover::{Aliases, Attempt, Gap, Prover},
     rules,
     values::{self, Values},
 };
@@ -55,7 +55,7 @@ impl Strategy {
         };
         let values = Values::new(options, deadline);
         let mut prover =
-            Prover { arena, values, deadline, thorough: false, reassoc, rules: Default::default() };
+            Prover { arena, values, deadline, thorough: false, aliases: Aliases::Plain, reassoc, rules: Default::default() };
         // A load that nothing uses can still race, so it is pruned only afterward.
         rules::sequentialize(&mut prover, &facts, &mut steps)?;
         steps.iter_mut().for_each(|steps| prune(&prover.arena, steps));

@@ -5,7 +5,7 @@ use crate::{
     prove::{
         arena::Index,
         facts::Facts,
-        prover::{Attempt, Gap, Prover},
+        prover::{Aliases, Attempt, Gap, Prover},
     },
 };
 use indexmap::IndexMap;
@@ -67,7 +67,7 @@ impl Contents {
             for (cell, value, _) in run.stores() {
                 let same =
                     Cond::all(cell.into_iter().zip(subscripts).map(|(a, b)| a.equals(b.clone())));
-                match prover.decide(facts, &same, prover.thorough) {
+                match prover.decide(facts, &same, prover.aliases == Aliases::Solved) {
                     Some(true) => {
                         certain = Some(value);
                         break 'search;
@@ -76,6 +76,9 @@ impl Contents {
                     None => possible.push((same, value)),
                 }
             }
+        }
+        if !possible.is_empty() && prover.aliases == Aliases::Plain {
+            prover.aliases = Aliases::Open;
         }
         let arena = &mut prover.arena;
         let oldest = certain.unwrap_or_else(|| arena.cell(self.base, subscripts, ty));

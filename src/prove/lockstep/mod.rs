@@ -14,7 +14,7 @@ use super::{
     arena::{Guard, HANDLE, Root},
     facts::Facts,
     normal::{Action, Step, Substitution, walk, written},
-    prover::{Attempt, Gap, Prover},
+    prover::{Aliases, Attempt, Gap, Prover},
 };
 use crate::{
     ir::{Node, Origin, Term},
@@ -39,6 +39,17 @@ pub enum Start {
 
 /// Proves that the second list of steps refines the first wherever the facts hold.
 pub fn refines(prover: &mut Prover, facts: &Facts, steps: [&[Step]; 2], start: Start) -> Attempt {
+    prover.aliases = Aliases::Plain;
+    match run(prover, facts, steps, start) {
+        Err(_) if prover.aliases == Aliases::Open => {
+            prover.aliases = Aliases::Solved;
+            run(prover, facts, steps, start)
+        }
+        outcome => outcome,
+    }
+}
+
+fn run(prover: &mut Prover, facts: &Facts, steps: [&[Step]; 2], start: Start) -> Attempt {
     let Some(last) = steps[TARGET].last().or(steps[SOURCE].last()) else { return Ok(()) };
     let observed = steps.into_iter().flat_map(written).unique().map(|root| [root; 2]).collect_vec();
     let mut lockstep = Lockstep {

@@ -5,17 +5,22 @@ use crate::{
     ir::{Cond, Expr},
     limits::with_stack,
     prove::{
-        arena::{Guard, Index, Root},
+        arena::{Arena, Guard, Index, Root, Variance},
         facts::Facts,
-        normal::{Step, Substitution, allocated},
+        normal::{Action, Step, Substitution, allocated},
         prover::Prover,
     },
 };
+use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use std::slice::from_ref;
 
 /// The most pairs of accesses that one query may put to the gate.
 const MAX_PAIRS: usize = 512;
+
+/// The most requirements that are remembered for one access.
+const MAX_REQUIRED: usize = 32;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Access<'a> {
@@ -24,29 +29,33 @@ struct Access<'a> {
     subscripts: &'a [Index],
     /// When it happens, as far as loops and branches tell.
     guard: Guard,
+    /// What was required before it. A run that fails this is undefined in every order.
+    required: Guard,
 }
 
 /// Whether an access of the first steps may conflict with one of the second where the facts hold.
 /// The two must define different variables.
 pub fn may_conflict(prover: &Prover, facts: &Facts, steps: [&[Step]; 2], ignored: &[Root]) -> bool {
     let [first, second] = steps.map(|steps| {
-        let (private, mut found) = (allocated(steps), indexmap::IndexMap::new());
-        collect(steps, &true.into(), &mut |access, writes| {
+        let (private, mut found) = (allocated(steps), IndexMap::new());
+        collect(&prover.arena, steps, &true.into(), Some(true.into()), &mut |access, writes| {
             if !private.contains(&access.root) && !ignored.contains(&access.root) {
                 *found.entry(access).or_insert(false) |= writes;
             }
         });
         found
     });
-    let pairs = first
-        .iter()
-        .cartesian_product(&second)
-        .filter(|((a, a_writes), (b, b_writes))| a.root == b.root && (**a_writes || **b_writes));
+    let pairs = first.iter().cartesian_product(&second);
+    let pairs = pairs.filter(|((a, a_writes), (b, b_writes))| a.root == b.root && (**a_writes || **b_writes));
+    let mut harmless = FxHashSet::default();
     pairs.enumerate().any(|(count, ((a, _), (b, _)))| {
-        let same_cell =
-            a.subscripts.iter().zip(b.subscripts).map(|(a, b)| a.clone().equals(b.clone()));
+        let same_cell = a.subscripts.iter().zip(b.subscripts).map(|(a, b)| a.clone().equals(b.clone()));
         let conflict = Cond::all(same_cell.chain([a.guard.clone(), b.guard.clone()]));
-        count >= MAX_PAIRS || !prover.implies(facts, &!conflict)
+        let required = Cond::all([conflict.clone(), a.required.clone(), b.required.clone()]);
+        let is_ruled_out = [conflict, required].into_iter().dedup().any(|conflict| {
+            harmless.contains(&conflict) || count < MAX_PAIRS && prover.implies(facts, &!conflict.clone()) && harmless.insert(conflict)
+        });
+        !is_ruled_out
     })
 }
 
@@ -80,15 +89,25 @@ pub fn may_sink(site: &mut Site, depth: usize) -> bool {
         )
 }
 
-fn collect<'a>(steps: &'a [Step], guard: &Guard, found: &mut dyn FnMut(Access<'a>, bool)) {
+/// `required` is `None` under control flow that depends on data.
+fn collect<'a>(arena: &Arena, steps: &'a [Step], guard: &Guard, mut required: Option<Guard>, found: &mut dyn FnMut(Access<'a>, bool)) {
+    let is_static = |guard: &Guard| guard.all_leaves(|leaf| arena.variance(leaf) != Variance::Data);
     for step in steps {
-        let subscripts = step.subscripts();
+        if let (Action::Require { guard, .. }, Some(required)) = (&step.action, &mut required)
+            && required.conjuncts().len() < MAX_REQUIRED
+        {
+            let usable = guard.conjuncts().iter().filter(|part| is_static(part));
+            *required = Cond::all(usable.chain([&*required]).cloned());
+        }
         let reads = step.reads().iter().map(|root| (*root, false));
         for (root, writes) in reads.chain(step.writes().map(|root| (root, true))) {
-            found(Access { root, subscripts, guard: guard.clone() }, writes);
+            let required = required.clone().unwrap_or(true.into());
+            found(Access { root, subscripts: step.subscripts(), guard: guard.clone(), required }, writes);
         }
         for (block, inner) in step.blocks().zip(step.guards()) {
-            with_stack(|| collect(block, &Cond::all([guard.clone(), inner]), found));
+            let is_certain = is_static(&inner) && !matches!(step.action, Action::While { .. });
+            let (guard, required) = (Cond::all([guard.clone(), inner]), required.clone().filter(|_| is_certain));
+            with_stack(|| collect(arena, block, &guard, required, found));
         }
     }
 }
