@@ -255,8 +255,7 @@ extern "C" void hecRegister() {
     return; // The plugin was named twice.
   MlirOptMainConfig *host = HostConfig::find();
   if (!host)
-    refuse("the driver must call MlirOptMain in the shared libMLIR of "
-           "LLVM " LLVM_VERSION_STRING);
+    refuse("the driver must call MlirOptMain of LLVM " LLVM_VERSION_STRING);
   static Flags *flags = new Flags;
   PassRegistration<ScopePass>();
   host->setPassPipelineSetupFn([host, original = *host](PassManager &passes) {

@@ -111,7 +111,7 @@ impl Reporter<'_> {
                 &refutation.advice[..]
             }
             Outcome::Unknown(stuck, advice) => {
-                let at = stuck.at.as_ref();
+                let at = stuck.at.as_ref().filter(|origin| origin.location != finding.at);
                 notes.extend(
                     at.map(|op| note(at, format!("the proof stopped at this '{}'", op.op))),
                 );
