@@ -1,8 +1,10 @@
-// Parsing, diagnostics and threads, where the C API has less than MLIR.
+// Parsing, printing, diagnostics and threads, where the C API has less than
+// MLIR.
 
 #include "mlir-c/Diagnostics.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
+#include "mlir/CAPI/Utils.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Threading.h"
 #include "mlir/IR/Verifier.h"
@@ -62,6 +64,15 @@ MlirOperation hecParse(MlirContext context, MlirStringRef name,
   ParserConfig config(unwrap(context), /*verifyAfterParse=*/false);
   return wrap(
       parseSourceFile<ModuleOp>(sources, config).release().getOperation());
+}
+
+// The C API cannot undo the printing flags of the host's command line.
+void hecPrintFile(MlirOperation op, MlirStringCallback write, void *data) {
+  OpPrintingFlags flags;
+  flags.enableDebugInfo(false).printGenericOpForm(false).skipRegions(false);
+  flags.elideLargeElementsAttrs(INT64_MAX).elideLargeResourceString(INT64_MAX);
+  detail::CallbackOstream stream(write, data);
+  unwrap(op)->print(stream, flags);
 }
 
 bool hecVerifyQuietly(MlirOperation op) {

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Error,
     mlir::{Context, Owned, Table, api::Operation},
-    report::{Cause, KnownFailures, OnUnknown, Record, Reporter},
+    report::{Cause, KnownFailures, Modules, OnUnknown, Record, Reporter},
 };
 
 /// Compares any number of programs with one original, which it reads once.
@@ -102,7 +102,7 @@ impl Checker {
         let reporter = Reporter {
             options,
             cause: Cause::File(after.into()),
-            modules: Some(modules),
+            modules: Some(Modules::new(modules)),
             known: &KnownFailures::default(),
             on_unknown: OnUnknown::Warn,
         };

@@ -97,16 +97,7 @@ impl Operation {
 
     /// The text of a file that holds this op, with nothing left out whatever the host's flags say.
     pub fn to_file(self) -> String {
-        unsafe {
-            let flags = mlirOpPrintingFlagsCreate();
-            mlirOpPrintingFlagsEnableDebugInfo(flags, false, false);
-            mlirOpPrintingFlagsElideLargeElementsAttrs(flags, isize::MAX);
-            mlirOpPrintingFlagsElideLargeResourceString(flags, isize::MAX);
-            let text =
-                printed(|write, data| mlirOperationPrintWithFlags(self.raw(), flags, write, data));
-            mlirOpPrintingFlagsDestroy(flags);
-            text
-        }
+        printed(|write, data| unsafe { hecPrintFile(self.raw(), write, data) })
     }
 }
 
@@ -115,6 +106,7 @@ unsafe extern "C" {
     fn hecIdentical(left: *const MlirOperation, right: *const MlirOperation, count: usize) -> bool;
     fn hecFingerprint(op: MlirOperation) -> Fingerprint;
     fn hecIsSymbolTable(op: MlirOperation) -> bool;
+    fn hecPrintFile(op: MlirOperation, write: MlirStringCallback, data: *mut c_void);
     fn hecVerifyQuietly(op: MlirOperation) -> bool;
     fn hecVisitReferences(
         root: MlirOperation,

@@ -1,67 +1,95 @@
 //! The report folder, which any number of processes may write to at once.
 
-use super::{
-    Record,
-    replay,
-};
+use super::{Record, replay};
 use crate::{
     check::{Finding, Outcome},
     mlir::api::Operation,
 };
 use std::{
+    cell::OnceCell,
     env,
     fs::{self, Permissions},
     io::{self, Write},
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
+use tempfile::Builder;
 
 pub const BEFORE: &str = "before.mlir";
 pub const AFTER: &str = "after.mlir";
 
 /// The most characters that a pass or a function adds to a file name.
 const NAME_LIMIT: usize = 60;
+/// The random characters that keep the names of all runs apart.
+const RANDOM: usize = 10;
 
-/// The names and contents of the files that show a failure.
-pub fn files(
-    finding: &Finding,
-    modules: Option<[Operation; 2]>,
-    record: &Record,
-) -> Vec<(&'static str, String)> {
-    let excerpts = finding.excerpts.as_ref();
-    let Some([before, after]) = modules.or(excerpts.map(|[old, new]| [*old.1, *new.1])) else {
-        return Vec::new();
-    };
-    let mut files = vec![(BEFORE, before.to_file() + "\n"), (AFTER, after.to_file() + "\n")];
-    files.extend(record.pipeline.as_deref().and_then(command).map(|text| ("reproduce.sh", text)));
-    if let (Outcome::Refuted(refutation), Some(excerpts)) = (&finding.outcome, excerpts) {
-        let excerpts = excerpts.each_ref().map(|(name, module)| (**module, &**name));
-        let program = replay::program(excerpts, &refutation.counterexample);
-        files.extend(program.map(|text| ("replay.mlir", text)));
-    }
-    files
+/// The whole IR before and after. Its failures share one copy on disk, since there may be thousands.
+pub struct Modules {
+    sides: [Operation; 2],
+    written_to: OnceCell<PathBuf>,
 }
 
-/// The record comes last and by a rename, so a run that is killed leaves none that is incomplete.
-pub fn save(folder: &Path, record: &mut Record, files: &[(&str, String)]) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    let pass = record.pass.as_deref().unwrap_or("check");
-    let stem = format!("{}.{}.", harmless(pass), harmless(&record.function));
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(&stem).rand_bytes(10);
-    if !files.is_empty() {
-        let inner = builder.tempdir_in(folder)?;
-        for (name, contents) in files {
-            fs::write(inner.path().join(name), contents)?;
-        }
-        record.files = inner.keep().file_name().map(|name| name.to_string_lossy().into());
+impl Modules {
+    pub fn new(sides: [Operation; 2]) -> Modules {
+        Modules { sides, written_to: OnceCell::new() }
     }
-    let mut file =
-        builder.suffix(".tmp").permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+
+    fn write(&self, folder: &Path) -> io::Result<()> {
+        let first = self.written_to.get_or_init(|| folder.into());
+        for (name, module) in [BEFORE, AFTER].into_iter().zip(self.sides) {
+            let path = folder.join(name);
+            fs::hard_link(first.join(name), &path)
+                .or_else(|_| fs::write(&path, module.to_file() + "\n"))?;
+        }
+        Ok(())
+    }
+}
+
+/// Writes the files that show a failure, and names their folder in the record.
+pub fn save_failure(
+    folder: &Path,
+    record: &mut Record,
+    finding: &Finding,
+    modules: Option<&Modules>,
+) -> io::Result<()> {
+    let excerpts = finding.excerpts.as_ref();
+    let excerpts = excerpts.map(|sides| sides.each_ref().map(|(name, module)| (**module, &**name)));
+    let own = excerpts.map(|sides| Modules::new(sides.map(|(module, _)| module)));
+    let Some(modules) = modules.or(own.as_ref()) else { return Ok(()) };
+
+    fs::create_dir_all(folder)?;
+    let inner = Builder::new().prefix(&stem(record)).rand_bytes(RANDOM).tempdir_in(folder)?;
+    modules.write(inner.path())?;
+    if let Some(script) = record.pipeline.as_deref().and_then(command) {
+        fs::write(inner.path().join("reproduce.sh"), script)?;
+    }
+    if let (Outcome::Refuted(refutation), Some(excerpts)) = (&finding.outcome, excerpts)
+        && let Some(program) = replay::program(excerpts, &refutation.counterexample)
+    {
+        fs::write(inner.path().join("replay.mlir"), program)?;
+    }
+    record.files = inner.keep().file_name().map(|name| name.to_string_lossy().into());
+    Ok(())
+}
+
+/// A record arrives by a rename, so a run that is killed leaves none that is incomplete.
+pub fn save_record(folder: &Path, record: &Record) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let mut file = Builder::new()
+        .prefix(&stem(record))
+        .rand_bytes(RANDOM)
+        .suffix(".tmp")
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
     file.write_all((serde_json::to_string_pretty(record)? + "\n").as_bytes())?;
     let path = file.path().with_extension("json");
     file.persist(path)?;
     Ok(())
+}
+
+fn stem(record: &Record) -> String {
+    let pass = record.pass.as_deref().unwrap_or("check");
+    format!("{}.{}.", harmless(pass), harmless(&record.function))
 }
 
 /// A script that makes the target from the source.

@@ -8,6 +8,7 @@ mod replay;
 mod reporter;
 mod summary;
 
+pub use folder::Modules;
 pub use known::KnownFailures;
 pub use record::{Note, Record, Seconds, Statistics, Verdict};
 pub use reporter::{Cause, OnUnknown, Pass, Reporter, remark};

@@ -1,23 +1,20 @@
 //! Turns a finding into a record and an MLIR diagnostic.
 
-use super::{KnownFailures, Note, Record, Statistics, VERSION, Verdict, folder};
+use super::{KnownFailures, Modules, Note, Record, Statistics, VERSION, Verdict, folder};
 use crate::{
     check::{Advice, Finding, Options, Outcome},
     ir::{self, Origin},
-    mlir::{
-        Message, Severity,
-        api::{Location, Operation},
-        emit,
-    },
+    mlir::{Message, Severity, api::Location, emit},
     prove,
 };
+use std::{io, path::Path};
 
 /// Reports the findings of one run of a pass, or of one pair of files.
 pub struct Reporter<'a> {
     pub options: &'a Options,
     pub cause: Cause,
-    /// The whole IR before and after, unless only one op of it could change.
-    pub modules: Option<[Operation; 2]>,
+    /// `None` if only one op of the IR could change.
+    pub modules: Option<Modules>,
     pub known: &'a KnownFailures,
     pub on_unknown: OnUnknown,
 }
@@ -49,11 +46,11 @@ impl Reporter<'_> {
         let mut record = self.record(finding, &notes);
         record.known = self.known.excuses(&record);
 
-        let saved = self.options.report_dir.as_ref().map(|folder| {
-            let failure = record.known || self.fails(&record);
-            let files = failure.then(|| folder::files(finding, self.modules, &record));
-            (folder, folder::save(folder, &mut record, &files.unwrap_or_default()))
-        });
+        let saved = self
+            .options
+            .report_dir
+            .as_ref()
+            .map(|folder| (folder, self.save(folder, finding, &mut record)));
         if let (Some((folder, Ok(()))), Some(files)) = (&saved, &record.files) {
             let text =
                 format!("the files that replay this are in {}", folder.join(files).display());
@@ -72,6 +69,13 @@ impl Reporter<'_> {
 
     pub fn fails(&self, record: &Record) -> bool {
         self.severity(record) == Some(Severity::Error)
+    }
+
+    fn save(&self, path: &Path, finding: &Finding, record: &mut Record) -> io::Result<()> {
+        if record.known || self.fails(record) {
+            folder::save_failure(path, record, finding, self.modules.as_ref())?;
+        }
+        folder::save_record(path, record)
     }
 
     fn severity(&self, record: &Record) -> Option<Severity> {

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     check::{self, Finding, Options, Outcome},
     mlir::{Symbol, SymbolKind, Table, api::Operation},
-    report::{Cause, KnownFailures, OnUnknown, Reporter, remark},
+    report::{Cause, KnownFailures, Modules, OnUnknown, Reporter, remark},
 };
 use std::{
     iter::successors,
@@ -118,7 +118,7 @@ impl Session {
         let reporter = Reporter {
             options: &self.options,
             cause: Cause::Pass(pass.describe()),
-            modules: is_module.then_some([before, pass.op]),
+            modules: is_module.then(|| Modules::new([before, pass.op])),
             known: &self.known,
             on_unknown: self.on_unknown,
         };
