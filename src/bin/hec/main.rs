@@ -34,7 +34,7 @@ enum Command {
     Check(check::Arguments),
     Opt(opt::Arguments),
     /// Print the normal form that the prover sees
-    #[command(after_help = "Example:\n  mlir-opt --affine-loop-unroll in.mlir | hec normalize -")]
+    #[command(after_help = "Example:\n  mlir-opt --affine-loop-tile in.mlir | hec normalize -")]
     Normalize {
         /// Text or bytecode; `-` is standard input
         file: PathBuf,
