@@ -146,6 +146,9 @@ bitflags::bitflags! {
         const ARCP = 1 << 7;
         const CONTRACT = 1 << 8;
         const AFN = 1 << 9;
+        /// Part of an op whose lowerings round differently. A proof takes it as it is written, and
+        /// a counterexample does not rest on that.
+        const UNSETTLED = 1 << 10;
     }
 }
 

@@ -4,13 +4,19 @@ use crate::{
     ir::{Name, Signature},
     mlir::api::{self, Operation, Position},
 };
-use std::{fs, sync::Mutex, time::SystemTime};
+use std::{
+    fs,
+    sync::{Arc, Mutex},
+    time::SystemTime,
+};
 
 pub fn of(function: Operation, entry: api::Block) -> Signature {
+    let place = entry.arguments().find_map(|argument| argument.location().position());
+    let source = place.and_then(|place| Source::read(&place.file));
     let name = |(position, argument): (usize, api::Value)| -> Name {
         let location = argument.location();
         let given = || location.name().map(|name| format!("%{}", name.text().trim_matches('%')));
-        let name = location.position().and_then(written_at).or_else(given);
+        let name = location.position().and_then(|at| source.as_ref()?.name_at(at)).or_else(given);
         name.unwrap_or_else(|| format!("%arg{position}")).into()
     };
     Signature {
@@ -27,27 +33,37 @@ pub fn result_types(function: Operation) -> impl Iterator<Item = api::Type> {
 
 /// A file with the offset of each line.
 struct Source {
-    version: (String, SystemTime),
+    file: String,
+    modified: SystemTime,
     text: Vec<u8>,
     lines: Vec<usize>,
 }
 
-/// The name of the value that is written at a place. MLIR's parser keeps only the place.
-fn written_at(Position { file, line, column }: Position) -> Option<String> {
-    // Every function of a module, after every pass, asks for the same file.
-    static LAST: Mutex<Option<Source>> = Mutex::new(None);
-    // A pipe cannot be read a second time.
-    let modified = fs::metadata(&file).ok().filter(fs::Metadata::is_file)?.modified().ok()?;
-    let (version, mut last) = ((file, modified), LAST.lock().ok()?);
-    if last.as_ref().is_none_or(|source| source.version != version) {
-        let text = fs::read(&version.0).ok()?;
+impl Source {
+    /// Every function of a module, after every pass, asks for the same few files.
+    fn read(file: &str) -> Option<Arc<Source>> {
+        const KEPT: usize = 4;
+        static RECENT: Mutex<Vec<Arc<Source>>> = Mutex::new(Vec::new());
+        // A pipe cannot be read a second time.
+        let modified = fs::metadata(file).ok().filter(fs::Metadata::is_file)?.modified().ok()?;
+        let mut recent = RECENT.lock().ok()?;
+        if let Some(known) = recent.iter().find(|it| it.file == file && it.modified == modified) {
+            return Some(known.clone());
+        }
+        let text = fs::read(file).ok()?;
         let breaks = text.iter().enumerate().filter(|(_, byte)| **byte == b'\n');
         let lines = [0].into_iter().chain(breaks.map(|(at, _)| at + 1)).collect();
-        *last = Some(Source { version, text, lines });
+        recent.truncate(KEPT - 1);
+        recent.insert(0, Arc::new(Source { file: file.into(), modified, text, lines }));
+        recent.first().cloned()
     }
-    let source = last.as_ref()?;
-    let start = source.lines.get(line.checked_sub(1)?)?.checked_add(column.checked_sub(1)?)?;
-    let name = source.text.get(start..)?.strip_prefix(b"%")?.iter();
-    let name = name.take_while(|byte| byte.is_ascii_alphanumeric() || b"$._-".contains(byte));
-    Some(['%'].into_iter().chain(name.map(|byte| char::from(*byte))).collect())
+
+    /// The name of the value that is written at a place. MLIR's parser keeps only the place.
+    fn name_at(&self, Position { file, line, column }: Position) -> Option<String> {
+        (file == self.file).then_some(())?;
+        let start = self.lines.get(line.checked_sub(1)?)?.checked_add(column.checked_sub(1)?)?;
+        let name = self.text.get(start..)?.strip_prefix(b"%")?.iter();
+        let name = name.take_while(|byte| byte.is_ascii_alphanumeric() || b"$._-".contains(byte));
+        Some(['%'].into_iter().chain(name.map(|byte| char::from(*byte))).collect())
+    }
 }

@@ -119,6 +119,9 @@ impl<'t> Application<'t> {
         if reassoc && matches!(op, Op::AddF | Op::MulF) {
             flags |= Flags::REASSOC;
         }
+        if flags.contains(Flags::UNSETTLED) {
+            flags = (flags - Flags::UNSETTLED) | Flags::REASSOC | Flags::CONTRACT;
+        }
         Application { op, flags, types, result }
     }
 

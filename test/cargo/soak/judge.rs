@@ -8,8 +8,9 @@ use crate::{
 use itertools::Itertools;
 use std::slice;
 
-/// The time for one pair. Most take a hundredth of it.
-const TIMEOUT: &str = "--timeout=2";
+/// The time for one pair, and for a second try. The first cuts many checks short, which must never
+/// make a verdict wrong.
+const TIMEOUTS: [&str; 2] = ["--timeout=0.1", "--timeout=1"];
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Pair {
@@ -85,15 +86,21 @@ impl Judge {
     }
 
     pub fn check(&self, pairs: &[Pair]) -> Outcome<Vec<Record>> {
+        let mut records = self.check_within(TIMEOUTS[0], &pairs.iter().collect_vec())?;
+        let (places, again): (Vec<_>, Vec<_>) =
+            records.iter_mut().zip(pairs).filter(|(record, _)| record.verdict == "unknown").unzip();
+        if !again.is_empty() {
+            let retried = self.check_within(TIMEOUTS[1], &again)?;
+            places.into_iter().zip(retried).for_each(|(place, record)| *place = record);
+        }
+        Ok(records)
+    }
+
+    fn check_within(&self, timeout: &str, pairs: &[&Pair]) -> Outcome<Vec<Record>> {
         let (sources, targets): (Vec<_>, Vec<_>) =
             pairs.iter().map(|pair| (&pair.source, &pair.target)).unzip();
-        let flags = [TIMEOUT, "--assume-nonnegative"];
-        check(
-            &module(&sources),
-            &module(&targets),
-            "f",
-            &flags[..1 + usize::from(self.nonnegative)],
-        )
+        let flags = [timeout].into_iter().chain(self.nonnegative.then_some("--assume-nonnegative"));
+        check(&module(&sources), &module(&targets), "f", &flags.collect_vec())
     }
 }
 

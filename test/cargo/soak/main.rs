@@ -25,8 +25,8 @@ use std::{collections::BTreeMap, env};
 use tools::{batch, keep, module};
 
 /// Each program of a round goes through each of its pipelines.
-const PROGRAMS: usize = 16;
-const PIPELINES: usize = 8;
+const PROGRAMS: usize = 24;
+const PIPELINES: usize = 10;
 /// The most programs that are tried to shrink one failure.
 const SHRINK_STEPS: u64 = 150;
 
@@ -86,7 +86,7 @@ fn verdicts_agree_with_mlir_runner() {
 
 #[test]
 fn a_program_is_equivalent_to_itself_and_to_its_renamed_copy() {
-    let (count, first) = (setting("SOAK_PAIRS", 300).div_ceil(200), setting("SOAK_SEED", 0));
+    let (count, first) = (setting("SOAK_PAIRS", 300).div_ceil(500), setting("SOAK_SEED", 0));
     for mut round in (first..first + count).map(Round::new) {
         let strategy = program::program();
         let programs = Vec::from_iter((0..PROGRAMS).map(|_| round.draw(&strategy).current()));

@@ -281,7 +281,7 @@ impl<'a> Builder<'a> {
         let term = match &statement.kind {
             Kind::Const(bits) => self.arena.add(ir::Node::Const(bits.clone()), scalar()),
             Kind::Poison => self.arena.add(ir::Node::Poison, scalar()),
-            Kind::Scalar { op, flags, operands } => self.op(*op, *flags, operands, scalar()),
+            Kind::Scalar { op, flags, operands } => self.op(*op, *flags - ir::Flags::UNSETTLED, operands, scalar()),
             Kind::Affine(expr) => self.affine(expr, scalar()),
             Kind::Dim { buffer, axis } => {
                 let size = self.buffer(*buffer).sizes[*axis].clone();

@@ -48,13 +48,14 @@ pub fn contract(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let maps = linalg::indexing_maps(op.inherent("indexing_maps")?)?;
     let sizes = linalg::loop_sizes(this, &maps, &operands)?;
     let kept = maps[2].results().map(|expr| expr.dimension()).collect::<Option<Vec<_>>>()?;
+    let flags = if combine == Op::AddF { Flags::UNSETTLED } else { Flags::empty() };
     accumulate(this, op, &sizes, &kept, |this, point, sum| {
         let [left, right] = [0, 1].map(|side| {
             let factor = this.load(operands[side], &linalg::subscripts(maps[side], point)?);
             promote(this, factor, ty)
         });
-        let product = this.binary(multiplication(ty), Flags::empty(), left?, right?);
-        Some(this.binary(combine, Flags::empty(), sum, product))
+        let product = this.binary(multiplication(ty), flags, left?, right?);
+        Some(this.binary(combine, flags, sum, product))
     })
 }
 
