@@ -1,7 +1,7 @@
 //! The prover's own copy of the terms: without affine nodes or `index`, with constants folded, and
 //! with what is cheap to know of each term.
 
-use super::{Options, constant, pending, samples::Samples, with_operands};
+use super::{Options, constant, intervals::Interval, pending, samples::Samples, with_operands};
 use crate::ir::{Bits, Flags, Freedom, Node, Op, Outcome, Scalar, Term, Terms, eval};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -23,6 +23,7 @@ pub struct Traits {
     bag: u64,
     pub may_be_poison: bool,
     pub may_be_negative_zero: bool,
+    pub interval: Option<Interval>,
 }
 
 /// A term that is an op.
@@ -156,7 +157,9 @@ impl Arena {
         };
         let may_be_poison = makes_poison(&self.terms, term)
             || operands.iter().any(|&operand| self.traits(operand).may_be_poison);
-        Traits { shape, bag, may_be_poison, may_be_negative_zero }
+        let bounds = operands.iter().map(|&o| (self.traits(o).interval, self.terms.type_of(o)));
+        let interval = Interval::of(node, ty, &bounds.collect::<SmallVec<[_; 3]>>());
+        Traits { shape, bag, may_be_poison, may_be_negative_zero, interval }
     }
 }
 

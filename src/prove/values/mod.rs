@@ -7,6 +7,7 @@
 mod affine;
 mod arena;
 pub mod egraph;
+mod intervals;
 mod regroup;
 mod rules;
 mod samples;
@@ -138,7 +139,12 @@ impl Values {
             return Err(Failure::default());
         }
         let lowered: Vec<Term> = facts.iter().map(|&fact| self.arena.lower(terms, fact)).collect();
-        Walk::prove(self, &lowered, (source, target)).map_err(|model| {
+        // One hard question leaves time for other ways to the same goal.
+        let deadline = self.solver.deadline;
+        self.solver.deadline = deadline.share(0.6);
+        let result = Walk::prove(self, &lowered, (source, target));
+        self.solver.deadline = deadline;
+        result.map_err(|model| {
             let asked = if model.is_empty() { &[][..] } else { &[facts, &roots].concat() };
             let inputs = (terms.reachable(asked.iter().copied()).into_iter())
                 .filter(|&term| matches!(terms.node(term), Node::Var { .. } | Node::Apply { .. }));

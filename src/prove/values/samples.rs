@@ -17,6 +17,8 @@ pub type Model = FxHashMap<Term, Bits>;
 
 pub struct Samples {
     options: Options,
+    /// The unknowns that have one value on all inputs.
+    pinned: Model,
     rows: FxHashMap<Term, Box<[Sample; INPUTS]>>,
 }
 
@@ -30,12 +32,25 @@ struct Sample {
 
 impl Samples {
     pub fn new(options: Options) -> Samples {
-        Samples { options, rows: FxHashMap::default() }
+        Samples::pinned(options, Model::default())
     }
 
+    pub fn pinned(options: Options, pinned: Model) -> Samples {
+        Samples { options, pinned, rows: FxHashMap::default() }
+    }
+
+    /// A hash of a term's values. Floats are blurred, since `fastmath` may change their last
+    /// digits or the sign of a zero.
     pub fn fingerprint(&mut self, terms: &Terms, term: Term) -> u64 {
         self.fill(terms, &[term]);
-        hash((terms.type_of(term), self.rows[&term].each_ref().map(|sample| &sample.bits)))
+        let ty = terms.type_of(term);
+        let blurred = |sample: &Sample| match ty {
+            Scalar::Float(format) => {
+                (sample.bits.to_f64(format) + 0.0).to_bits().wrapping_add(1 << 41) >> 42
+            }
+            _ => hash(&sample.bits),
+        };
+        hash((ty, self.rows[&term].each_ref().map(blurred)))
     }
 
     /// Whether a term has more than one value.
@@ -72,7 +87,9 @@ impl Samples {
             let rows: SmallVec<[_; 3]> = operands.iter().map(|o| &self.rows[o]).collect();
             let row = std::array::from_fn(|input| {
                 let operands: SmallVec<[_; 3]> = rows.iter().map(|row| &row[input]).collect();
-                self.sample(terms.node(term), terms.type_of(term), &operands, &types, input)
+                let pinned = self.pinned.get(&term).map(|bits| Node::Const(bits.clone()));
+                let node = pinned.as_ref().unwrap_or(terms.node(term));
+                self.sample(node, terms.type_of(term), &operands, &types, input)
             });
             drop(rows);
             self.rows.insert(term, Box::new(row));
@@ -122,7 +139,8 @@ impl Samples {
 fn arbitrary(random: u64, input: usize, ty: Scalar) -> Bits {
     let small = i128::from(random >> 32) % 16;
     match (ty, input * 4 / INPUTS) {
-        (Scalar::Float(format), 0 | 1) => Bits::from_f64((small - 5) as f64, format),
+        (Scalar::Float(format), 0) => Bits::from_f64((small + 1) as f64 / 8.0, format),
+        (Scalar::Float(format), 1) => Bits::from_f64((small - 5) as f64, format),
         (Scalar::Float(format), _) => Bits::from_f64(f64::from(random as i32) / 3e7, format),
         (_, 0) => Bits::wrap(small, ty),
         (_, 1) => Bits::wrap(i128::from(random as i8), ty),

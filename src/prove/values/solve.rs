@@ -9,7 +9,7 @@ use super::{
     window::{Key, Window},
 };
 use crate::{
-    ir::{Flags, Node, Op, Term, Terms},
+    ir::{Flags, FloatPredicate, Node, Op, Scalar, Term, Terms},
     limits::Deadline,
     prove::Statistics,
     solver::z3::refinement::{Budget, Encoding, Question, Reply, ask},
@@ -17,12 +17,16 @@ use crate::{
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Z3's budget for one question in each round.
-pub const WORK: [u32; 3] = [300_000, 5_000_000, 200_000_000];
+/// Z3's budget for one question in each round. The first builds no large circuits.
+const WORK: [u32; ROUNDS] = [200_000, 500_000, 5_000_000, 200_000_000];
+pub const ROUNDS: usize = 4;
 
 /// A proof gives the e-graph less room than `simplify` does, since Z3 comes after it.
 const ITERATIONS: usize = 8;
 const GROWTH: usize = 150;
+
+/// Z3 decides nothing about more dividers than eight of 64 bits, and is slow to give up on them.
+const MAX_DIVIDER_CELLS: u64 = 8 * 64 * 64;
 
 pub struct Solver {
     options: Options,
@@ -41,7 +45,7 @@ pub enum Decision {
 
 struct Attempt {
     decision: Decision,
-    work: u32,
+    round: usize,
     /// The encodings that have not yet given a model.
     encodings: Vec<Encoding>,
 }
@@ -52,19 +56,29 @@ impl Solver {
         Solver { options, deadline, statistics, used, attempts }
     }
 
-    pub fn decide(&mut self, window: &Window, work: u32) -> Decision {
+    /// Rounds count from zero, and that one does without Z3.
+    pub fn decide(&mut self, window: &Window, round: usize) -> Decision {
         let key = window.key();
         let mut attempt = self.attempts.remove(&key).unwrap_or_else(|| Attempt {
             decision: self.without_z3(window),
-            work: 0,
+            round: 0,
             encodings: encodings(window),
         });
-        if matches!(attempt.decision, Decision::Unknown) && attempt.work < work {
-            attempt.decision = self.with_z3(window, &mut attempt.encodings, work);
+        if matches!(attempt.decision, Decision::Unknown) && attempt.round < round {
+            attempt.decision = self.with_z3(window, &mut attempt.encodings, round);
             // A later deadline deserves another try.
-            attempt.work = if self.deadline.passed() { attempt.work } else { work };
+            attempt.round = if self.deadline.passed() { attempt.round } else { round };
         }
         self.attempts.entry(key).or_insert(attempt).decision.clone()
+    }
+
+    fn budget(&self, encoding: Encoding, round: usize) -> Budget {
+        let work = WORK[round - 1];
+        match encoding {
+            // Z3 undercounts its work on integers, most of all where they are multiplied.
+            Encoding::Ranges => Budget { work: work / 10, deadline: self.deadline.share(0.3) },
+            Encoding::Outline | Encoding::Exact => Budget { work, deadline: self.deadline },
+        }
     }
 
     fn options(&self, window: &Window) -> Options {
@@ -72,14 +86,15 @@ impl Solver {
     }
 
     fn without_z3(&mut self, window: &Window) -> Decision {
-        let mut samples = Samples::new(self.options(window));
-        let pair = (window.source, window.target);
-        if let Some(input) = samples.refute(&window.terms, &window.facts, pair) {
-            return Decision::Model(samples.model(&window.terms, &window.roots(), input));
-        }
         let (terms, (source, target)) = window.settled();
+        // No solver regroups floats, so what differs as it is written has no proof here.
+        let mut samples = Samples::new(Options { reassoc: false, ..self.options(window) });
+        let refuted = samples.refute(&terms, &window.facts, (source, target));
+        if let Some(input) = refuted.filter(|_| !window.allows_any_zero()) {
+            let roots = [&[source, target], &window.facts[..]].concat();
+            return Decision::Model(samples.model(&terms, &roots, input));
+        }
         // The rules know no facts, so they cannot join what differs on a sample.
-        let mut samples = Samples::new(self.options(window));
         if samples.fingerprint(&terms, source) != samples.fingerprint(&terms, target) {
             return Decision::Unknown;
         }
@@ -95,9 +110,14 @@ impl Solver {
         Decision::Proved
     }
 
-    fn with_z3(&mut self, window: &Window, encodings: &mut Vec<Encoding>, work: u32) -> Decision {
-        let (terms, (source, target)) = window.settled();
-        let mut sources = vec![source];
+    fn with_z3(
+        &mut self,
+        window: &Window,
+        encodings: &mut Vec<Encoding>,
+        round: usize,
+    ) -> Decision {
+        let (mut terms, (source, target)) = window.settled();
+        let mut sources = tie_breaks(&mut terms, source);
         if source != window.source && target == window.target && has_license(&terms, target) {
             sources.push(window.source);
         }
@@ -107,46 +127,70 @@ impl Solver {
             sources: &sources,
             target,
             nan_bits: self.options(window).nan_bits,
-            any_zero: matches!(terms.node(window.source),
-                Node::Op { flags, .. } if flags.contains(Flags::NSZ)),
+            any_zero: window.allows_any_zero(),
         };
-        let exact = encodings.last().copied();
         for encoding in encodings.clone() {
+            if round == 1
+                && encoding == Encoding::Exact
+                && self::encodings(window).contains(&Encoding::Outline)
+            {
+                continue;
+            }
             self.statistics.z3_queries += 1;
-            let _span = tracing::debug_span!("z3", ?encoding, work).entered();
-            match ask(&question, encoding, Budget { work, deadline: self.deadline }) {
+            let _span = tracing::debug_span!("z3", ?encoding, round).entered();
+            match ask(&question, encoding, self.budget(encoding, round)) {
                 Reply::Proved => {
                     self.used.insert("z3");
                     return Decision::Proved;
                 }
-                Reply::Model(model) if Some(encoding) == exact => {
-                    return Decision::Model(model.into_iter().collect());
+                Reply::Model(model) => {
+                    let model = Model::from_iter(model);
+                    let mut run = Samples::pinned(self.options(window), model.clone());
+                    let pair = (window.source, window.target);
+                    if encoding == Encoding::Exact
+                        || run.refute(&window.terms, &window.facts, pair).is_some()
+                    {
+                        return Decision::Model(model);
+                    }
+                    encodings.retain(|other| *other != encoding);
                 }
-                Reply::Model(_) => encodings.retain(|other| *other != encoding),
                 Reply::Unknown => {}
             }
         }
-        Decision::Unknown
+        if encodings.is_empty() { Decision::Model(Model::default()) } else { Decision::Unknown }
     }
 }
 
-/// The encodings that are worth a try. The last is exact.
+/// The encodings that are worth a try, the cheapest first.
 fn encodings(window: &Window) -> Vec<Encoding> {
     let terms = &window.terms;
-    let (mut multiplies, mut rounds) = (false, false);
+    let (mut multiplies, mut rounds, mut cells) = (false, false, 0);
     for term in terms.reachable(window.roots()) {
         if let Node::Op { op, .. } = terms.node(term) {
             multiplies |= op.divides() || *op == Op::Mul;
-            rounds |= op.makes_nan() || matches!(op, Op::SToF | Op::UToF | Op::FToS | Op::FToU);
+            rounds |= op.makes_nan() || matches!(op, Op::SToF | Op::UToF);
+            let is_divider = op.divides() || matches!(op, Op::DivF | Op::Sqrt);
+            cells += if is_divider { u64::from(terms.type_of(term).width()).pow(2) } else { 0 };
         }
     }
     let counts = window.facts.iter().any(|&fact| constant(terms, fact).is_none());
     let wanted = [
         (Encoding::Ranges, multiplies || counts),
         (Encoding::Outline, multiplies || rounds),
-        (Encoding::Exact, true),
+        (Encoding::Exact, cells <= MAX_DIVIDER_CELLS),
     ];
     wanted.into_iter().filter_map(|(encoding, wanted)| wanted.then_some(encoding)).collect()
+}
+
+/// A source, and if it is `minnumf` or `maxnumf`, its choice of either of two equal operands.
+fn tie_breaks(terms: &mut Terms, source: Term) -> Vec<Term> {
+    let Node::Op { op: Op::MinNumF | Op::MaxNumF, operands, .. } = terms.node(source).clone()
+    else {
+        return vec![source];
+    };
+    let equal = FloatPredicate { less: false, equal: true, greater: false, unordered: false };
+    let (tie, ty) = (terms.op(Op::CmpF(equal), &operands, Scalar::BOOL), terms.type_of(source));
+    operands.iter().map(|&chosen| terms.op(Op::Select, &[tie, chosen, source], ty)).collect()
 }
 
 fn has_license(terms: &Terms, root: Term) -> bool {

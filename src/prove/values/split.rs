@@ -1,6 +1,11 @@
 //! Ways to split the question about a pair of terms into questions about smaller pairs.
 
-use super::{Pair, arena::Arena, window::NEAR, window::nearest, with_operands};
+use super::{
+    Pair,
+    arena::{Arena, hash},
+    window::{NEAR, nearest},
+    with_operands,
+};
 use crate::ir::{Flags, Node, Op, Term};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -36,21 +41,28 @@ impl Arena {
     /// Pairs of inner terms that agree on the samples. Once they are proved, what lies above
     /// them is a small question.
     pub(super) fn cut_points(&mut self, (source, target): Pair) -> Split {
-        let mut candidates = FxHashMap::default();
-        let near = nearest(&self.terms, &[source], NEAR, |_| false);
-        for &term in &near {
-            if term != source && self.samples.varies(&self.terms, term) {
-                candidates.entry(self.fingerprint(term)).or_insert(term);
-            }
-        }
-        // The values of everything under the target are found at once.
-        self.fingerprint(target);
-        let (Arena { terms, samples, .. }, mut parts) = (self, Vec::new());
+        let Arena { terms, samples, .. } = self;
+        // Terms that look constant agree by chance too often, unless they are the same float op.
+        let mut key = |term| {
+            let op = match terms.node(term) {
+                Node::Op { op, .. } if op.makes_nan() => Some(*op),
+                _ => None,
+            };
+            let op = if samples.varies(terms, term) { None } else { Some(op?) };
+            Some((samples.fingerprint(terms, term), op))
+        };
+        let near = nearest(terms, &[source], NEAR, |_| false);
+        let candidates = near.iter().filter_map(|&term| Some((key(term)?, term))).into_group_map();
+        let mut parts = Vec::new();
         nearest(terms, &[target], NEAR, |term| {
-            let partner = candidates.get(&samples.fingerprint(terms, term));
-            let partner = partner.filter(|_| term != target && !near.contains(&term));
-            parts.extend(partner.map(|&partner| (partner, term)));
-            partner.is_some() || near.contains(&term)
+            if near.contains(&term) {
+                return true;
+            }
+            let partners = key(term).and_then(|key| candidates.get(&key)).into_iter().flatten();
+            let pair =
+                partners.map(|&partner| (partner, term)).find(|pair| *pair != (source, target));
+            parts.extend(pair);
+            pair.is_some()
         });
         Split { parts, rule: None }
     }
@@ -107,7 +119,7 @@ impl Arena {
             |_, term| term.index() as u64,
             |arena, term| arena.traits(term).shape,
             Arena::fingerprint,
-            |arena, term| super::arena::hash(arena.applied(term).map(|(op, ..)| op)),
+            |arena, term| hash(arena.applied(term).map(|(op, ..)| op)),
         ];
         for key in keys {
             let [these, those] = [these, those]

@@ -3,7 +3,7 @@
 use super::{
     Pair, Values,
     samples::Model,
-    solve::{Decision, WORK},
+    solve::{Decision, ROUNDS},
     split::Split,
     window::{Reach, Window},
 };
@@ -16,8 +16,8 @@ const MAX_FAILURES: usize = 12;
 pub struct Walk<'a> {
     values: &'a mut Values,
     facts: &'a [Term],
-    /// The budget of each question to Z3.
-    work: u32,
+    /// How hard the solvers try.
+    round: usize,
     results: FxHashMap<Pair, Status>,
     failures: usize,
     /// Whether more work might prove more.
@@ -55,9 +55,9 @@ impl<'a> Walk<'a> {
     /// Gives Z3 more work each round, so that a hard part that is not needed holds nothing up.
     pub fn prove(values: &mut Values, facts: &[Term], root: Pair) -> Result<(), Model> {
         let mut walk = Walk::new(values, facts);
-        for work in WORK {
+        for round in 1..=ROUNDS {
             walk.results.retain(|_, status| matches!(status, Status::Proved { .. }));
-            (walk.work, walk.failures, walk.ran_out) = (work, 0, false);
+            (walk.round, walk.failures, walk.ran_out) = (round, 0, false);
             if walk.run(root) {
                 return Ok(());
             }
@@ -78,7 +78,7 @@ impl<'a> Walk<'a> {
 
     fn new(values: &'a mut Values, facts: &'a [Term]) -> Walk<'a> {
         let (results, model) = Default::default();
-        Walk { values, facts, work: 0, results, failures: 0, ran_out: false, model }
+        Walk { values, facts, round: 0, results, failures: 0, ran_out: false, model }
     }
 
     /// Whether the roots are proved.
@@ -158,18 +158,18 @@ impl<'a> Walk<'a> {
             return None;
         }
         let mut attempts = vec![(frame.target, Reach::Difference), (frame.target, Reach::Near)];
-        if is_root && self.work > 0 {
+        if is_root && self.round > 0 {
             // A part of the source can be more often poison than the one that it replaced.
             attempts.extend([(frame.target, Reach::Far), (target, Reach::All)]);
         }
         for (target, reach) in attempts {
             let window = Window::new(&self.values.arena, self.facts, (source, target), reach);
-            match self.values.solver.decide(&window, self.work) {
+            match self.values.solver.decide(&window, self.round) {
                 Decision::Proved => {
                     let uses_facts = frame.uses_facts || !window.facts.is_empty();
                     return Some(Status::Proved { uses_facts });
                 }
-                Decision::Model(model) if reach == Reach::All => {
+                Decision::Model(model) if reach == Reach::All && !model.is_empty() => {
                     self.model = window.outside(&model);
                     self.ran_out &= !window.is_exact();
                 }

@@ -3,7 +3,7 @@
 
 use super::{
     Pair,
-    arena::{Arena, fold},
+    arena::{Arena, Traits, fold},
     samples::Model,
     with_operands,
 };
@@ -79,9 +79,11 @@ impl Window {
             stack.pop();
             if !copies.contains_key(&term) {
                 is_cut |= is_unknown && !operands.is_empty();
-                let copy = match is_unknown {
-                    true => terms.var(ty, arena.traits(term).may_be_poison),
-                    false => terms.add(with_operands(node, |operand| copies[&operand]), ty),
+                let Traits { interval, may_be_poison, .. } = arena.traits(term);
+                let copy = match (is_unknown, interval) {
+                    (true, Some(interval)) => interval.unknown(&mut terms, ty, may_be_poison),
+                    (true, None) => terms.var(ty, may_be_poison),
+                    (false, _) => terms.add(with_operands(node, |operand| copies[&operand]), ty),
                 };
                 copies.insert(term, copy);
             }
@@ -124,6 +126,10 @@ impl Window {
         };
         let is_open = matches!(self.terms.node(self.source), Node::Op { op, .. } if op.makes_nan());
         is_float(self.source) && !is_open || self.origins.keys().any(reads)
+    }
+
+    pub fn allows_any_zero(&self) -> bool {
+        matches!(self.terms.node(self.source), Node::Op { flags, .. } if flags.contains(Flags::NSZ))
     }
 
     /// A model in the arena's terms.

@@ -1,7 +1,7 @@
 //! Every scalar as a bit-vector.
 
 use super::{
-    floats::Format,
+    format::Format,
     refinement::{Call, Theory},
     script::{Script, bitvector},
 };
@@ -54,13 +54,17 @@ impl Theory for Bitvectors {
             Op::Add => format!("(bvadd {a} {b})"),
             Op::Sub => format!("(bvsub {a} {b})"),
             Op::Mul => self.product(script, call, a),
-            Op::DivS | Op::DivU => self.quotient(script, call),
+            Op::DivS | Op::DivU => self.quotient(script, call, a),
             Op::RemS | Op::RemU => self.remainder(script, call),
-            Op::CeilDivS | Op::CeilDivU | Op::FloorDivS | Op::Mod => {
-                let (q, r) = (self.quotient(script, call), self.remainder(script, call));
+            // As upstream expands it, so that the two share their quotient.
+            Op::CeilDivU => {
+                let below = self.quotient(script, call, &format!("(bvsub {a} {one})"));
+                format!("(ite (= {a} {zero}) {zero} (bvadd {below} {one}))")
+            }
+            Op::CeilDivS | Op::FloorDivS | Op::Mod => {
+                let (q, r) = (self.quotient(script, call, a), self.remainder(script, call));
                 let opposed = format!("(xor (bvslt {a} {zero}) (bvslt {b} {zero}))");
                 let (when, plain, adjusted) = match call.op {
-                    Op::CeilDivU => ("true".into(), &q, format!("(bvadd {q} {one})")),
                     Op::CeilDivS => (format!("(not {opposed})"), &q, format!("(bvadd {q} {one})")),
                     Op::FloorDivS => (opposed, &q, format!("(bvsub {q} {one})")),
                     _ => (opposed, &r, format!("(bvadd {r} {b})")),
@@ -182,9 +186,9 @@ impl Bitvectors {
         script.bind(applied)
     }
 
-    /// Rounded toward zero.
-    fn quotient(&self, script: &mut Script, call: &Call) -> String {
-        let (a, b) = call.ends();
+    /// `a` over the last operand, rounded toward zero.
+    fn quotient(&self, script: &mut Script, call: &Call, a: &str) -> String {
+        let b = call.ends().1;
         let name = if call.op.divides_signed() { "bvsdiv" } else { "bvudiv" };
         let quotient = if self.divides(call) {
             format!("({name} {a} {b})")
@@ -199,7 +203,7 @@ impl Bitvectors {
         let remainder = if self.divides(call) {
             format!("({} {a} {b})", if call.op.divides_signed() { "bvsrem" } else { "bvurem" })
         } else {
-            let quotient = self.quotient(script, call);
+            let quotient = self.quotient(script, call, a);
             format!("(bvsub {a} {})", self.product(script, call, &quotient))
         };
         script.bind(remainder)

@@ -2,137 +2,13 @@
 
 use super::{
     bitvectors::Bitvectors,
+    format::Format,
     refinement::{Call, Theory},
-    script::{Script, any, bitvector},
+    script::{Script, any},
 };
-use crate::ir::{Flags, FloatFormat, Op, Rounding, Scalar};
+use crate::ir::{Flags, Op};
 use itertools::Itertools;
 use num_bigint::BigUint;
-
-/// The layout of a float.
-#[derive(Clone, Copy)]
-pub struct Format {
-    width: u32,
-    /// With the hidden bit.
-    precision: u32,
-}
-
-impl Format {
-    pub fn of(ty: Scalar) -> Option<Format> {
-        let precision = match ty {
-            Scalar::Float(FloatFormat::F16) => 11,
-            Scalar::Float(FloatFormat::BF16) => 8,
-            Scalar::Float(FloatFormat::F32) => 24,
-            Scalar::Float(FloatFormat::F64) => 53,
-            Scalar::Int(_) | Scalar::Index => return None,
-        };
-        Some(Format { width: ty.width(), precision })
-    }
-
-    pub fn is_nan(self, bits: &str) -> String {
-        format!("(bvugt {} {})", self.magnitude(bits), self.ones_down_to(self.precision - 1))
-    }
-
-    /// The quiet NaN without a sign or a payload.
-    pub fn nan(self) -> String {
-        self.ones_down_to(self.precision - 2)
-    }
-
-    fn is_infinite(self, bits: &str) -> String {
-        format!("(= {} {})", self.magnitude(bits), self.ones_down_to(self.precision - 1))
-    }
-
-    /// All bits set from below the sign down to `lowest`.
-    fn ones_down_to(self, lowest: u32) -> String {
-        bitvector((1u64 << (self.width - 1)) - (1 << lowest), self.width)
-    }
-
-    fn sign(self) -> String {
-        bitvector(1u64 << (self.width - 1), self.width)
-    }
-
-    fn sign_bit(self, bits: &str) -> String {
-        format!("((_ extract {0} {0}) {bits})", self.width - 1)
-    }
-
-    fn with_sign(self, sign_bit: &str, bits: &str) -> String {
-        format!("(concat {sign_bit} ((_ extract {} 0) {bits}))", self.width - 2)
-    }
-
-    fn magnitude(self, bits: &str) -> String {
-        self.with_sign("#b0", bits)
-    }
-
-    fn negated(self, bits: &str) -> String {
-        self.with_sign(&format!("(bvnot {})", self.sign_bit(bits)), bits)
-    }
-
-    /// To an integral value. Z3's own `fp.roundToIntegral` is wrong for `bf16`.
-    fn round(self, bits: &str, rounding: Rounding) -> String {
-        let (digits, number) = (self.precision - 1, |value: u64| bitvector(value, self.width));
-        let bias = self.bias();
-        let (zero, lowest, magnitude) = (number(0), number(1), self.magnitude(bits));
-        let (half, one) = (number((bias - 1) << digits), number(bias << digits));
-        // The bits below the point, for a magnitude of at least one.
-        let exponent =
-            format!("(bvsub (bvlshr {magnitude} {}) {})", number(digits.into()), number(bias));
-        let fraction = format!("(bvlshr {} {exponent})", number((1 << digits) - 1));
-        let below_half = format!("(bvlshr {fraction} {lowest})");
-        let unless = |cond: String, value: &str| format!("(ite {cond} {zero} {value})");
-        // Whether a magnitude below one becomes one, and what is added to a larger before the cut.
-        let (to_one, carry) = match rounding {
-            Rounding::TowardZero => ("false".into(), zero.clone()),
-            Rounding::Up | Rounding::Down => {
-                let inward = if rounding == Rounding::Up { "bvslt" } else { "bvsge" };
-                let inward = format!("({inward} {bits} {zero})");
-                (format!("(not (or {inward} (= {magnitude} {zero})))"), unless(inward, &fraction))
-            }
-            Rounding::NearestAway => {
-                (format!("(bvuge {magnitude} {half})"), format!("(bvxor {fraction} {below_half})"))
-            }
-            Rounding::NearestEven => {
-                let even = format!("(= (bvand {bits} (bvadd {fraction} {lowest})) {zero})");
-                let carry = format!("(ite {even} {below_half} (bvxor {fraction} {below_half}))");
-                (format!("(bvugt {magnitude} {half})"), carry)
-            }
-        };
-        let small = format!("(bvor (bvand {bits} {}) (ite {to_one} {one} {zero}))", self.sign());
-        let large = format!("(bvand (bvadd {bits} {carry}) (bvnot {fraction}))");
-        format!("(ite (bvult {magnitude} {one}) {small} {large})")
-    }
-
-    /// The low bits of the integer toward zero. Z3's own `fp.to_sbv` is wrong for narrow results.
-    fn whole_part(self, bits: &str, width: u32) -> String {
-        let (digits, wide) = (self.precision - 1, self.width + width);
-        let number = |value: u64| bitvector(value, wide);
-        let magnitude = format!("((_ zero_extend {width}) {})", self.magnitude(bits));
-        // A subnormal has no hidden bit, but all of it is shifted out anyway.
-        let hidden = 1 << digits;
-        let significand =
-            format!("(bvor (bvand {magnitude} {}) {})", number(hidden - 1), number(hidden));
-        let exponent = format!("(bvlshr {magnitude} {})", number(digits.into()));
-        let point = number(self.bias() + u64::from(digits));
-        let whole = format!(
-            "(ite (bvult {exponent} {point}) (bvlshr {significand} (bvsub {point} {exponent}))
-                (bvshl {significand} (bvsub {exponent} {point})))"
-        );
-        let whole = format!("((_ extract {} 0) {whole})", width - 1);
-        format!("(ite (bvuge {bits} {}) (bvneg {whole}) {whole})", self.sign())
-    }
-
-    fn bias(self) -> u64 {
-        (1 << (self.width - self.precision - 1)) - 1
-    }
-
-    /// Applies one of SMT-LIB's conversions to this format.
-    fn convert(self, conversion: &str, arguments: &str) -> String {
-        format!("((_ {conversion} {} {}) {arguments})", self.width - self.precision, self.precision)
-    }
-
-    fn float(self, bits: &str) -> String {
-        self.convert("to_fp", bits)
-    }
-}
 
 impl Bitvectors {
     /// `RemF` and `Fma` stay unknown functions even in the exact encoding: their circuits are
@@ -186,12 +62,14 @@ impl Bitvectors {
             Op::MulF => ("fp.mul", [to.magnitude(a), to.magnitude(b)]),
             Op::DivF => ("fp.div", [to.magnitude(a), to.magnitude(b)]),
             Op::Round(rounding) => return Some((to.is_nan(a), to.round(a, rounding))),
+            Op::ExtF => return Some((from.is_nan(a), from.widen(a, to))),
+            Op::TruncF(rounding) => {
+                return Some((from.is_nan(a), from.narrow(script, a, to, rounding)));
+            }
+            _ if !self.exact => return None,
             op => {
                 let float = script.bind(match op {
-                    Op::ExtF => to.convert("to_fp", &format!("RNE {x}")),
-                    _ if !self.exact => return None,
                     Op::Sqrt => format!("(fp.sqrt RNE {x})"),
-                    Op::TruncF(rounding) => to.convert("to_fp", &format!("{} {x}", mode(rounding))),
                     Op::SToF => to.convert("to_fp", &format!("RNE {a}")),
                     Op::UToF => to.convert("to_fp_unsigned", &format!("RNE {a}")),
                     _ => return None,
@@ -274,15 +152,5 @@ impl Bitvectors {
         let arguments = call.operands.iter().map(|o| (&*o.value, self.sort(o.ty))).collect_vec();
         let what = format!("choice of {:?} {} {}", call.op, call.operands[0].ty, call.result);
         script.unknown(&what, &arguments, sort)
-    }
-}
-
-fn mode(rounding: Rounding) -> &'static str {
-    match rounding {
-        Rounding::NearestEven => "RNE",
-        Rounding::NearestAway => "RNA",
-        Rounding::Down => "RTN",
-        Rounding::Up => "RTP",
-        Rounding::TowardZero => "RTZ",
     }
 }

@@ -1,6 +1,9 @@
 //! Conditions on the mathematical integers, linear or not.
 
-use super::script::{Answer, Budget, Method, Script, all, any, numeral};
+use super::{
+    script::{Script, all, any, numeral},
+    worker::{Answer, Budget, Method},
+};
 use crate::{
     ir::{Atom, Cond, Expr, Leaf},
     limits::{Deadline, with_stack},

@@ -2,7 +2,9 @@
 
 mod bitvectors;
 mod floats;
+mod format;
 pub mod integers;
 mod ranges;
 pub mod refinement;
 mod script;
+mod worker;

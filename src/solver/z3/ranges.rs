@@ -8,14 +8,20 @@ use super::{
     script::{Script, numeral},
 };
 use crate::ir::{Bits, Flags, IntPredicate, Op, Scalar, Term};
+use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 use rustc_hash::FxHashMap;
+
+/// How many earlier quotients by the same divisor a new one is related to.
+const MAX_RELATED: usize = 4;
 
 #[derive(Default)]
 pub struct Ranges {
     /// Bounds on the magnitudes of values that are not poison, where better than the type's.
     magnitudes: FxHashMap<Term, BigInt>,
+    /// The quotients by each divisor that is no constant.
+    quotients: FxHashMap<String, Vec<String>>,
 }
 
 impl Theory for Ranges {
@@ -63,7 +69,7 @@ impl Theory for Ranges {
                 }
             }
             Op::DivS | Op::RemS | Op::CeilDivS | Op::FloorDivS | Op::Mod => {
-                let quotient = quotient(script, call.op, a, b, call.constant(1).is_some());
+                let quotient = self.quotient(script, call.op, a, b, call.constant(1).is_some());
                 if matches!(call.op, Op::RemS | Op::Mod) {
                     return Some(format!("(- {a} (* {quotient} {b}))"));
                 }
@@ -72,7 +78,7 @@ impl Theory for Ranges {
             Op::DivU | Op::RemU | Op::CeilDivU => {
                 let constant = call.operands[1].constant.map(|bits| numeral(bits.unsigned()));
                 let (ua, ub) = (script.bind(ua), script.bind(constant.clone().unwrap_or(ub)));
-                let mut result = quotient(script, call.op, &ua, &ub, constant.is_some());
+                let mut result = self.quotient(script, call.op, &ua, &ub, constant.is_some());
                 if call.op == Op::RemU {
                     result = script.bind(format!("(- {ua} (* {result} {ub}))"));
                 }
@@ -166,6 +172,51 @@ impl Theory for Ranges {
 }
 
 impl Ranges {
+    /// The quotient, rounded as `op` does. SMT-LIB's `div` is the one whose remainder is not negative.
+    fn quotient(
+        &mut self,
+        script: &mut Script,
+        op: Op,
+        a: &str,
+        b: &str,
+        by_constant: bool,
+    ) -> String {
+        let q = if by_constant {
+            script.bind(format!("(div {a} {b})"))
+        } else {
+            let q = script.unknown("div", &[(a, "Int".into()), (b, "Int".into())], "Int");
+            let rest = format!("(- {a} (* {q} {b}))");
+            script.assert(format!("(or (= {b} 0) (and (<= 0 {rest}) (< {rest} (abs {b}))))"));
+            let q = script.bind(q);
+            self.relate(script, &q, b);
+            q
+        };
+        let inexact = format!("(distinct {a} (* {q} {b}))");
+        let floor = format!("(ite (and (< {b} 0) {inexact}) (- {q} 1) {q})");
+        let ceiling = format!("(ite (and (> {b} 0) {inexact}) (+ {q} 1) {q})");
+        script.bind(match op {
+            Op::DivS | Op::RemS => format!("(ite (= (< {a} 0) (< {b} 0)) {floor} {ceiling})"),
+            Op::CeilDivS | Op::CeilDivU => ceiling,
+            _ => floor,
+        })
+    }
+
+    /// Tells Z3 what it does not find by itself: how far apart two multiples of one divisor are.
+    fn relate(&mut self, script: &mut Script, q: &str, b: &str) {
+        let earlier = self.quotients.entry(b.into()).or_insert_with(|| vec!["0".into()]);
+        for (other, sign) in earlier.iter().rev().take(MAX_RELATED).cartesian_product(["+", "-"]) {
+            let steps = script.bind(format!("({sign} {q} {other})"));
+            let gap = script.bind(format!("({sign} (* {q} {b}) (* {other} {b}))"));
+            let gap = format!("(ite (< {b} 0) (- {gap}) {gap})");
+            script.assert(format!(
+                "(ite (> {steps} 1) (>= {gap} (* 2 (abs {b})))
+               (ite (< {steps} (- 1)) (<= {gap} (* (- 2) (abs {b})))
+                 (= {gap} (ite (= {steps} 0) 0 (ite (= {steps} 1) (abs {b}) (- (abs {b})))))))"
+            ));
+        }
+        earlier.push(q.into());
+    }
+
     fn magnitude(&self, call: &Call, position: usize) -> BigInt {
         let operand = &call.operands[position];
         let known = call.constant(position).or_else(|| self.magnitudes.get(&operand.term).cloned());
@@ -212,25 +263,5 @@ fn exact(call: &Call, a: &str, b: &str) -> Option<String> {
         Op::Shl => format!("(* {a} {})", shift(call)?),
         Op::Trunc => a.into(),
         _ => return None,
-    })
-}
-
-/// The quotient, rounded as `op` does. SMT-LIB's `div` is the one whose remainder is not negative.
-fn quotient(script: &mut Script, op: Op, a: &str, b: &str, by_constant: bool) -> String {
-    let q = if by_constant {
-        script.bind(format!("(div {a} {b})"))
-    } else {
-        let q = script.unknown("div", &[(a, "Int".into()), (b, "Int".into())], "Int");
-        let rest = format!("(- {a} (* {q} {b}))");
-        script.assert(format!("(or (= {b} 0) (and (<= 0 {rest}) (< {rest} (abs {b}))))"));
-        script.bind(q)
-    };
-    let inexact = format!("(distinct {a} (* {q} {b}))");
-    let floor = format!("(ite (and (< {b} 0) {inexact}) (- {q} 1) {q})");
-    let ceiling = format!("(ite (and (> {b} 0) {inexact}) (+ {q} 1) {q})");
-    script.bind(match op {
-        Op::DivS | Op::RemS => format!("(ite (= (< {a} 0) (< {b} 0)) {floor} {ceiling})"),
-        Op::CeilDivS | Op::CeilDivU => ceiling,
-        _ => floor,
     })
 }

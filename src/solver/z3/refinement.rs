@@ -4,12 +4,13 @@
 //! Whatever an op leaves open is an unknown function of its operands here, so a proof holds for
 //! every choice that the target makes.
 
-pub use super::script::Budget;
+pub use super::worker::Budget;
 
 use super::{
     bitvectors::Bitvectors,
     ranges::Ranges,
-    script::{Answer, Method, Script, all, any},
+    script::{Script, all, any},
+    worker::{Answer, Method},
 };
 use crate::ir::{Bits, Flags, Node, Op, Scalar, Term, Terms};
 use itertools::Itertools;

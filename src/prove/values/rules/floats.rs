@@ -33,5 +33,7 @@ rules! {
         => "({fueq,fune,fugt,fuge,fult,fule,funo} y x)";
     "negate-comparison": "(not ({foeq,fone,folt,fole,ford,fueq,fune,fult,fule,funo} x y))"
         => "({fune,fueq,fuge,fugt,funo,fone,foeq,foge,fogt,ford} x y)";
+    "compare-extensions": "({foeq,fone,folt,fole,fueq,fune,fult,fule} (extf x) (extf y))"
+        => "({foeq,fone,folt,fole,fueq,fune,fult,fule} x y)";
     "constant-predicate": "({ffalse,ftrue} x y)" => "{false,true}";
 }

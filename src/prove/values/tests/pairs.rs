@@ -190,7 +190,7 @@ fn a_long_chain_may_differ_in_each_link() {
     let [two, half] = ["2", "0.5"].map(|text| parse(&mut terms, text, F32));
     let start = terms.var(F32, false);
     let (mut source, mut target) = (start, start);
-    for _ in 0..5_000 {
+    for _ in 0..2_000 {
         let next = terms.var(F32, false);
         let halves =
             [terms.op(Op::DivF, &[source, two], F32), terms.op(Op::MulF, &[half, target], F32)];

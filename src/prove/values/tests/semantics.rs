@@ -130,7 +130,10 @@ fn z3_agrees_with_the_interpreter() {
             let is_poison = |input: &Vec<Bits>| signature.eval(flags, input).bits().is_none();
             let (poison, defined): (Vec<_>, Vec<_>) =
                 signature.inputs().into_iter().partition(is_poison);
-            let inputs = defined.iter().interleave(&poison).take(SOLVED_INPUTS);
+            // The encodings that take a float apart are hec's own, so they get every input.
+            let is_own = matches!(signature.op, Op::Round(_) | Op::ExtF | Op::TruncF(_) | Op::FToS);
+            let count = if is_own { usize::MAX } else { SOLVED_INPUTS };
+            let inputs = defined.iter().interleave(&poison).take(count);
             inputs.enumerate().for_each(|(turn, input)| solve(signature, flags, input, turn));
         }
     });
