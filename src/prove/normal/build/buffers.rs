@@ -137,8 +137,8 @@ impl Builder<'_> {
         if let Base::Root { root, version } = original.base
             && self.allocations.get(&root).is_some_and(|known| known.level == self.scope.level)
             && !self.lessons.copies.contains(&site)
+            && self.versions.get(&root).is_none_or(|present| *present == version)
         {
-            self.check_version(original);
             self.overwritten_by.push((version, site));
             let version = self.fresh_number();
             self.versions.insert(root, version);

@@ -1,0 +1,17 @@
+// A product with -1 is folded into the bounds and the step, which becomes negative.
+
+// RUN: %exit 1 hec opt --scf-for-loop-range-folding %s 2>&1 | FileCheck %s
+// CHECK: error: {{.*}}not equivalent
+
+func.func @reverse(%a: memref<4xi32>, %v: i32) {
+  %c-1 = arith.constant -1 : index
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  scf.for %i = %c0 to %c3 step %c1 {
+    %negated = arith.muli %i, %c-1 : index
+    %at = arith.addi %negated, %c3 : index
+    memref.store %v, %a[%at] : memref<4xi32>
+  }
+  return
+}
