@@ -108,6 +108,16 @@ func.func @multi_reduction() -> vector<4xi32> {
   return %0 : vector<4xi32>
 }
 
+func.func @masked_multi_reduction() -> vector<4xi32> {
+  %m = call @matrix() : () -> vector<2x4xi32>
+  %r = call @row() : () -> vector<4xi32>
+  %mask = vector.constant_mask [1, 3] : vector<2x4xi1>
+  %0 = vector.mask %mask {
+    vector.multi_reduction <add>, %m, %r [0] : vector<2x4xi32> to vector<4xi32>
+  } : vector<2x4xi1> -> vector<4xi32>
+  return %0 : vector<4xi32>
+}
+
 func.func @contract() -> vector<4x3xi32> {
   %m = call @matrix() : () -> vector<2x4xi32>
   %n = arith.constant dense<[[1, 2], [-3, 4], [5, 6]]> : vector<3x2xi32>

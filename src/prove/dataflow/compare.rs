@@ -249,8 +249,10 @@ impl<'a> Comparison<'a> {
             }
             // The claim is on a cycle, so it needs to be stated for every round of it. A hull can
             // grow only a few times.
-            let hull = relation.or(open)?.affine_hull()?;
-            relation = self.within(ids, &hull)?;
+            if !self.is_copy_in_wider_cycle(ids, terms) {
+                let hull = relation.or(open)?.affine_hull()?;
+                relation = self.within(ids, &hull)?;
+            }
         }
         tracing::trace!(?ids, ?terms, ?relation, "claim");
         let position = self.claims.len();
@@ -265,6 +267,16 @@ impl<'a> Comparison<'a> {
         }
         self.claims[position].is_open = false;
         outcome
+    }
+
+    /// Whether a claim that has come back only moves a value, and its cycle has one that computes.
+    /// Widening that one is enough, and a hull here would mix a full tile with the last.
+    fn is_copy_in_wider_cycle(&self, ids: [Id; 2], terms: [Term; 2]) -> bool {
+        let is_read = |side, term| matches!(self.definition(side, term), Some((_, Definition::Read(_))));
+        let copies = |terms: [Term; 2]| is_read(0, terms[0]) || is_read(1, terms[1]);
+        let open = self.claims.iter().rev().filter(|claim| claim.is_open);
+        let mut cycle = open.take_while(|claim| (claim.ids, claim.terms) != (ids, terms));
+        copies(terms) && cycle.any(|claim| !copies(claim.terms))
     }
 
     fn calls(&mut self, context: &Context, calls: [&'a (Id, Definition); 2]) -> Traced {

@@ -11,25 +11,19 @@ use crate::{
 
 pub fn reduction(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (operands, combine, flags) = (this.operands(op), combiner(this, op)?, this.flags(op)?);
-    let (vector, mask) = (operands[0], outer_mask(this, op));
-    let sizes = this.sizes(vector);
-    let mut ranges = Vec::from_iter(sizes.iter().cloned().map(Range::up_to));
-    let initial = match operands.get(1) {
-        Some(accumulator) => *accumulator,
-        None if mask.is_some() => return None,
-        None if sizes.is_empty() => return Some(vec![this.load(vector, &[])]),
-        None => {
-            ranges[0].lower = 1.into();
-            this.load(vector, &[0.into()])
-        }
+    let (vector, sizes) = (operands[0], this.sizes(operands[0]));
+    let add = |this: &mut Importer, lane: &[Expr], sum| {
+        let element = this.load(vector, lane);
+        Some(this.binary(combine, flags, sum, element))
     };
-    let sum = this.fold(&ranges, initial, &mut |this, lane, sum| {
-        masked(this, mask, lane, sum, |this| {
-            let element = this.load(vector, lane);
-            Some(this.binary(combine, flags, sum, element))
-        })
-    })?;
-    Some(vec![sum])
+    if operands.len() > 1 {
+        return accumulate(this, op, &sizes, &[], add);
+    }
+    outer_mask(this, op).is_none().then_some(())?;
+    let first = this.load(vector, &vec![0.into(); sizes.len()]);
+    let Some(size) = sizes.first() else { return Some(vec![first]) };
+    let rest = Range { lower: 1.into(), ..Range::up_to(size.clone()) };
+    Some(vec![this.fold(&[rest], first, &mut { add })?])
 }
 
 pub fn multi_reduction(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
@@ -118,14 +112,27 @@ fn accumulate(
 ) -> Option<Vec<Value>> {
     let (accumulator, mask) = (*this.operands(op).last()?, outer_mask(this, op));
     let reduced = Vec::from_iter((0..sizes.len()).filter(|axis| !kept.contains(axis)));
-    let ranges = Vec::from_iter(reduced.iter().map(|axis| Range::up_to(sizes[*axis].clone())));
+    // A mask that is a box shortens the loops, which is far easier to prove than a test in them.
+    let bounds = mask.and_then(|mask| this.known.masks.get(&mask)).cloned();
+    let bounds = bounds.filter(|bounds| bounds.len() == sizes.len());
+    let end = |axis: usize| match &bounds {
+        Some(bounds) => sizes[axis].clone().minimum(bounds[axis].clone()),
+        None => sizes[axis].clone(),
+    };
+    let ranges = Vec::from_iter(reduced.iter().map(|axis| Range::up_to(end(*axis))));
     let mut element = |this: &mut Importer, lane: &[Expr]| {
-        let initial = this.load(accumulator, lane);
-        this.fold(&ranges, initial, &mut |this, inner, sum| {
-            let mut point = sizes.to_vec();
+        let point = |inner: &[Expr]| {
+            let mut point = vec![Expr::constant(0); sizes.len()];
             let axes = kept.iter().zip(lane).chain(reduced.iter().zip(inner));
             axes.for_each(|(axis, at)| point[*axis] = at.clone());
-            masked(this, mask, &point, sum, |this| add(this, &point, sum))
+            point
+        };
+        let (outer, inner) = if bounds.is_some() { (mask, None) } else { (None, mask) };
+        let initial = this.load(accumulator, lane);
+        masked(this, outer, &point(&[]), initial, |this| {
+            this.fold(&ranges, initial, &mut |this, at, sum| {
+                masked(this, inner, &point(at), sum, |this| add(this, &point(at), sum))
+            })
         })
     };
     match this.result_type(op) {
