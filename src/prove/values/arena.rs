@@ -90,7 +90,11 @@ impl Arena {
         if term.index() == self.traits.len() {
             self.traits.push(self.find_traits(term));
         }
-        term
+        let Traits { interval, may_be_poison, .. } = self.traits(term);
+        match interval.and_then(Interval::only_value) {
+            Some(value) if !may_be_poison && self.constant(term).is_none() => self.int(value, ty),
+            _ => term,
+        }
     }
 
     pub fn op(&mut self, op: Op, flags: Flags, operands: &[Term], ty: Scalar) -> Term {

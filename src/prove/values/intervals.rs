@@ -3,7 +3,7 @@
 //! A window keeps them for what it cuts off, so that a rewrite that rests on a range, such as
 //! `divsi` to `divui`, is still a small question.
 
-use crate::ir::{Bits, Flags, Node, Op, Scalar, Term, Terms};
+use crate::ir::{Bits, Flags, IntPredicate, Node, Op, Scalar, Term, Terms};
 use itertools::{Itertools, iproduct};
 use num_integer::Integer;
 
@@ -50,6 +50,10 @@ impl Interval {
             }
         }
         if narrow == ty { term } else { terms.op(extend, &[term], ty) }
+    }
+
+    pub fn only_value(self) -> Option<i128> {
+        (self.low == self.high).then_some(self.low)
     }
 
     fn whole(ty: Scalar) -> Option<Interval> {
@@ -119,6 +123,19 @@ fn exact(op: Op, operands: &[(Option<Interval>, Scalar)]) -> Option<Interval> {
         Op::Or | Op::Xor if a.low >= 0 && b.low >= 0 => Interval::hull([0, bits]),
         Op::And | Op::Or | Op::Xor => Interval::hull([!bits, bits]),
         Op::Ctlz | Op::Cttz | Op::Ctpop => Interval::hull([0, width.into()]),
+        Op::CmpI(predicate) => {
+            use IntPredicate::*;
+            let (a, b) = if matches!(predicate, Ult | Ule | Ugt | Uge) { (ua, ub) } else { (a, b) };
+            let (less, greater) = (a.low < b.high, a.high > b.low);
+            let equal = a.low <= b.high && b.low <= a.high;
+            let outcomes = [
+                (less, matches!(predicate, Ne | Slt | Sle | Ult | Ule)),
+                (equal, matches!(predicate, Eq | Sle | Sge | Ule | Uge)),
+                (greater, matches!(predicate, Ne | Sgt | Sge | Ugt | Uge)),
+            ];
+            let possible = outcomes.into_iter().filter(|(possible, _)| *possible);
+            Interval::hull(possible.map(|(_, holds)| -i128::from(holds)))
+        }
         Op::ExtS | Op::Trunc => Some(a),
         Op::ExtU => Some(ua),
         _ => None,
@@ -144,8 +161,9 @@ mod tests {
 
     #[test]
     fn every_result_lies_in_its_interval() {
-        for (&op, ty) in iproduct!(&*OPS, [Scalar::Int(2), I3, Scalar::Int(4)]) {
-            let is_unary = ty != I3 || matches!(op, Op::AbsI | Op::Ctlz | Op::Cttz | Op::Ctpop);
+        for (&op, ty) in iproduct!(&*OPS, [Scalar::BOOL, Scalar::Int(2), I3, Scalar::Int(4)]) {
+            let is_unary = ty != I3 && !matches!(op, Op::CmpI(_))
+                || matches!(op, Op::AbsI | Op::Ctlz | Op::Cttz | Op::Ctpop);
             let wraps = matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Shl | Op::Trunc);
             let cases = iproduct!(intervals(), intervals(), [Flags::empty(), Flags::NSW]);
             for (a, b, flags) in cases.filter(|_| op != Op::Select && accepts(op, I3, ty)) {

@@ -7,10 +7,11 @@ use super::{
     pending,
 };
 use crate::ir::{Bits, Flags, Freedom, Node, Op, Outcome, Scalar, Term, Terms, eval};
+use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-const INPUTS: usize = 16;
+const INPUTS: usize = 20;
 
 /// The values of `Var` and `Apply` terms.
 pub type Model = FxHashMap<Term, Bits>;
@@ -135,15 +136,20 @@ impl Samples {
     }
 }
 
-/// The first inputs are small, so that they meet the bounds of loops and overflow nothing.
+/// The first inputs are small, so that they meet the bounds of loops and overflow nothing. Some
+/// lie where integers wrap.
 fn arbitrary(random: u64, input: usize, ty: Scalar) -> Bits {
     let small = i128::from(random >> 32) % 16;
-    match (ty, input * 4 / INPUTS) {
+    match (ty, input / 4) {
         (Scalar::Float(format), 0) => Bits::from_f64((small + 1) as f64 / 8.0, format),
         (Scalar::Float(format), 1) => Bits::from_f64((small - 5) as f64, format),
         (Scalar::Float(format), _) => Bits::from_f64(f64::from(random as i32) / 3e7, format),
         (_, 0) => Bits::wrap(small, ty),
         (_, 1) => Bits::wrap(i128::from(random as i8), ty),
+        (_, 2) => {
+            let extreme = BigInt::from(random & 1) << ty.width().saturating_sub(1);
+            Bits::wrap_big(&(extreme + small % 4 - 2), ty)
+        }
         _ => Bits::wrap(i128::from(hash(random)) << 64 | i128::from(random), ty),
     }
 }

@@ -4,7 +4,7 @@ use super::{
     Options, Pair,
     arena::makes_poison,
     constant,
-    egraph::{Graph, Limits},
+    egraph::{Graph, Limits, show},
     samples::{Model, Samples},
     window::{Key, Window},
 };
@@ -58,6 +58,8 @@ impl Solver {
 
     /// Rounds count from zero, and that one does without Z3.
     pub fn decide(&mut self, window: &Window, round: usize) -> Decision {
+        let text = |root| show(&window.terms, root, &|term| format!("x{}", term.index()));
+        tracing::debug!(round, source = text(window.source), target = text(window.target));
         let key = window.key();
         let mut attempt = self.attempts.remove(&key).unwrap_or_else(|| Attempt {
             decision: self.without_z3(window),

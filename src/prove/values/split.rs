@@ -15,12 +15,14 @@ pub struct Split {
     pub parts: Vec<Pair>,
     /// The rule by which the parts imply the whole. Without one they only help.
     pub rule: Option<&'static str>,
+    /// Whether the parts are the operands, in the source's order.
+    are_operands: bool,
 }
 
 impl Arena {
     /// Follows the structure that the two terms have in common.
     pub(super) fn split(&mut self, pair @ (source, target): Pair) -> Split {
-        let by = |rule, parts| Split { parts, rule: Some(rule) };
+        let by = |rule, parts| Split { parts, rule: Some(rule), are_operands: false };
         let congruence = self.congruence(pair);
         let alike = |&(a, b): &Pair| self.traits(a).shape == self.traits(b).shape;
         if congruence.as_ref().is_some_and(|split| split.parts.iter().all(alike)) {
@@ -64,12 +66,20 @@ impl Arena {
             parts.extend(pair);
             pair.is_some()
         });
-        Split { parts, rule: None }
+        Split { parts, ..Split::default() }
     }
 
-    /// Replaces terms near the root.
-    pub(super) fn substitute(&mut self, root: Term, mut images: FxHashMap<Term, Term>) -> Term {
-        images.retain(|from, to| from != to);
+    /// The target with an image in place of each of its parts.
+    pub(super) fn substitute(&mut self, root: Term, split: &Split, images: Vec<Term>) -> Term {
+        if split.are_operands {
+            let mut images = images.into_iter();
+            let node = with_operands(self.terms.node(root), |old| images.next().unwrap_or(old));
+            return self.add(node, self.terms.type_of(root));
+        }
+        // A constant has other uses, which have nothing to do with its partner.
+        let images = split.parts.iter().map(|part| part.1).zip(images);
+        let mut images: FxHashMap<Term, Term> =
+            images.filter(|&(from, to)| from != to && self.constant(from).is_none()).collect();
         if images.is_empty() {
             return root;
         }
@@ -111,7 +121,7 @@ impl Arena {
             }
         }
         let parts = left.into_iter().zip(right).collect();
-        Some(Split { parts, rule: implied.then_some("congruence") })
+        Some(Split { parts, rule: implied.then_some("congruence"), are_operands: true })
     }
 
     fn is_likelier(&mut self, these: [Pair; 2], those: [Pair; 2]) -> bool {

@@ -128,7 +128,7 @@ impl<'a> Walk<'a> {
 
     /// Goes on once the parts are visited: to a result, or to more parts.
     fn advance(&mut self, frame: &mut Frame, is_root: bool) -> Option<Status> {
-        let (mut images, mut all_proved) = (FxHashMap::default(), true);
+        let (mut images, mut all_proved) = (Vec::new(), true);
         for &part in &frame.split.parts {
             let image = match self.status(part).expect("it was visited") {
                 Status::Proved { uses_facts } => {
@@ -141,14 +141,14 @@ impl<'a> Walk<'a> {
                     image
                 }
             };
-            images.insert(part.1, image);
+            images.push(image);
         }
         if let (Some(rule), true) = (frame.split.rule, all_proved) {
             self.values.solver.used.insert(rule);
             return Some(Status::Proved { uses_facts: frame.uses_facts });
         }
         let (source, target) = frame.pair;
-        frame.target = self.values.arena.substitute(frame.target, images);
+        frame.target = self.values.arena.substitute(frame.target, &frame.split, images);
         if self.failures >= MAX_FAILURES && !is_root {
             return Some(Status::Open(frame.target));
         }

@@ -3,7 +3,7 @@
 use super::{
     bitvectors::Bitvectors,
     format::Format,
-    refinement::{Call, Theory},
+    refinement::{Call, Operand, Theory},
     script::{Script, any},
 };
 use crate::ir::{Flags, Op};
@@ -82,7 +82,11 @@ impl Bitvectors {
             operands.reverse();
         }
         let [left, right] = operands.map(|operand| script.bind(operand));
-        let (is_nan, number) = if self.exact {
+        // A product with zero is no large circuit, and `nsz` lets compilers fold it.
+        let is_zero = |operand: &Operand| operand.constant.is_some_and(|bits| to.is_zero(bits));
+        let (is_nan, number) = if self.exact
+            || call.op == Op::MulF && call.operands.iter().any(is_zero)
+        {
             let float =
                 script.bind(format!("({name} RNE {} {})", to.float(&left), to.float(&right)));
             (format!("(fp.isNaN {float})"), format!("(fp.to_ieee_bv {float})"))

@@ -1,7 +1,7 @@
 //! The bits of a float, and the ops that only cut and shift them.
 
 use super::script::{Script, any, bitvector};
-use crate::ir::{FloatFormat, Rounding, Scalar};
+use crate::ir::{Bits, FloatFormat, Rounding, Scalar};
 
 /// The layout of a float.
 #[derive(Clone, Copy)]
@@ -30,6 +30,10 @@ impl Format {
     /// The quiet NaN without a sign or a payload.
     pub fn nan(self) -> String {
         self.ones_down_to(self.precision - 2)
+    }
+
+    pub fn is_zero(self, bits: &Bits) -> bool {
+        bits.to_u64().is_some_and(|bits| bits << (65 - self.width) == 0)
     }
 
     pub fn is_infinite(self, bits: &str) -> String {

@@ -43,19 +43,15 @@ pub struct Signature {
 
 impl Signature {
     pub fn all() -> Vec<Signature> {
-        use Op::*;
         let all = iproduct!(OPS.iter().copied(), TYPES, TYPES).filter_map(|(op, from, result)| {
-            let operands = match op {
-                Select => vec![Scalar::BOOL, from, from],
-                Fma => vec![from; 3],
-                AbsI | Ctlz | Cttz | Ctpop | ExtS | ExtU | Trunc | Bitcast | NegF | AbsF | Sqrt
-                | Round(_) | ExtF | TruncF(_) | SToF | UToF | FToS | FToU => vec![from],
-                _ => vec![from; 2],
-            };
+            let operands = operand_types(op, from);
             accepts(op, from, result).then_some(Signature { op, operands, result })
         });
-        let power =
-            |result| Signature { op: Math(MathFunction::IPowI), operands: vec![result; 2], result };
+        let power = |result| Signature {
+            op: Op::Math(MathFunction::IPowI),
+            operands: vec![result; 2],
+            result,
+        };
         all.chain([power(Scalar::Int(8))]).collect()
     }
 
@@ -69,16 +65,26 @@ impl Signature {
         let operands = input.iter().cloned().map(Some).collect_vec();
         eval(self.op, flags, &operands, &self.operands, self.result)
     }
+}
 
-    /// No flag, and each that makes poison in this op.
-    fn flags(&self) -> Vec<Flags> {
-        let flags = match self.op {
-            Op::Add | Op::Sub | Op::Mul | Op::Shl | Op::Trunc => Flags::NSW | Flags::NUW,
-            Op::DivS | Op::DivU | Op::ShrS | Op::ShrU => Flags::EXACT,
-            Op::AddF | Op::NegF | Op::MaxNumF => Flags::NNAN | Flags::NINF,
-            _ => Flags::empty(),
-        };
-        flags.iter().chain([Flags::empty()]).collect()
+pub fn operand_types(op: Op, from: Scalar) -> Vec<Scalar> {
+    use Op::*;
+    match op {
+        Select => vec![Scalar::BOOL, from, from],
+        Fma => vec![from; 3],
+        AbsI | Ctlz | Cttz | Ctpop | ExtS | ExtU | Trunc | Bitcast | NegF | AbsF | Sqrt
+        | Round(_) | ExtF | TruncF(_) | SToF | UToF | FToS | FToU => vec![from],
+        _ => vec![from; 2],
+    }
+}
+
+/// The flags that are tried on an op.
+pub fn poison_flags(op: Op) -> Flags {
+    match op {
+        Op::Add | Op::Sub | Op::Mul | Op::Shl | Op::Trunc => Flags::NSW | Flags::NUW,
+        Op::DivS | Op::DivU | Op::ShrS | Op::ShrU => Flags::EXACT,
+        Op::AddF | Op::NegF | Op::MaxNumF => Flags::NNAN | Flags::NINF,
+        _ => Flags::empty(),
     }
 }
 
@@ -125,7 +131,7 @@ fn the_folders_give_only_values_that_are_certain() {
 #[test]
 fn z3_agrees_with_the_interpreter() {
     Signature::all().par_iter().for_each(|signature| {
-        for flags in signature.flags() {
+        for flags in poison_flags(signature.op).iter().chain([Flags::empty()]) {
             // Inputs on which the op is poison must not crowd out the others, nor the reverse.
             let is_poison = |input: &Vec<Bits>| signature.eval(flags, input).bits().is_none();
             let (poison, defined): (Vec<_>, Vec<_>) =
