@@ -109,6 +109,33 @@ func.func @euclid() -> vector<1xi32> {
   return %0 : vector<1xi32>
 }
 
+// The arm that leaves the loop runs once.
+func.func @test_in_a_branch() -> vector<2xi32> {
+  %c1 = arith.constant 1 : i32
+  %c2 = arith.constant 2 : i32
+  %limit = arith.constant 50 : i32
+  %r:2 = scf.while (%x = %c1) : (i32) -> (i32, i32) {
+    %square = arith.muli %x, %x : i32
+    %done = arith.cmpi sgt, %square, %limit : i32
+    %next, %flag = scf.if %done -> (i32, i32) {
+      %rest = arith.subi %square, %limit : i32
+      scf.yield %rest, %c2 : i32, i32
+    } else {
+      %sum = arith.addi %square, %c1 : i32
+      scf.yield %sum, %c1 : i32, i32
+    }
+    %more = arith.trunci %flag : i32 to i1
+    %twice = arith.muli %next, %c2 : i32
+    scf.condition(%more) %twice, %x : i32, i32
+  } do {
+  ^bb0(%twice: i32, %x: i32):
+    %next = arith.subi %twice, %x : i32
+    scf.yield %next : i32
+  }
+  %0 = vector.from_elements %r#0, %r#1 : vector<2xi32>
+  return %0 : vector<2xi32>
+}
+
 // The cycle has two entries and two exits.
 func.func private @irreducible(%start: i32, %left: i1) -> i32 {
   %c3 = arith.constant 3 : i32

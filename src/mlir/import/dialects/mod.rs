@@ -9,6 +9,7 @@ mod index;
 mod linalg;
 mod math;
 mod memref;
+mod rotate;
 mod scf;
 mod tensor;
 mod ub;

@@ -1,6 +1,6 @@
 //! The `scf` dialect.
 
-use super::{Table, cf, tensor};
+use super::{Table, cf, rotate::Rotation, tensor};
 use crate::{
     ir::{Cond, Expr, Kind, Value, While},
     limits::with_stack,
@@ -64,6 +64,9 @@ fn for_loop(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 }
 
 fn while_loop(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    if let Some(rotation) = Rotation::of(op) {
+        return rotation.import(this, op);
+    }
     let initial = this.operands(op);
     let parameters = this.twins(&initial);
     let mut before = this.block(parameters, |this, carried| this.inline(op.region(0), carried))?;
