@@ -59,6 +59,7 @@ macro_rules! handle {
         impl $name {
             /// # Safety
             /// `raw` must be valid for as long as the handle is used.
+            #[allow(dead_code, reason = "not every kind of handle comes from outside")]
             pub unsafe fn from_raw(raw: $raw) -> Self {
                 Self(raw)
             }

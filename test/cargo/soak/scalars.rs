@@ -82,14 +82,14 @@ impl Writer {
 
     fn integer_unary(&mut self, op: Pick, operand: &Value) -> String {
         let (operand, detail) = (self.value(operand, false), Pick(op.0 / 4));
-        match op.of(&["constant", "constant", "narrow", "call"]) {
-            &"narrow" => {
+        match *op.of(&["constant", "constant", "narrow", "call"]) {
+            "narrow" => {
                 let (extend, narrow) =
                     detail.of(&[("extsi", "i8"), ("extui", "i8"), ("extsi", "i1")]);
                 let low = self.define(format!("arith.trunci {operand} : i32 to {narrow}"));
                 self.define(format!("arith.{extend} {low} : {narrow} to i32"))
             }
-            &"call" => self.define(format!("func.call @mix({operand}, %x) : (i32, i32) -> i32")),
+            "call" => self.define(format!("func.call @mix({operand}, %x) : (i32, i32) -> i32")),
             _ => {
                 let right =
                     self.define(format!("arith.constant {} : i32", detail.of(&[2, 1, 3, 4, 7])));
