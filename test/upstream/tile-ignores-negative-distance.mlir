@@ -1,13 +1,12 @@
-// A dependence through a memref.cast does not stop tiling.
+// A nest is tiled although a dependence has the distance (1, -1).
 
 // RUN: %exit 1 hec opt --affine-loop-tile=tile-size=2 %s 2>&1 | FileCheck %s
 // CHECK: error: {{.*}}not equivalent
 
 func.func @skew(%a: memref<5x5xi32>) {
-  %same = memref.cast %a : memref<5x5xi32> to memref<?x?xi32>
   affine.for %i = 0 to 4 {
     affine.for %j = 0 to 4 {
-      %v = affine.load %same[%i, %j + 1] : memref<?x?xi32>
+      %v = affine.load %a[%i, %j + 1] : memref<5x5xi32>
       affine.store %v, %a[%i + 1, %j] : memref<5x5xi32>
     }
   }
