@@ -30,14 +30,12 @@ pub struct Function {
     pub types: Vec<Type>,
 }
 
-/// How a function looks from MLIR, for messages and reproducers.
+/// How a function looks from MLIR, for messages.
 #[derive(Clone, Debug, Default)]
 pub struct Signature {
     /// As the user wrote them, with the `%`.
     pub argument_names: Vec<Name>,
-    pub argument_types: Vec<Name>,
-    pub result_types: Vec<Name>,
-}
+    }
 
 /// An SSA value of one function. It is visible after its definition, in that block and below.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -27,7 +27,8 @@ pub fn shrink<'a>(bench: &mut Bench<'a>, witness: Witness<'a>) -> Witness<'a> {
     let end = bench.spent + STEPS + STEP_LIMIT.min(WITNESS_RUNS * witness.steps);
     let mut shrinker = Shrinker { bench, best: witness, end };
     shrinker.arguments();
-    shrinker.sizes();
+    // One size may hold another up.
+    (0..2).for_each(|_| shrinker.sizes());
     shrinker.contents();
     for writes in [Writes::Passed, Writes::Nothing] {
         shrinker.attempt(|input| input.callee.writes = input.callee.writes.min(writes));

@@ -51,7 +51,7 @@ pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
     Ok(ir::Function {
         name: op.symbol().unwrap_or_default().into(),
         origin: origin(op),
-        signature: signature::of(op, entry),
+        signature: signature::of(entry),
         body: Block { parameters, statements: importer.prologue, yields },
         types: importer.types,
     })

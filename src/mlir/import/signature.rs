@@ -10,7 +10,7 @@ use std::{
     time::SystemTime,
 };
 
-pub fn of(function: Operation, entry: api::Block) -> Signature {
+pub fn of(entry: api::Block) -> Signature {
     let place = entry.arguments().find_map(|argument| argument.location().position());
     let source = place.and_then(|place| Source::read(&place.file));
     let name = |(position, argument): (usize, api::Value)| -> Name {
@@ -19,11 +19,7 @@ pub fn of(function: Operation, entry: api::Block) -> Signature {
         let name = location.position().and_then(|at| source.as_ref()?.name_at(at)).or_else(given);
         name.unwrap_or_else(|| format!("%arg{position}")).into()
     };
-    Signature {
-        argument_names: entry.arguments().enumerate().map(name).collect(),
-        argument_types: entry.arguments().map(|value| value.ty().to_string().into()).collect(),
-        result_types: result_types(function).map(|ty| ty.to_string().into()).collect(),
-    }
+    Signature { argument_names: entry.arguments().enumerate().map(name).collect() }
 }
 
 pub fn result_types(function: Operation) -> impl Iterator<Item = api::Type> {

@@ -101,23 +101,32 @@ impl Runs<'_, '_> {
     fn follow(&self, steps: [Option<StepId>; 2]) -> Clue {
         let kinds = [SOURCE, TARGET].map(|side| self.kind(side, steps[side]));
         let accesses = [SOURCE, TARGET].map(|side| self.traces[side].access(steps[side]?));
+        let back = |side: usize| {
+            let mut earlier = steps;
+            earlier[side] = self.operand(side, steps[side], 0);
+            Continue(earlier)
+        };
+        let [stores, local] = [
+            kinds.map(|kind| matches!(kind, Some(Kind::Store { .. }))),
+            accesses.map(|access| matches!(access, Some(((Place::Local(..), _), _)))),
+        ];
         match (kinds, accesses) {
-            ([Some(Kind::Store { .. }), None], [Some((cell, seen)), _]) => {
+            ([_, None], [Some((cell, seen)), _]) if stores[SOURCE] => {
                 self.stores(cell, [seen + 1, 0])
             }
-            ([None, Some(Kind::Store { .. })], [_, Some((cell, seen))]) => {
+            ([None, _], [_, Some((cell, seen))]) if stores[TARGET] => {
                 self.stores(cell, [0, seen + 1])
             }
-            ([Some(Kind::Store { .. }), Some(Kind::Store { .. })], [Some(left), Some(right)])
-                if left.0 == right.0 =>
-            {
+            (_, [Some(left), Some(right)]) if stores == [true; 2] && left.0 == right.0 => {
                 self.stores(left.0, [left.1 + 1, right.1 + 1])
             }
-            ([Some(Kind::Load { .. }), Some(Kind::Load { .. })], [Some(left), Some(right)]) => {
+            // A buffer that one side alone has, such as a vector, only passes the value on.
+            _ if local[SOURCE] != local[TARGET] => back(usize::from(local[TARGET])),
+            (_, [Some(left), Some(right)]) if stores == [false; 2] => {
                 self.loads(steps.map(|step| step.expect("a load")), [left, right])
             }
-            (_, [Some(_), _]) => Continue([self.operand(SOURCE, steps[SOURCE], 0), steps[TARGET]]),
-            (_, [_, Some(_)]) => Continue([steps[SOURCE], self.operand(TARGET, steps[TARGET], 0)]),
+            (_, [Some(_), _]) if !stores[TARGET] => back(SOURCE),
+            (_, [_, Some(_)]) => back(TARGET),
             ([Some(Kind::Scalar { op, .. }), Some(Kind::Scalar { op: other, .. })], _)
                 if op == other =>
             {
@@ -164,8 +173,7 @@ impl Runs<'_, '_> {
     ) -> Clue {
         let name = words::address(cell, self.slots);
         let stores = [SOURCE, TARGET].map(|side| self.operand(side, Some(steps[side]), 0));
-        let is_local = |cell: &Address| matches!(cell.0, Place::Local(..));
-        if cell.0 != other.0 && (is_local(cell) || is_local(other)) {
+        if cell.0 != other.0 && matches!(cell.0, Place::Local(..)) {
             return Continue(stores);
         }
         let read = words::address(other, self.slots);

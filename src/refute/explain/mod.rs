@@ -25,16 +25,16 @@ pub fn explain<'a>(bench: &Bench<'a>, witness: Witness<'a>) -> Counterexample {
     let text =
         if input.is_empty() { "there is no input".into() } else { format!("input: {listed}") };
     let mut notes = vec![Note { text, at: None }];
-    notes.extend(
-        external_functions(problem, witness.input.callee).map(|text| Note { text, at: None }),
-    );
+    let calls = external_functions(problem, witness.input.callee);
+    let stores_tell_all = calls.is_none() || witness.input.callee.writes == Writes::Nothing;
+    notes.extend(calls.map(|text| Note { text, at: None }));
     // If the runs are too long to trace, the verdict stands without the cause.
     let (failure, traces) = match bench.trace(&witness) {
         Some((failure, traces)) => (failure, Some(traces)),
         None => (witness.failure.clone(), None),
     };
     let writers = witness.shortcut.map(|shortcut| shortcut.writers);
-    let mut explainer = Explainer { slots, traces, writers, notes };
+    let mut explainer = Explainer { slots, traces, writers, stores_tell_all, notes };
     let headline = match &failure {
         Failure::Undefined(fault) => explainer.fault(fault),
         Failure::Mismatch(mismatch) => explainer.mismatch(mismatch),
@@ -69,6 +69,8 @@ struct Explainer<'a, 's> {
     traces: Option<[Trace<'a>; 2]>,
     /// The stores of the wrong cell, if the runs were probed.
     writers: Option<[Option<Site<'a>>; 2]>,
+    /// No external function writes, which a trace would not show.
+    stores_tell_all: bool,
     notes: Vec<Note>,
 }
 
@@ -145,12 +147,13 @@ impl Explainer<'_, '_> {
                     self.note(text, Some(&site));
                 }
                 None if is_cell => {
-                    self.note(format!("{who} leaves {name} = {value} unwritten"), None)
+                    self.note(format!("{who} has {name} = {value} from no store of its own"), None)
                 }
                 None => {}
             }
         }
         let steps = data.each_ref().map(|datum| datum.step);
+        let traces = traces.filter(|_| self.stores_tell_all);
         self.notes.extend(traces.and_then(|traces| cause::find(&traces, steps, self.slots)));
     }
 }

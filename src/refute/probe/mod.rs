@@ -9,6 +9,8 @@ mod meter;
 mod plan;
 mod safety;
 mod span;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 use super::{

@@ -1,0 +1,3 @@
+# Usage: replay.sh FOLDER PATTERN  Runs the command at the top of one function's replay program.
+cd "$1"/reports/*.$2.*/ || exit 1
+sed -n 's|^//   ||p' replay.mlir > command.sh && sh command.sh
