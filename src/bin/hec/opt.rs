@@ -85,7 +85,9 @@ fn not_loaded(driver: &Path, plugin: &Path) -> Error {
         Some(theirs) if theirs != LLVM_VERSION => {
             format!("it is built on LLVM {theirs}, and hec on LLVM {LLVM_VERSION}")
         }
-        _ => format!("it must call MlirOptMain, and link libMLIR.so of LLVM {LLVM_VERSION} or export its symbols"),
+        _ => format!(
+            "it must call MlirOptMain, and link libMLIR.so of LLVM {LLVM_VERSION} or export its symbols"
+        ),
     };
     let (driver, plugin) = (driver.display(), plugin.display());
     Error::Unusable(format!("{driver} did not load {plugin}, so nothing was validated: {cause}"))
