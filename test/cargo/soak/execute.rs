@@ -90,7 +90,8 @@ pub fn interpreter_agrees(runs: &[(&str, i64)], input: &Input) -> Outcome<Vec<bo
             "func.func @agrees{number}() -> i1 {{ %0 = arith.constant false return %0 : i1 }}\n"
         );
     }
-    let records = check(&before, &after, "agrees", &[])?;
+    // The prover goes first, and must not leave the interpreter without time.
+    let records = check(&before, &after, "agrees", &["--timeout=60"])?;
     Ok(records.iter().map(|record| record.verdict == "not-equivalent").collect())
 }
 
