@@ -3,6 +3,7 @@
 
 use super::{Options, constant, intervals::Interval, pending, samples::Samples, with_operands};
 use crate::ir::{Bits, Flags, Freedom, Node, Op, Outcome, Scalar, Term, Terms, eval};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -50,8 +51,8 @@ impl Arena {
                 }
                 Node::Apply { function, may_be_poison, operands } => {
                     let types = terms.node(term).operands().into_iter().chain([term]);
-                    let types: Vec<_> = types.map(|term| terms.type_of(term)).collect();
-                    let function = format!("{types:?} {function}").into();
+                    let types = types.map(|term| terms.type_of(term)).join(" ");
+                    let function = format!("{function}<{types}>").into();
                     self.add(Node::Apply { function, may_be_poison, operands }, ty)
                 }
                 node => self.add(node, ty),

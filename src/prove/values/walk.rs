@@ -13,6 +13,9 @@ use rustc_hash::FxHashMap;
 /// After this many inner pairs have failed in the solvers, only the roots are still tried.
 const MAX_FAILURES: usize = 12;
 
+/// A difference of so few terms is tried whole before it is cut further.
+const SMALL: usize = 24;
+
 pub struct Walk<'a> {
     values: &'a mut Values,
     facts: &'a [Term],
@@ -153,31 +156,47 @@ impl<'a> Walk<'a> {
             return Some(Status::Open(frame.target));
         }
         if !frame.has_cut {
+            // Inside one small rewrite, terms that agree on the samples often do so by chance.
+            let window = self.window((source, frame.target), Reach::Difference);
+            if window.size() <= SMALL && self.decide(&window) {
+                return Some(Status::Proved { uses_facts: frame.uses_facts });
+            }
             frame.split = self.values.arena.cut_points((source, frame.target));
             (frame.visited, frame.has_cut) = (0, true);
             return None;
         }
-        let mut attempts = vec![(frame.target, Reach::Difference), (frame.target, Reach::Near)];
+        let near = [Reach::Top, Reach::Difference, Reach::Near];
+        let mut attempts = Vec::from(near.map(|reach| (frame.target, reach)));
         if is_root && self.round > 0 {
             // A part of the source can be more often poison than the one that it replaced.
             attempts.extend([(frame.target, Reach::Far), (target, Reach::All)]);
         }
         for (target, reach) in attempts {
-            let window = Window::new(&self.values.arena, self.facts, (source, target), reach);
-            match self.values.solver.decide(&window, self.round) {
-                Decision::Proved => {
-                    let uses_facts = frame.uses_facts || !window.facts.is_empty();
-                    return Some(Status::Proved { uses_facts });
-                }
-                Decision::Model(model) if reach == Reach::All && !model.is_empty() => {
-                    self.model = window.outside(&model);
-                    self.ran_out &= !window.is_exact();
-                }
-                Decision::Model(_) => {}
-                Decision::Unknown => self.ran_out = true,
+            let window = self.window((source, target), reach);
+            if self.decide(&window) {
+                let uses_facts = frame.uses_facts || !window.facts.is_empty();
+                return Some(Status::Proved { uses_facts });
             }
         }
         self.failures += 1;
         Some(Status::Open(frame.target))
+    }
+
+    fn window(&self, pair: Pair, reach: Reach) -> Window {
+        Window::new(&self.values.arena, self.facts, pair, reach)
+    }
+
+    /// Whether a window is proved.
+    fn decide(&mut self, window: &Window) -> bool {
+        match self.values.solver.decide(window, self.round) {
+            Decision::Proved => return true,
+            Decision::Model(model) if window.reach == Reach::All && !model.is_empty() => {
+                self.model = window.outside(&model);
+                self.ran_out &= !window.is_exact();
+            }
+            Decision::Model(_) => {}
+            Decision::Unknown => self.ran_out = true,
+        }
+        false
     }
 }

@@ -13,6 +13,8 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
+const TOP: usize = 6;
+
 /// How many terms count as near a root.
 pub const NEAR: usize = 128;
 
@@ -22,6 +24,8 @@ const FAR: usize = 10_000;
 /// How much of the terms a window shows.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
+    /// The difference, but only the top of the source: the target may have dropped the rest.
+    Top,
     /// What is near the roots and on one side only.
     Difference,
     /// What is near the roots or the facts.
@@ -36,6 +40,7 @@ pub struct Window {
     pub facts: Vec<Term>,
     pub source: Term,
     pub target: Term,
+    pub reach: Reach,
     /// The arena's term for each one here.
     origins: FxHashMap<Term, Term>,
     is_cut: bool,
@@ -46,10 +51,14 @@ pub type Key = (Vec<(Node, Scalar)>, Vec<Term>);
 
 impl Window {
     pub fn new(arena: &Arena, facts: &[Term], (source, target): Pair, reach: Reach) -> Window {
-        let size = if matches!(reach, Reach::Difference | Reach::Near) { NEAR } else { FAR };
+        let size = if matches!(reach, Reach::Far | Reach::All) { FAR } else { NEAR };
         let near = |roots: &[Term], size| nearest(&arena.terms, roots, size, |_| false);
         let (left, right) = (near(&[source], size), near(&[target], size));
         let (facts, shown): (_, FxHashSet<Term>) = match reach {
+            Reach::Top => {
+                let top = left.iter().take(TOP).filter(|&term| !right.contains(term));
+                (&[][..], top.chain(right.difference(&left)).copied().collect())
+            }
             Reach::Difference | Reach::Far => {
                 (&[][..], left.symmetric_difference(&right).copied().collect())
             }
@@ -91,7 +100,11 @@ impl Window {
         let facts = facts.iter().map(|fact| copies[fact]).collect();
         let (source, target) = (copies[&source], copies[&target]);
         let origins = copies.into_iter().map(|(term, copy)| (copy, term)).collect();
-        Window { terms, facts, source, target, origins, is_cut }
+        Window { terms, facts, source, target, reach, origins, is_cut }
+    }
+
+    pub fn size(&self) -> usize {
+        self.origins.len()
     }
 
     pub fn roots(&self) -> Vec<Term> {

@@ -63,11 +63,13 @@ impl Theory for Bitvectors {
             }
             Op::CeilDivS | Op::FloorDivS | Op::Mod => {
                 let (q, r) = (self.quotient(script, call, a), self.remainder(script, call));
-                let opposed = format!("(xor (bvslt {a} {zero}) (bvslt {b} {zero}))");
+                let opposed = |x: &str| format!("(xor (bvslt {x} {zero}) (bvslt {b} {zero}))");
                 let (when, plain, adjusted) = match call.op {
-                    Op::CeilDivS => (format!("(not {opposed})"), &q, format!("(bvadd {q} {one})")),
-                    Op::FloorDivS => (opposed, &q, format!("(bvsub {q} {one})")),
-                    _ => (opposed, &r, format!("(bvadd {r} {b})")),
+                    Op::CeilDivS => {
+                        (format!("(not {})", opposed(a)), &q, format!("(bvadd {q} {one})"))
+                    }
+                    Op::FloorDivS => (opposed(a), &q, format!("(bvsub {q} {one})")),
+                    _ => (opposed(&r), &r, format!("(bvadd {r} {b})")),
                 };
                 format!("(ite (and (distinct {r} {zero}) {when}) {adjusted} {plain})")
             }

@@ -125,6 +125,8 @@ impl Method {
                 let prepare =
                     chain(&["simplify", "fpa2bv", "simplify", "propagate-values", "simplify"]);
                 let blast = chain(&["solve-eqs", "max-bv-sharing", "bit-blast", "sat"]);
+                // A few unknown functions are best replaced by their congruences.
+                let prepare = prepare.and_then(&chain(&["ackermannize_bv", "simplify"]));
                 let solve = Tactic::cond(&Probe::new("is-qfbv"), &blast, &Tactic::new("smt"));
                 prepare.and_then(&solve).solver()
             }
