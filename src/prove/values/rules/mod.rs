@@ -9,7 +9,6 @@
 //! - `{a,b}` makes one rule for each choice. All braces of a rule choose together.
 //!
 //! The two sides must have the same value, and neither may make poison.
-#![allow(unexpected_cfgs, reason = "`inventory::submit` names systems that rustc does not know")]
 
 macro_rules! rules {
     ($($name:literal: $left:literal => $right:literal $(if $guard:literal)?;)*) => {
