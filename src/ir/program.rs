@@ -35,7 +35,7 @@ pub struct Function {
 pub struct Signature {
     /// As the user wrote them, with the `%`.
     pub argument_names: Vec<Name>,
-    }
+}
 
 /// An SSA value of one function. It is visible after its definition, in that block and below.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -208,6 +208,8 @@ pub enum Effects {
     None,
     /// An event that shows its operands, gives nothing and touches no memory: `vector.print`.
     Prints,
+    /// Like `Prints`, but it may end the program: `cf.assert`.
+    Stops,
     /// An event that may read and write the globals and any buffer that an opaque op was given.
     Any,
 }

@@ -42,7 +42,9 @@ fn mark_block(function: &Function, block: &Block, marked: &mut [bool]) -> bool {
                 .iter()
                 .for_each(|e| e.visit(&mut mark)),
             // An integer set cuts the iterations of the loops round it, as their bounds do.
-            Kind::If { cond, .. } if guards_loop || &*statement.origin.op == "affine.if" => cond.visit(&mut mark),
+            Kind::If { cond, .. } if guards_loop || &*statement.origin.op == "affine.if" => {
+                cond.visit(&mut mark)
+            }
             Kind::Load { subscripts, .. } | Kind::Store { subscripts, .. } => {
                 subscripts.iter().for_each(|e| e.visit(&mut mark))
             }

@@ -11,6 +11,8 @@ mod precondition;
 mod prover;
 mod rules;
 mod strategy;
+#[cfg(test)]
+mod tests;
 pub mod values;
 
 pub use outcome::{Proof, Statistics, Stuck};
@@ -27,6 +29,8 @@ use strategy::Strategy;
 pub enum Effort {
     /// Only steps that cost less than a run of the interpreter.
     Quick,
+    /// Also the dataflow analysis, but no question about values goes to Z3.
+    Affine,
     Full,
 }
 
@@ -46,5 +50,5 @@ pub fn normalize(program: Program, deadline: Deadline) -> Result<String, Stuck> 
     let problem = Problem { source: program, target: program, assumptions: Assumptions::default() };
     let mut strategy = Strategy::new(&problem, &true.into(), deadline)?;
     strategy.simplify();
-    Ok(normal::print(&strategy.prover.arena, &strategy.inputs, &strategy.steps[0]))
+    Ok(normal::print(&strategy.prover.arena, &strategy.inputs, &strategy.steps[0], None))
 }

@@ -4,7 +4,7 @@ use super::{
     Stuck,
     arena::{Arena, Guard, Interval},
     facts::Facts,
-    values::{Failure, Values},
+    values::{Failure, Options, Values},
 };
 use crate::{
     ir::{Bits, Cond, Expr, Node, Origin, Scalar, Term},
@@ -19,8 +19,10 @@ pub struct Prover {
     /// Whether a question about values may go to Z3. One about a mere guess should not.
     pub thorough: bool,
     pub aliases: Aliases,
-/// Whether float addition and multiplication are taken to carry `reassoc`.
-    pub reassoc: bool,
+    pub floats: Options,
+    /// The source has parallel reductions that may feed one another. Each is free in its own order,
+    /// but `reassoc` on all of them would let summands move from one to the next.
+    pub has_chained_reductions: bool,
     /// The rules that changed a program, in the order of first use.
     pub rules: IndexSet<&'static str>,
 }
@@ -123,7 +125,7 @@ impl Prover {
         let [(source, given), (target, needed)] =
             [source, target].map(|term| self.arena.signed_value(term));
         let goal = Cond::all([needed, source.equals(target)]);
-        self.implies(&facts.with(&given), &goal)
+        facts.with(&given).imply(&goal, &self.arena, self.deadline.share(0.1))
     }
 
     /// The facts that bear on `subjects`, with the ranges of the variables.
@@ -142,8 +144,8 @@ impl Prover {
             known.extend(variables(&self.arena, &[terms[at]]));
             relevant.push(terms.swap_remove(at));
         }
-        // A fact without variables is false: no run gets here.
-        terms.retain(|&fact| self.arena.as_int(fact) == Some(0));
+        // Only a contradiction can prove a false claim about constants.
+        terms.retain(|&fact| known.is_empty() || self.arena.as_int(fact) == Some(0));
         relevant.extend(terms);
         for variable in known {
             if !self.arena.is_narrow(variable) || self.arena.may_be_poison(variable) {

@@ -7,7 +7,7 @@ use super::{
     facts::Facts,
     hints::hint,
     lockstep::{self, Start},
-    normal::{self, Forms, Input, Step, prune, terms_of, walk},
+    normal::{self, Action, Forms, Input, Step, prune, terms_of, walk},
     prover::{Aliases, Attempt, Gap, Prover},
     rules,
     values::{self, Values},
@@ -17,6 +17,9 @@ use crate::{
     limits::Deadline,
     problem::{Problem, Side},
 };
+
+use indexmap::IndexMap;
+use itertools::Itertools;
 
 /// The share of the time left that one method gets, so that none starves those after it.
 const METHOD_SHARE: f64 = 0.5;
@@ -46,16 +49,24 @@ impl Strategy {
         assumed: &Cond<Input>,
         deadline: Deadline,
     ) -> Result<Strategy, Stuck> {
-        let Forms { arena, mut steps, inputs, facts, relies_on } =
+        let Forms { arena, mut steps, inputs, facts, relies_on, shows_bits } =
             normal::build(problem, assumed, deadline)?;
         let reassoc = problem.assumptions.reassoc;
         let options = values::Options {
             reassoc,
-            nan_bits: steps.iter().any(|steps| shows_nan_bits(&arena, steps)),
+            nan_bits: shows_bits || steps.iter().any(|steps| shows_nan_bits(&arena, steps)),
         };
         let values = Values::new(options, deadline);
-        let mut prover =
-            Prover { arena, values, deadline, thorough: false, aliases: Aliases::Plain, reassoc, rules: Default::default() };
+        let mut prover = Prover {
+            arena,
+            values,
+            deadline,
+            thorough: false,
+            aliases: Aliases::Plain,
+            floats: options,
+            has_chained_reductions: false,
+            rules: Default::default(),
+        };
         // A load that nothing uses can still race, so it is pruned only afterward.
         rules::sequentialize(&mut prover, &facts, &mut steps)?;
         steps.iter_mut().for_each(|steps| prune(&prover.arena, steps));
@@ -72,20 +83,24 @@ impl Strategy {
         if simplified && self.attempt(LOCKSTEP, false) {
             return true;
         }
-        let Some(plain) = plain else { return false };
         let has_loops =
             self.steps.iter().any(|steps| walk(steps).any(|step| step.as_loop().is_some()));
-        if has_loops && self.attempt(DATAFLOW, false) || self.attempt(LOCKSTEP, true) {
+        if effort != Effort::Quick && has_loops && self.attempt(DATAFLOW, false) {
+            return true;
+        }
+        let Some(plain) = plain else { return false };
+        if self.attempt(LOCKSTEP, true) {
             return true;
         }
         // A rule may have fired on one side only, and so have hidden a likeness.
-        if simplified && self.attempt_on(plain, |this| this.attempt(LOCKSTEP, true)) {
+        if simplified && self.attempt_on(plain.clone(), |this| this.attempt(LOCKSTEP, true)) {
             return true;
         }
         has_loops
             && (self.attempt_on(self.steps.clone(), |this| {
                 this.unroll() && this.attempt(LOCKSTEP, true)
             }) || self.attempt(DATAFLOW, true)
+                || simplified && self.attempt_on(plain, |this| this.attempt(DATAFLOW, false))
                 || self.rewrite(rules::FUSE) && self.attempt(LOCKSTEP, true))
     }
 
@@ -97,7 +112,7 @@ impl Strategy {
     pub fn proof(self, explain: bool) -> Proof {
         let mut rules = Vec::from_iter(self.prover.rules.iter().copied());
         rules.extend(self.prover.values.rules_used());
-        let forms = explain.then(|| self.forms());
+        let forms = explain.then(|| self.forms(Some(&self.prover.values)));
         Proof {
             rules,
             forms,
@@ -114,7 +129,7 @@ impl Strategy {
             .rev()
             .filter_map(|(_, gap)| hint(&self.prover.arena, &self.inputs, &gap.model));
         let mut tried = Vec::from_iter(self.prover.rules.iter().copied());
-        tried.extend(itertools::Itertools::unique(self.gaps.iter().map(|(method, _)| *method)));
+        tried.extend(self.gaps.iter().map(|(method, _)| *method).unique());
         let telling = |gap: &Gap| {
             (
                 gap.stuck.reason.contains('\''),
@@ -123,19 +138,42 @@ impl Strategy {
             )
         };
         let stuck = match self.gaps.iter().map(|(_, gap)| gap).max_by_key(|gap| telling(gap)) {
-            Some(gap) if !self.deadline.passed() => gap.stuck.clone(),
+            Some(gap) if !self.deadline.passed() => {
+                self.unshared_op().unwrap_or_else(|| gap.stuck.clone())
+            }
             _ => Stuck::timeout(),
         };
         Stuck { hints: hints.collect(), tried, ..stuck }
     }
 
-    fn forms(&self) -> [String; 2] {
-        self.steps.each_ref().map(|steps| normal::print(&self.prover.arena, &self.inputs, steps))
+    /// An op without semantics that only one side has is the likeliest cause of any failure.
+    fn unshared_op(&self) -> Option<Stuck> {
+        let [source, target] = self.steps.each_ref().map(|steps| {
+            let calls = walk(steps).filter_map(|step| match &step.action {
+                Action::Opaque { function, .. } => Some((function, &step.origin)),
+                _ => None,
+            });
+            calls.collect::<IndexMap<_, _>>()
+        });
+        let (_, origin) = target
+            .iter()
+            .chain(&source)
+            .find(|(name, _)| source.contains_key(*name) != target.contains_key(*name))?;
+        Some(Stuck::new(
+            format!("'{}' has no semantics, and no counterpart", origin.op),
+            Some(origin),
+        ))
+    }
+
+    fn forms(&self, values: Option<&Values>) -> [String; 2] {
+        self.steps
+            .each_ref()
+            .map(|steps| normal::print(&self.prover.arena, &self.inputs, steps, values))
     }
 
     fn attempt(&mut self, (name, method): Method, thorough: bool) -> bool {
         let _span = tracing::debug_span!("attempt", name, thorough).entered();
-        tracing::trace!("\n{}", self.forms().join("against\n"));
+        tracing::trace!("\n{}", self.forms(None).join("against\n"));
         self.prover.thorough = thorough;
         self.prover.set_deadline(self.deadline.share(if thorough {
             METHOD_SHARE
@@ -175,6 +213,9 @@ impl Strategy {
     }
 
     fn unroll(&mut self) -> bool {
+        if self.prover.has_chained_reductions {
+            return false;
+        }
         let changed = self
             .steps
             .iter_mut()

@@ -134,6 +134,24 @@ impl Relation {
         self.isl.call(|| self.map.is_subset(&other.map))
     }
 
+    /// Whether it is one to one, as a map and in reverse.
+    pub fn is_bijection(&self) -> Answer<bool> {
+        self.isl.call(|| self.map.is_bijective())
+    }
+
+    /// Whether `next` never takes two outputs of one input to the same place.
+    pub fn is_injective_under(&self, next: &Relation) -> Answer<bool> {
+        let siblings = self.reverse()?.then(self)?.and(&next.then(&next.reverse()?)?)?;
+        self.isl.call(|| siblings.map.is_identity())
+    }
+
+    /// The maps from each pair, as one tuple, to its input and to its output.
+    pub fn projections(&self) -> Answer<[Relation; 2]> {
+        let [input, output] = [Map::domain_map, Map::range_map]
+            .map(|part| self.change(|map| part(map)?.flatten_domain()));
+        Ok([input?, output?])
+    }
+
     pub fn and(&self, other: &Relation) -> Answer<Relation> {
         self.combine(other, Map::intersect)
     }

@@ -81,8 +81,8 @@ impl Arena {
 
     /// Assumes that a product of trip counts of the source is a size.
     pub fn assume_trip_count(&mut self, total: &Index) {
-        let mut natural = true;
-        total.visit(&mut |leaf| natural &= self.leaf_range(leaf).low >= 0);
+        let mut factors = total.terms().iter().flat_map(|(atom, _)| atom.factors());
+        let natural = factors.all(|factor| self.atom_range(factor).low >= 0);
         // Each monomial of `(n - 2) * (m - 2)` is close to the whole, unless a weight is large.
         if natural && total.terms().iter().all(|(_, weight)| weight.abs() <= 64) {
             let products = total.terms().iter().filter(|(atom, _)| atom.factors().len() > 1);

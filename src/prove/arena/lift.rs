@@ -7,6 +7,7 @@ use super::{Arena, Guard, Index, Interval, Variance};
 use crate::{
     ir::{Atom, Cond, Expr, Flags, IntPredicate, Node, Op, Scalar, Term},
     limits::with_stack,
+    prove::facts::has_large_number,
 };
 use itertools::Itertools;
 
@@ -94,10 +95,12 @@ impl Arena {
     }
 
     /// The value, if it is never poison and is made of induction variables and fixed terms alone.
+    /// One that wraps is easier to reason about as the ops that made it.
     pub(super) fn plain(&self, lifted: Lifted) -> Option<Index> {
         let opaque =
             |leaf| self.variance(leaf) != Variance::Fixed && !self.is_induction_variable(leaf);
-        (lifted.defined.as_constant() == Some(true) && !lifted.value.any(opaque))
+        let wraps = has_large_number(&lifted.value.clone().at_least(0));
+        (lifted.defined.as_constant() == Some(true) && !wraps && !lifted.value.any(opaque))
             .then_some(lifted.value)
     }
 

@@ -184,7 +184,7 @@ impl<'a> Comparison<'a> {
             [Node::Op { op, flags: given, .. }, Node::Op { op: other, flags, .. }]
                 if op == other =>
             {
-                let assumed = self.prover.reassoc && matches!(op, Op::AddF | Op::MulF);
+                let assumed = self.prover.floats.reassoc && matches!(op, Op::AddF | Op::MulF);
                 let given = if assumed { *given | Flags::REASSOC } else { *given };
                 given.contains(*flags).then_some(op.commutes() || *op == Op::Fma)
             }
@@ -258,8 +258,9 @@ impl<'a> Comparison<'a> {
         let position = self.claims.len();
         self.claims.push(Claim { ids, terms, relation: relation.clone(), is_open: true });
         let mut context = Context::new(ids, relation);
-        let mut outcome = self.terms(&mut context, terms);
-        if let Err(Failure::Mismatch(..)) = outcome
+        let reordered = self.prover.thorough && self.by_reordering(&context, terms)?;
+        let mut outcome = if reordered { Ok(()) } else { self.terms(&mut context, terms) };
+        if matches!(outcome, Err(Failure::Mismatch(..)))
             && self.prover.thorough
             && !self.differ_here(terms)
         {
@@ -272,7 +273,8 @@ impl<'a> Comparison<'a> {
     /// Whether a claim that has come back only moves a value, and its cycle has one that computes.
     /// Widening that one is enough, and a hull here would mix a full tile with the last.
     fn is_copy_in_wider_cycle(&self, ids: [Id; 2], terms: [Term; 2]) -> bool {
-        let is_read = |side, term| matches!(self.definition(side, term), Some((_, Definition::Read(_))));
+        let is_read =
+            |side, term| matches!(self.definition(side, term), Some((_, Definition::Read(_))));
         let copies = |terms: [Term; 2]| is_read(0, terms[0]) || is_read(1, terms[1]);
         let open = self.claims.iter().rev().filter(|claim| claim.is_open);
         let mut cycle = open.take_while(|claim| (claim.ids, claim.terms) != (ids, terms));
@@ -368,15 +370,14 @@ impl<'a> Comparison<'a> {
         let Node::Op { op: Op::Select, operands, .. } = arena.node(terms[side]).clone() else {
             return None;
         };
-        if arena.may_be_poison(operands[0]) {
-            return None;
-        }
-        let guard = arena.truth_of(operands[0]);
-        let cases =
-            [guard.clone(), !guard].map(|case| self.where_holds(context, &case).ok().flatten());
-        let [Some(chosen), Some(other)] = cases else { return None };
-        Some([chosen, other].into_iter().zip(&operands[1..]).try_for_each(|(relation, arm)| {
+        let cases = self.flows[side].cases(arena, context.ids[side], operands[0]).ok()??;
+        Some(cases.iter().zip(&operands[1..]).try_for_each(|(case, arm)| {
             terms[side] = *arm;
+            let relation = if side == 0 {
+                context.relation.with_inputs_of(case)
+            } else {
+                context.relation.with_outputs_in(case)
+            }?;
             if relation.is_empty()? {
                 Ok(())
             } else {

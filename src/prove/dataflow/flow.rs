@@ -27,7 +27,7 @@ pub struct Source<'a> {
 /// The flow of one program, computed on demand.
 pub struct Flow<'a> {
     pub model: &'a Model,
-    space: &'a Space,
+    pub space: &'a Space,
     domains: FxHashMap<Id, Relation>,
     sources: FxHashMap<Term, Rc<[Source<'a>]>>,
 }
@@ -57,6 +57,12 @@ impl<'a> Flow<'a> {
             self.sources.insert(var, sources.into());
         }
         Ok(self.sources[&var].clone())
+    }
+
+    /// The pairs of iterations in which the first statement runs before the second.
+    pub fn order(&self, ids: [Id; 2]) -> Answer<Relation> {
+        let [first, second] = ids.map(|id| &self.model.statements[id]);
+        self.space.isl().relation(first.dims.len(), second.dims.len(), &precedes(first, second))
     }
 
     fn trace(&mut self, arena: &Arena, id: Id, place: &Place) -> Answer<Vec<Source<'a>>> {
@@ -115,13 +121,7 @@ impl<'a> Flow<'a> {
         for candidate in &candidates {
             let mut map = candidate.map.clone();
             for rival in candidates.iter().filter(|rival| rival.write.id != candidate.write.id) {
-                let [mine, theirs] =
-                    [candidate, rival].map(|source| &self.model.statements[source.write.id]);
-                let later = self.space.isl().relation(
-                    mine.dims.len(),
-                    theirs.dims.len(),
-                    &precedes(mine, theirs),
-                )?;
+                let later = self.order([candidate.write.id, rival.write.id])?;
                 map = map.minus(&map.and(&rival.map.then(&later.reverse()?)?)?)?;
             }
             if !map.is_empty()? {

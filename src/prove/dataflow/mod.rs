@@ -5,13 +5,16 @@
 //! The method is that of Verdoolaege, Janssens and Bruynooghe (CAV 2009).
 
 mod compare;
+mod constants;
 mod defined;
 mod flow;
 mod model;
 mod modulo;
 mod prepare;
+mod reduction;
 mod seal;
 mod space;
+mod summands;
 
 use super::{
     Stuck,

@@ -9,7 +9,8 @@ use super::{
     model::Definition,
 };
 use crate::{
-    ir::{Expr, Term},
+    ir::{Expr, Node, Term},
+    limits::with_stack,
     prove::{
         arena::{Index, Variance},
         normal::Substitution,
@@ -84,15 +85,22 @@ impl Comparison<'_> {
     ) -> Traced {
         let [sources, targets] = [0, 1].map(|side| {
             let mut leaves = self.prover.arena.terms().reachable([terms[side]]);
-            leaves.retain(|leaf| self.definition(side, *leaf).is_some());
+            let arena = &self.prover.arena;
+            let is_cell = |leaf| {
+                arena.variance(leaf) == Variance::Iteration
+                    && matches!(arena.node(leaf), Node::Apply { .. })
+            };
+            leaves.retain(|leaf| self.definition(side, *leaf).is_some() || is_cell(*leaf));
             leaves
         });
         let mut groups: IndexMap<Vec<Term>, Vec<Term>> = IndexMap::new();
         for &source in sources.iter().take(MAX_PAIRS / targets.len().max(1)) {
             let mut partners = Vec::new();
             for &target in &targets {
-                if self.prover.arena.type_of(source) == self.prover.arena.type_of(target) {
-                    match self.terms(context, [source, target]) {
+                if [source, target] != terms
+                    && self.prover.arena.type_of(source) == self.prover.arena.type_of(target)
+                {
+                    match with_stack(|| self.terms(context, [source, target])) {
                         Ok(()) => partners.push(target),
                         Err(Failure::Mismatch(..)) => {}
                         Err(failure) => return Err(failure),

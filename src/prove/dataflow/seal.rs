@@ -18,7 +18,10 @@ pub fn seal(arena: &mut Arena, step: &Step) -> Attempt<Vec<Step>> {
     let changed = written(from_ref(step));
     // Such a loop may be endless and yet defined, and then nothing after it runs.
     if step.may_hang() && changed.iter().any(|root| arena.info(*root).role == Role::World) {
-        return Err(Gap::at("a while loop with effects has no counterpart", &step.origin));
+        return Err(Gap::at(
+            "an assertion, or a while loop with effects, has no counterpart",
+            &step.origin,
+        ));
     }
     let mut inner: FxHashSet<_> = step.walk().filter_map(Step::defines).collect();
     for term in terms_of(arena, from_ref(step)) {

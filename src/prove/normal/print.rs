@@ -4,7 +4,10 @@ use super::{Action, Input, Place, Step};
 use crate::{
     ir::{Expr, Node, Scalar, Term},
     limits::with_stack,
-    prove::arena::{Arena, Guard, Index, Role, Root},
+    prove::{
+        arena::{Arena, Guard, Index, Role, Root},
+        values::Values,
+    },
 };
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -27,6 +30,8 @@ pub struct Printer<'a> {
     /// Whether a term or a root is printed by number alone, as a parameter of the steps.
     is_parameter: &'a dyn Fn(Term) -> bool,
     name_roots: bool,
+    /// If given, each stored value is printed in its cheapest form.
+    values: Option<&'a Values>,
     terms: IndexSet<Term>,
     pub parameters: Vec<Term>,
     pub roots: IndexSet<Root>,
@@ -35,8 +40,13 @@ pub struct Printer<'a> {
 }
 
 /// The steps for people to read, after a line for each input.
-pub fn print(arena: &Arena, inputs: &[(Term, Input)], steps: &[Step]) -> String {
-    let mut printer = Printer { name_roots: true, ..Printer::new(arena, &|_| false) };
+pub fn print(
+    arena: &Arena,
+    inputs: &[(Term, Input)],
+    steps: &[Step],
+    values: Option<&Values>,
+) -> String {
+    let mut printer = Printer { name_roots: true, values, ..Printer::new(arena, &|_| false) };
     for (term, input) in inputs {
         let name = match input {
             Input::Argument(position) => format!("argument{position}"),
@@ -52,7 +62,17 @@ pub fn print(arena: &Arena, inputs: &[(Term, Input)], steps: &[Step]) -> String 
 impl<'a> Printer<'a> {
     pub fn new(arena: &'a Arena, is_parameter: &'a dyn Fn(Term) -> bool) -> Self {
         let (terms, parameters, roots, text) = Default::default();
-        Printer { arena, is_parameter, name_roots: false, terms, parameters, roots, text, depth: 0 }
+        Printer {
+            arena,
+            is_parameter,
+            name_roots: false,
+            values: None,
+            terms,
+            parameters,
+            roots,
+            text,
+            depth: 0,
+        }
     }
 
     pub fn steps(&mut self, steps: &[Step]) {
@@ -67,7 +87,7 @@ impl<'a> Printer<'a> {
                 format!("{} = load {place}", self.define(*var))
             }
             Action::Store { place, value } => {
-                format!("store {}, {}", self.term(*value), self.place(place))
+                format!("store {}, {}", self.value(*value), self.place(place))
             }
             Action::Fill { root, contents } => {
                 format!("fill {}, {}", self.term(*contents), self.root(*root))
@@ -155,6 +175,14 @@ impl<'a> Printer<'a> {
         let number = self.define(term);
         self.line(format!("{number}: {ty} = {definition}"));
         number
+    }
+
+    fn value(&mut self, term: Term) -> String {
+        let Some(values) = self.values else { return self.term(term).to_string() };
+        let name = |var| {
+            self.terms.get_index_of(&var).map_or("unknown".into(), |at| Numbered(at).to_string())
+        };
+        values.cheapest(self.arena.terms(), &[term], name).remove(0)
     }
 
     fn index(&mut self, expr: &Index) -> String {

@@ -46,14 +46,19 @@ pub fn may_conflict(prover: &Prover, facts: &Facts, steps: [&[Step]; 2], ignored
         found
     });
     let pairs = first.iter().cartesian_product(&second);
-    let pairs = pairs.filter(|((a, a_writes), (b, b_writes))| a.root == b.root && (**a_writes || **b_writes));
+    let pairs = pairs
+        .filter(|((a, a_writes), (b, b_writes))| a.root == b.root && (**a_writes || **b_writes));
     let mut harmless = FxHashSet::default();
     pairs.enumerate().any(|(count, ((a, _), (b, _)))| {
-        let same_cell = a.subscripts.iter().zip(b.subscripts).map(|(a, b)| a.clone().equals(b.clone()));
+        let same_cell =
+            a.subscripts.iter().zip(b.subscripts).map(|(a, b)| a.clone().equals(b.clone()));
         let conflict = Cond::all(same_cell.chain([a.guard.clone(), b.guard.clone()]));
         let required = Cond::all([conflict.clone(), a.required.clone(), b.required.clone()]);
         let is_ruled_out = [conflict, required].into_iter().dedup().any(|conflict| {
-            harmless.contains(&conflict) || count < MAX_PAIRS && prover.implies(facts, &!conflict.clone()) && harmless.insert(conflict)
+            harmless.contains(&conflict)
+                || count < MAX_PAIRS
+                    && prover.implies(facts, &!conflict.clone())
+                    && harmless.insert(conflict)
         });
         !is_ruled_out
     })
@@ -90,7 +95,13 @@ pub fn may_sink(site: &mut Site, depth: usize) -> bool {
 }
 
 /// `required` is `None` under control flow that depends on data.
-fn collect<'a>(arena: &Arena, steps: &'a [Step], guard: &Guard, mut required: Option<Guard>, found: &mut dyn FnMut(Access<'a>, bool)) {
+fn collect<'a>(
+    arena: &Arena,
+    steps: &'a [Step],
+    guard: &Guard,
+    mut required: Option<Guard>,
+    found: &mut dyn FnMut(Access<'a>, bool),
+) {
     let is_static = |guard: &Guard| guard.all_leaves(|leaf| arena.variance(leaf) != Variance::Data);
     for step in steps {
         if let (Action::Require { guard, .. }, Some(required)) = (&step.action, &mut required)
@@ -102,11 +113,15 @@ fn collect<'a>(arena: &Arena, steps: &'a [Step], guard: &Guard, mut required: Op
         let reads = step.reads().iter().map(|root| (*root, false));
         for (root, writes) in reads.chain(step.writes().map(|root| (root, true))) {
             let required = required.clone().unwrap_or(true.into());
-            found(Access { root, subscripts: step.subscripts(), guard: guard.clone(), required }, writes);
+            found(
+                Access { root, subscripts: step.subscripts(), guard: guard.clone(), required },
+                writes,
+            );
         }
         for (block, inner) in step.blocks().zip(step.guards()) {
             let is_certain = is_static(&inner) && !matches!(step.action, Action::While { .. });
-            let (guard, required) = (Cond::all([guard.clone(), inner]), required.clone().filter(|_| is_certain));
+            let (guard, required) =
+                (Cond::all([guard.clone(), inner]), required.clone().filter(|_| is_certain));
             with_stack(|| collect(arena, block, &guard, required, found));
         }
     }

@@ -11,7 +11,7 @@ use crate::{
     problem::Side,
     prove::{
         Stuck,
-        arena::{Arena, Index, Root},
+        arena::{Arena, Index, Role, Root},
         facts::Facts,
         normal::{Action, Loop, Step, Substitution, walk, written},
         prover::Prover,
@@ -26,8 +26,14 @@ pub fn sequentialize(
     steps: &mut [Vec<Step>; 2],
 ) -> Result<(), Stuck> {
     let [source, target] = steps;
-    let mut pass =
-        Pass { prover, side: Side::Target, examine: true, doubtful: 0, counters: Some(Vec::new()) };
+    let mut pass = Pass {
+        prover,
+        side: Side::Target,
+        examine: true,
+        doubtful: 0,
+        licensed: 0,
+        counters: Some(Vec::new()),
+    };
     if walk(target).any(is_parallel) {
         pass.prover.rules.insert("sequentialize");
         pass.block(facts.clone(), target)?;
@@ -50,6 +56,8 @@ struct Pass<'a> {
     examine: bool,
     /// How many loops so far may have a race.
     doubtful: usize,
+    /// How many loops of the source so far have a float reduction.
+    licensed: usize,
     /// The counters of the enclosing loops. A `while` has none to tell its rounds apart.
     counters: Option<Vec<Index>>,
 }
@@ -82,6 +90,14 @@ impl Pass<'_> {
         let may_race = self.examine && self.may_race(facts, step);
         let Action::For(counted) = &mut step.action else { unreachable!("it is a loop") };
         let reductions = counted.parallel.take().expect("it is parallel");
+        if self.side == Side::Source
+            && !self.prover.floats.reassoc
+            && reductions.iter().any(|root| self.prover.arena.info(*root).element.is_float())
+        {
+            self.licensed += 1;
+            self.prover.has_chained_reductions |= self.licensed > 1
+                || self.counters.as_ref().is_none_or(|counters| counters.len() > 1);
+        }
         let arena = &mut self.prover.arena;
         let reorderable =
             counted.body.iter_mut().all(|step| license_reduction(arena, step, &reductions));
@@ -126,7 +142,14 @@ const RACE: &str = "a race in a parallel loop";
 /// Whether the step, if it combines a reduction, may do so in any order. A float op gets `reassoc`,
 /// which says just that: the source may use it, and the target has to find it in the source.
 fn license_reduction(arena: &mut Arena, step: &mut Step, reductions: &[Root]) -> bool {
-    let Action::Store { place, value } = &mut step.action else { return true };
+    let Action::Store { place, value } = &mut step.action else {
+        // An inner loop that carries the reduction on is checked in its own turn.
+        let inner =
+            step.as_loop().and_then(|counted| counted.parallel.as_deref()).unwrap_or_default();
+        return written(from_ref(step))
+            .iter()
+            .all(|root| !reductions.contains(root) || inner.contains(root));
+    };
     if !reductions.contains(&place.root) {
         return true;
     }
@@ -179,12 +202,18 @@ impl Claims<'_> {
         let position = self.roots.iter().position(|shared| *shared == root)?;
         let name = if arena.is_local(root) { position.to_string() } else { format!("{root:?}") };
         let subscripts = step.subscripts();
-        let operands: Vec<_> = self
+        let mut operands: Vec<_> = self
             .counters
             .iter()
             .chain(subscripts)
             .map(|e| arena.affine(e.clone(), Scalar::Index))
             .collect();
+        // Events hide their accesses, so an iteration must have the very same ones.
+        if let (Action::Store { value, .. }, Role::World) = (&step.action, &arena.info(root).role)
+            && kind == "write"
+        {
+            operands.push(*value);
+        }
         let predicate =
             format!("loop {} of depth {} may {kind} {name}", self.number, self.counters.len());
         Some(arena.apply(&predicate, &operands, Scalar::BOOL, false))

@@ -31,6 +31,7 @@ pub fn reroll(site: &mut Site) -> Option<Rewrite> {
     if let Some(remainder) = site.next.and_then(Step::as_loop)
         && let Some(factor @ 2..) =
             unrolled.step.exact_div(&remainder.step).and_then(|k| k.as_constant())
+        && site.proves(&remainder.lower.clone().equals(unrolled.upper.clone()))
         && let Some(rewrite) = try_copy(site, unrolled, remainder, factor)
     {
         return Some(rewrite);

@@ -305,7 +305,7 @@ impl<'a> Machine<'a, '_> {
                 }
                 Effects::Prints => self.print(frame, statement, opaque).map(|()| Tuple::new()),
                 // It may trap, or tell the compiler something that this input contradicts.
-                Effects::Any => Err(Stop::Inconclusive),
+                Effects::Stops | Effects::Any => Err(Stop::Inconclusive),
             },
             _ => unreachable!("the statement has at most one result"),
         }

@@ -46,12 +46,13 @@ fn for_loop(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         bound => bound,
     });
     // An `index` cannot hold an unsigned value of 64 bits, so such a loop counts its trips.
-    let counts_trips = is_unsigned
-        && ty.width() == 64
-        && upper.as_constant().is_none_or(|upper| upper > i64::MAX.into());
+    let may_be_large =
+        |bound: &Expr| bound.as_constant().is_none_or(|bound| bound > i64::MAX.into());
+    let counts_trips =
+        is_unsigned && ty.width() == 64 && [&lower, &upper, &step].into_iter().any(may_be_large);
     let range = if counts_trips {
         require_positive(this, &step);
-        Range::up_to((upper - lower.clone()).ceil_div(step.clone()))
+        Range::up_to((upper - lower.clone()).ceil_div(step.clone()).maximum(0.into()))
     } else {
         Range { lower: lower.clone(), upper, step: step.clone() }
     };

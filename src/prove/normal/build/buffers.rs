@@ -46,7 +46,8 @@ pub struct Allocation {
 pub enum Allocated {
     Tensor,
     Memref(Site, Storage),
-    Constant(Name),
+    /// A constant global, with its contents.
+    Constant(Name, Term),
 }
 
 enum Located {
@@ -179,11 +180,11 @@ impl Builder<'_> {
             global.ty.shape.iter().map(|size| size.unwrap_or(0).into()).collect();
         let shared = self.arena.root(Role::Global(name.clone()), element, rank);
         let root = if global.constant {
-            let root = self.local(element, rank, Allocated::Constant(name.clone()));
             let contents = match &global.initial {
                 Some(elements) => self.arena.table(shape.clone(), elements.clone(), element),
                 None => self.arena.initial_contents(shared),
             };
+            let root = self.local(element, rank, Allocated::Constant(name.clone(), contents));
             self.emit(Action::Fill { root, contents });
             root
         } else {
@@ -229,6 +230,8 @@ impl Builder<'_> {
             if std::mem::replace(&mut allocation.freed, true) {
                 self.require(false.into(), "a buffer is freed twice");
             }
+            let exposed = buffer.root().is_some_and(|root| self.escaped.contains(&(root, true)));
+            self.dangling |= exposed && self.side == Side::Target;
             return;
         }
         self.lessons.opaque_memory |= self.side == Side::Target;
@@ -239,6 +242,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn free_stack(&mut self) {
+        self.dangling_stack |=
+            std::mem::take(&mut self.frame.exposes_stack) && self.side == Side::Target;
         for root in std::mem::take(&mut self.frame.stack_roots) {
             self.allocations.entry(root).and_modify(|allocation| allocation.freed = true);
         }
@@ -257,7 +262,7 @@ impl Builder<'_> {
     pub(super) fn write(&mut self, buffer: &Buffer, subscripts: Vec<Index>, value: Term) {
         match self.locate(buffer, subscripts) {
             Located::Place(Place { root, subscripts }) => {
-                if let Some(Allocation { kind: Allocated::Constant(_), .. }) =
+                if let Some(Allocation { kind: Allocated::Constant(..), .. }) =
                     self.allocations.get(&root)
                 {
                     self.require(false.into(), "a store to a constant global");
@@ -301,7 +306,9 @@ impl Builder<'_> {
         ty: &BufferType,
         storage: Storage,
     ) -> Rc<Buffer> {
-        let root = match self.lessons.escaping.get(&site).copied() {
+        let escapes = self.lessons.escaping.get(&site).copied();
+        self.frame.exposes_stack |= storage == Storage::Stack && escapes == Some(true);
+        let root = match escapes {
             None => self.local(ty.element, sizes.len(), Allocated::Memref(site, storage)),
             // Only an allocation that happens once can be named by its position.
             Some(exposed) if self.scope.block != 0 || exposed && self.lessons.opaque_memory => {
@@ -365,6 +372,7 @@ impl Builder<'_> {
                     return Located::Place(Place { root, subscripts: cell });
                 }
                 _ => {
+                    self.require((!self.dangling_stack).into(), "an access to a freed buffer");
                     let mut operands = vec![self.handle(buffer, true)];
                     operands.extend(cell.into_iter().map(|s| self.arena.affine(s, Scalar::Index)));
                     return Located::Unknown(operands);

@@ -9,7 +9,7 @@ use super::{
     buffers::{Allocated, Base, Buffer},
 };
 use crate::{
-    ir::{BufferType, Effects, Expr, Name, Scalar, Term, Type, Value},
+    ir::{BufferType, Cond, Effects, Expr, Name, Scalar, Term, Type, Value},
     problem::Side,
     prove::{
         arena::{HANDLE, Index, Interval, Role, Root, Variance},
@@ -73,6 +73,11 @@ impl Builder<'_> {
         let outcome = match effects {
             Effects::None if values.is_empty() => self.arena.apply(name, &[], HANDLE, false),
             Effects::None => self.unknown_function(name.clone(), operands, roots),
+            Effects::Stops => {
+                let history = self.event(name.clone(), operands, roots, false);
+                self.may_stop(history);
+                history
+            }
             Effects::Prints | Effects::Any => {
                 self.event(name.clone(), operands, roots, effects == Effects::Any)
             }
@@ -102,6 +107,7 @@ impl Builder<'_> {
         mut roots: Vec<Root>,
         touches_memory: bool,
     ) -> Term {
+        self.lessons.opaque_memory |= self.dangling && touches_memory;
         let world = self.arena.root(Role::World, HANDLE, 0);
         operands.push(self.load(world, Vec::new()));
         let escaped = self.escaped.iter().filter(|(_, exposed)| *exposed).map(|(root, _)| *root);
@@ -124,12 +130,31 @@ impl Builder<'_> {
         history
     }
 
+    /// A program that has stopped is like one in an endless loop of events: it is defined, and
+    /// nothing after this point can excuse what came before.
+    fn may_stop(&mut self, history: Term) {
+        let world = self.arena.root(Role::World, HANDLE, 0);
+        let (before, ()) = self.nested(|this| this.store(world, Vec::new(), history));
+        let guard = Cond::truth(self.arena.apply("stops", &[history], Scalar::BOOL, false));
+        self.emit(Action::While { before, guard, after: Vec::new() });
+    }
+
     /// A term for the identity of a memref. With `expose`, opaque ops can reach it from now on.
     pub(super) fn handle(&mut self, buffer: &Buffer, expose: bool) -> Term {
         let mut operands = self.size_terms(buffer);
         let name = match &buffer.base {
-            Base::Handle(handle) => return *handle,
-            Base::Root { root, .. } => self.name_root(*root, expose),
+            Base::Handle(handle) => {
+                self.lessons.opaque_memory |= self.dangling;
+                return *handle;
+            }
+            Base::Root { root, .. } => {
+                if let Some(Allocated::Constant(_, contents)) =
+                    self.allocations.get(root).map(|known| &known.kind)
+                {
+                    operands.push(*contents);
+                }
+                self.name_root(*root, expose)
+            }
             Base::View { source, coordinates, subscripts } => {
                 let identity =
                     subscripts.iter().map(Expr::as_leaf).eq(coordinates.iter().copied().map(Some));
@@ -179,7 +204,7 @@ impl Builder<'_> {
                 *self.lessons.escaping.entry(site.clone()).or_default() |= expose;
                 format!("{:?} {storage:?}", self.arena.info(root).role)
             }
-            Allocated::Constant(name) => format!("{:?}", Role::Global(name.clone())),
+            Allocated::Constant(name, _) => format!("{:?}", Role::Global(name.clone())),
             Allocated::Tensor => unreachable!("a tensor has no identity"),
         };
         // Handing on a dangling buffer need not be undefined, so the source gets no such excuse.

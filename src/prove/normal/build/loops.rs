@@ -16,6 +16,19 @@ const MAX_NEST: usize = 8;
 impl<'a> Builder<'a> {
     pub(super) fn counted_loop(&mut self, counted: &'a For) -> Built<Vec<Binding>> {
         let bounds = [&counted.lower, &counted.upper, &counted.step].map(|e| self.index(e));
+        for (written, bound) in
+            [&counted.lower, &counted.upper, &counted.step].into_iter().zip(&bounds)
+        {
+            let is_size =
+                !written.any(|value| self.frame.sizes.get(value.0 as usize) != Some(&true));
+            // A size that is loaded has no range of its own, so the assumption becomes a step.
+            if is_size && bound.any(|leaf| self.arena.variance(leaf) == Variance::Data) {
+                self.require(
+                    self.arena.settle(&Interval::SIZES.holds(bound)),
+                    "a size that is not realistic",
+                );
+            }
+        }
         let slots = self.carry(&counted.body.parameters[1..], self.bindings(&counted.initial));
         self.count(bounds, &slots, counted.parallel, |this, var, mut carried| {
             carried.insert(0, Binding::Scalar(var));
@@ -33,12 +46,8 @@ impl<'a> Builder<'a> {
     ) -> Built<Vec<Binding>> {
         self.require(bounds[2].clone().at_least(1), "a step that is not positive");
         for bound in &bounds {
-            let loaded = bound.any(|leaf| self.arena.variance(leaf) == Variance::Data);
-            let limits = match self.side {
-                Side::Source if loaded => Interval::SIZES,
-                _ => Interval::of(Scalar::Index),
-            };
-            self.require(self.arena.settle(&limits.holds(bound)), "a loop bound that overflows");
+            let fits = self.arena.settle(&Interval::of(Scalar::Index).holds(bound));
+            self.require(fits, "a loop bound that overflows");
         }
         let mut counted = Loop::new(self.arena, bounds, |_, _| Vec::new());
         counted.parallel = parallel.then(|| slots.iter().filter_map(Slot::root).collect());

@@ -42,6 +42,8 @@ pub struct Forms {
     pub facts: Facts,
     /// The defined functions that were not inlined.
     pub relies_on: Vec<Name>,
+    /// Whether an op without semantics may look at the bits of a float.
+    pub shows_bits: bool,
 }
 
 /// What a variable of the function's entry stands for.
@@ -86,7 +88,14 @@ pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Re
         if lessons == known {
             let steps = [source?, target?];
             let relies_on = lessons.recursive.into_iter().collect();
-            return Ok(Forms { arena, steps, inputs, facts, relies_on });
+            return Ok(Forms {
+                arena,
+                steps,
+                inputs,
+                facts,
+                relies_on,
+                shows_bits: lessons.shows_bits,
+            });
         }
     }
 }
@@ -137,6 +146,8 @@ struct Lessons {
     /// The source has a `while` that looks counted but may overflow.
     keeps_while: bool,
     recursive: BTreeSet<Name>,
+    /// An op without semantics may look at the bits of a float.
+    shows_bits: bool,
 }
 
 #[derive(Clone)]
@@ -153,6 +164,7 @@ struct Frame<'a> {
     /// Empty in the target, which may assume nothing about sizes.
     sizes: Vec<bool>,
     stack_roots: Vec<Root>,
+    exposes_stack: bool,
 }
 
 /// Where in the nest of blocks the builder is.
@@ -188,6 +200,10 @@ struct Builder<'a> {
     held: FxHashMap<Root, (Term, usize)>,
     /// The escaped allocations so far, and whether each is exposed.
     escaped: Vec<(Root, bool)>,
+    /// The target has freed a buffer that a handle may still point to.
+    dangling: bool,
+    /// Likewise for the stack of a callee, whose end is no event.
+    dangling_stack: bool,
 }
 
 type Built<T = ()> = Result<T, Stuck>;
@@ -195,7 +211,13 @@ type Built<T = ()> = Result<T, Stuck>;
 impl<'a> Frame<'a> {
     fn new(function: &'a Function, side: Side) -> Self {
         let sizes = if side == Side::Source { ir::sizes(function) } else { Vec::new() };
-        Frame { function, values: vec![None; function.types.len()], sizes, stack_roots: Vec::new() }
+        Frame {
+            function,
+            values: vec![None; function.types.len()],
+            sizes,
+            stack_roots: Vec::new(),
+            exposes_stack: false,
+        }
     }
 }
 
@@ -224,6 +246,8 @@ impl<'a> Builder<'a> {
             overwritten_by: Vec::new(),
             held: FxHashMap::default(),
             escaped: Vec::new(),
+            dangling: false,
+            dangling_stack: false,
         }
     }
 
@@ -281,7 +305,9 @@ impl<'a> Builder<'a> {
         let term = match &statement.kind {
             Kind::Const(bits) => self.arena.add(ir::Node::Const(bits.clone()), scalar()),
             Kind::Poison => self.arena.add(ir::Node::Poison, scalar()),
-            Kind::Scalar { op, flags, operands } => self.op(*op, *flags - ir::Flags::UNSETTLED, operands, scalar()),
+            Kind::Scalar { op, flags, operands } => {
+                self.op(*op, *flags - ir::Flags::UNSETTLED, operands, scalar())
+            }
             Kind::Affine(expr) => self.affine(expr, scalar()),
             Kind::Dim { buffer, axis } => {
                 let size = self.buffer(*buffer).sizes[*axis].clone();
@@ -318,6 +344,8 @@ impl<'a> Builder<'a> {
                 return self.call(callee, arguments, &statement.results);
             }
             Kind::Opaque(op) => {
+                self.lessons.shows_bits |=
+                    matches!(op.effects, ir::Effects::None | ir::Effects::Any);
                 return Ok(self.opaque(&op.identity, &op.operands, op.effects, &statement.results));
             }
         };

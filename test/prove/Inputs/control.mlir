@@ -1,0 +1,217 @@
+// Lockstep on branches, while loops and events.
+
+func.func private @log(i32)
+
+func.func private @look(memref<?xi32>)
+
+func.func @copy(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  affine.for %i = 0 to %n {
+    %x = affine.load %a[%i] : memref<?xi32>
+    affine.store %x, %b[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"copy: by lockstep, as a while"(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  %c0 = arith.constant 0 : index
+  %step = arith.constant 1 : index
+  %end = scf.while (%k = %c0) : (index) -> index {
+    %go = arith.cmpi slt, %k, %n : index
+    scf.condition(%go) %k : index
+  } do {
+    ^bb0(%i: index):
+    %x = memref.load %a[%i] : memref<?xi32>
+    memref.store %x, %b[%i] : memref<?xi32>
+    %next = arith.addi %i, %step : index
+    scf.yield %next : index
+  }
+  return
+}
+
+func.func @"copy: the while runs once more"(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  %c0 = arith.constant 0 : index
+  %step = arith.constant 1 : index
+  %end = scf.while (%k = %c0) : (index) -> index {
+    %go = arith.cmpi sle, %k, %n : index
+    scf.condition(%go) %k : index
+  } do {
+    ^bb0(%i: index):
+    %x = memref.load %a[%i] : memref<?xi32>
+    memref.store %x, %b[%i] : memref<?xi32>
+    %next = arith.addi %i, %step : index
+    scf.yield %next : index
+  }
+  return
+}
+
+func.func @"copy: the while compares unsigned"(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  %c0 = arith.constant 0 : index
+  %step = arith.constant 1 : index
+  %end = scf.while (%k = %c0) : (index) -> index {
+    %go = arith.cmpi ult, %k, %n : index
+    scf.condition(%go) %k : index
+  } do {
+    ^bb0(%i: index):
+    %x = memref.load %a[%i] : memref<?xi32>
+    memref.store %x, %b[%i] : memref<?xi32>
+    %next = arith.addi %i, %step : index
+    scf.yield %next : index
+  }
+  return
+}
+
+func.func @"copy: a store before the loop is new"(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  %y = affine.load %a[0] : memref<?xi32>
+  affine.store %y, %b[1] : memref<?xi32>
+  affine.for %i = 0 to %n {
+    %x = affine.load %a[%i] : memref<?xi32>
+    affine.store %x, %b[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @halve(%x: i32) -> i32 {
+  %one = arith.constant 1 : i32
+  %r = scf.while (%k = %x) : (i32) -> i32 {
+    %go = arith.cmpi ugt, %k, %one : i32
+    scf.condition(%go) %k : i32
+  } do {
+    ^bb0(%v: i32):
+    %h = arith.shrui %v, %one : i32
+    scf.yield %h : i32
+  }
+  return %r : i32
+}
+
+func.func @"halve: by lockstep"(%x: i32) -> i32 {
+  %one = arith.constant 1 : i32
+  %r = scf.while (%k = %x) : (i32) -> i32 {
+    %go = arith.cmpi ugt, %k, %one : i32
+    scf.condition(%go) %k : i32
+  } do {
+    ^bb0(%v: i32):
+    %two = arith.constant 2 : i32
+    %h = arith.divui %v, %two : i32
+    scf.yield %h : i32
+  }
+  return %r : i32
+}
+
+func.func @"halve: it goes on once more"(%x: i32) -> i32 {
+  %one = arith.constant 1 : i32
+  %r = scf.while (%k = %x) : (i32) -> i32 {
+    %go = arith.cmpi uge, %k, %one : i32
+    scf.condition(%go) %k : i32
+  } do {
+    ^bb0(%v: i32):
+    %h = arith.shrui %v, %one : i32
+    scf.yield %h : i32
+  }
+  return %r : i32
+}
+
+func.func @pick(%p: i1, %x: i32, %y: i32, %cell: memref<i32>) {
+  scf.if %p {
+    affine.store %x, %cell[] : memref<i32>
+  } else {
+    affine.store %y, %cell[] : memref<i32>
+  }
+  return
+}
+
+func.func @"pick: by lockstep, as a select"(%p: i1, %x: i32, %y: i32, %cell: memref<i32>) {
+  %z = arith.select %p, %x, %y : i32
+  affine.store %z, %cell[] : memref<i32>
+  return
+}
+
+func.func @"pick: the arms are swapped"(%p: i1, %x: i32, %y: i32, %cell: memref<i32>) {
+  scf.if %p {
+    affine.store %y, %cell[] : memref<i32>
+  } else {
+    affine.store %x, %cell[] : memref<i32>
+  }
+  return
+}
+
+func.func @"pick: the test is another"(%p: i1, %x: i32, %y: i32, %cell: memref<i32>) {
+  %q = arith.cmpi slt, %x, %y : i32
+  scf.if %q {
+    affine.store %x, %cell[] : memref<i32>
+  } else {
+    affine.store %y, %cell[] : memref<i32>
+  }
+  return
+}
+
+func.func @swap(%i: index, %j: index, %x: i32, %y: i32, %a: memref<?xi32>) {
+  memref.store %x, %a[%i] : memref<?xi32>
+  memref.store %y, %a[%j] : memref<?xi32>
+  return
+}
+
+func.func @"swap: the subscripts may be equal"(%i: index, %j: index, %x: i32, %y: i32, %a: memref<?xi32>) {
+  memref.store %y, %a[%j] : memref<?xi32>
+  memref.store %x, %a[%i] : memref<?xi32>
+  return
+}
+
+func.func @events(%x: i32, %y: i32, %a: memref<?xi32>, %b: memref<?xi32>) {
+  func.call @log(%x) : (i32) -> ()
+  func.call @log(%y) : (i32) -> ()
+  affine.store %x, %a[0] : memref<?xi32>
+  affine.store %x, %b[0] : memref<?xi32>
+  func.call @look(%a) : (memref<?xi32>) -> ()
+  return
+}
+
+func.func @"events: by lockstep, as no call sees the other buffer"(%x: i32, %y: i32, %a: memref<?xi32>, %b: memref<?xi32>) {
+  affine.store %x, %b[0] : memref<?xi32>
+  func.call @log(%x) : (i32) -> ()
+  func.call @log(%y) : (i32) -> ()
+  affine.store %x, %a[0] : memref<?xi32>
+  func.call @look(%a) : (memref<?xi32>) -> ()
+  return
+}
+
+func.func @"events: two calls are swapped"(%x: i32, %y: i32, %a: memref<?xi32>, %b: memref<?xi32>) {
+  func.call @log(%y) : (i32) -> ()
+  func.call @log(%x) : (i32) -> ()
+  affine.store %x, %a[0] : memref<?xi32>
+  affine.store %x, %b[0] : memref<?xi32>
+  func.call @look(%a) : (memref<?xi32>) -> ()
+  return
+}
+
+func.func @"events: a store passes a call that sees it"(%x: i32, %y: i32, %a: memref<?xi32>, %b: memref<?xi32>) {
+  func.call @log(%x) : (i32) -> ()
+  func.call @log(%y) : (i32) -> ()
+  affine.store %x, %b[0] : memref<?xi32>
+  func.call @look(%a) : (memref<?xi32>) -> ()
+  affine.store %x, %a[0] : memref<?xi32>
+  return
+}
+
+func.func @bits() -> i32 {
+  %nan = arith.constant 0x7FC00000 : f32
+  %r = llvm.bitcast %nan : f32 to i32
+  return %r : i32
+}
+
+func.func @"bits: an op without semantics sees the sign of a NaN, so unknown"() -> i32 {
+  %nan = arith.constant 0xFFC00000 : f32
+  %r = llvm.bitcast %nan : f32 to i32
+  return %r : i32
+}
+
+func.func @poisoned(%x: i32) {
+  %p = ub.poison : i32
+  func.call @log(%p) : (i32) -> ()
+  func.call @log(%x) : (i32) -> ()
+  return
+}
+
+func.func @"poisoned: a poison operand excuses no other call"(%x: i32) {
+  func.call @log(%x) : (i32) -> ()
+  return
+}

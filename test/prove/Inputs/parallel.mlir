@@ -1,0 +1,214 @@
+// Races and reductions in parallel loops.
+
+func.func @double(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  affine.for %i = 0 to %n {
+    %unused = affine.load %a[0] : memref<?xi32>
+    %x = affine.load %a[%i] : memref<?xi32>
+    %y = arith.addi %x, %x : i32
+    affine.store %y, %a[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"double: by sequentialize"(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  affine.parallel (%i) = (0) to (symbol(%n)) {
+    %x = affine.load %a[%i] : memref<?xi32>
+    %y = arith.addi %x, %x : i32
+    affine.store %y, %a[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"double: an unused load races"(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  affine.parallel (%i) = (0) to (symbol(%n)) {
+    %unused = affine.load %a[0] : memref<?xi32>
+    %x = affine.load %a[%i] : memref<?xi32>
+    %y = arith.addi %x, %x : i32
+    affine.store %y, %a[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @smear(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  affine.for %i = 0 to %n {
+    %x = affine.load %a[%i] : memref<?xi32>
+    affine.store %x, %a[%i + 1] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"smear: iterations depend on each other"(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  affine.parallel (%i) = (0) to (symbol(%n)) {
+    %x = affine.load %a[%i] : memref<?xi32>
+    affine.store %x, %a[%i + 1] : memref<?xi32>
+  }
+  return
+}
+
+func.func @scatter(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  affine.for %i = 0 to %n {
+    %k = affine.load %a[%i] : memref<?xi32>
+    %at = arith.index_cast %k : i32 to index
+    memref.store %k, %b[%at] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"scatter: two subscripts may be equal"(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  affine.parallel (%i) = (0) to (symbol(%n)) {
+    %k = affine.load %a[%i] : memref<?xi32>
+    %at = arith.index_cast %k : i32 to index
+    memref.store %k, %b[%at] : memref<?xi32>
+  }
+  return
+}
+
+func.func @trusted(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  %first = affine.load %b[0] : memref<?xi32>
+  affine.parallel (%i) = (0) to (symbol(%n)) {
+    %k = affine.load %a[%i] : memref<?xi32>
+    %at = arith.index_cast %k : i32 to index
+    memref.store %k, %b[%at] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"trusted: by sequentialize, since the source has the same accesses"(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  affine.parallel (%i) = (0) to (symbol(%n)) {
+    %k = affine.load %a[%i] : memref<?xi32>
+    %at = arith.index_cast %k : i32 to index
+    memref.store %k, %b[%at] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"trusted: it has one more access"(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
+  affine.parallel (%i) = (0) to (symbol(%n)) {
+    %unused = affine.load %b[0] : memref<?xi32>
+    %k = affine.load %a[%i] : memref<?xi32>
+    %at = arith.index_cast %k : i32 to index
+    memref.store %k, %b[%at] : memref<?xi32>
+  }
+  return
+}
+
+func.func @sum(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> i32 {
+    %x = affine.load %a[%i] : memref<?xi32>
+    %u = arith.addi %t, %x : i32
+    affine.yield %u : i32
+  }
+  return %s : i32
+}
+
+func.func @"sum: by sequentialize"(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = scf.parallel (%i) = (%c0) to (%n) step (%c1) init (%start) -> i32 {
+    %x = memref.load %a[%i] : memref<?xi32>
+    scf.reduce(%x : i32) {
+      ^bb0(%l: i32, %r: i32):
+      %u = arith.addi %l, %r : i32
+      scf.reduce.return %u : i32
+    }
+  }
+  return %s : i32
+}
+
+func.func @promised(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> i32 {
+    %x = affine.load %a[%i] : memref<?xi32>
+    %u = arith.addi %t, %x overflow<nsw> : i32
+    affine.yield %u : i32
+  }
+  return %s : i32
+}
+
+func.func @"promised: another order may overflow, so unknown"(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = scf.parallel (%i) = (%c0) to (%n) step (%c1) init (%start) -> i32 {
+    %x = memref.load %a[%i] : memref<?xi32>
+    scf.reduce(%x : i32) {
+      ^bb0(%l: i32, %r: i32):
+      %u = arith.addi %l, %r overflow<nsw> : i32
+      scf.reduce.return %u : i32
+    }
+  }
+  return %s : i32
+}
+
+func.func @rows(%n: index, %grid: memref<3x3xf32>, %start: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %s = scf.for %i = %c0 to %c3 step %c1 iter_args(%t = %start) -> f32 {
+    %r = scf.parallel (%j) = (%c0) to (%c3) step (%c1) init (%t) -> f32 {
+      %x = memref.load %grid[%i, %j] : memref<3x3xf32>
+      scf.reduce(%x : f32) {
+        ^bb0(%p: f32, %q: f32):
+        %u = arith.addf %p, %q : f32
+        scf.reduce.return %u : f32
+      }
+    }
+    scf.yield %r : f32
+  }
+  return %s : f32
+}
+
+func.func @"rows: summands move from one reduction to the next, so unknown"(%n: index, %grid: memref<3x3xf32>, %start: f32) -> f32 {
+  %s = affine.for %j = 0 to 3 iter_args(%t = %start) -> f32 {
+    %r = affine.for %i = 0 to 3 iter_args(%p = %t) -> f32 {
+      %x = affine.load %grid[%i, %j] : memref<3x3xf32>
+      %u = arith.addf %p, %x : f32
+      affine.yield %u : f32
+    }
+    affine.yield %r : f32
+  }
+  return %s : f32
+}
+
+func.func @chosen(%n: index, %p: i1, %x: i32, %y: i32, %a: memref<?xi32>, %b: memref<?xi32>) {
+  %s = arith.select %p, %a, %b : memref<?xi32>
+  affine.parallel (%i) = (0) to (symbol(%n)) {
+    affine.store %x, %s[%i] : memref<?xi32>
+  }
+  affine.for %i = 0 to %n {
+    affine.store %y, %s[0] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"chosen: the other loop is parallel"(%n: index, %p: i1, %x: i32, %y: i32, %a: memref<?xi32>, %b: memref<?xi32>) {
+  %s = arith.select %p, %a, %b : memref<?xi32>
+  affine.for %i = 0 to %n {
+    affine.store %x, %s[%i] : memref<?xi32>
+  }
+  affine.parallel (%i) = (0) to (symbol(%n)) {
+    affine.store %y, %s[0] : memref<?xi32>
+  }
+  return
+}
+
+func.func @floats(%n: index, %f: memref<?xf32>, %start: f32) -> f32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> f32 {
+    %x = affine.load %f[%i] : memref<?xf32>
+    %u = arith.addf %t, %x : f32
+    affine.yield %u : f32
+  }
+  return %s : f32
+}
+
+func.func @"floats: the order becomes free, so unknown"(%n: index, %f: memref<?xf32>, %start: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = scf.parallel (%i) = (%c0) to (%n) step (%c1) init (%start) -> f32 {
+    %x = memref.load %f[%i] : memref<?xf32>
+    scf.reduce(%x : f32) {
+      ^bb0(%l: f32, %r: f32):
+      %u = arith.addf %l, %r : f32
+      scf.reduce.return %u : f32
+    }
+  }
+  return %s : f32
+}

@@ -1,0 +1,193 @@
+// Reductions in another order.
+
+func.func @sum(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> i32 {
+    %x = affine.load %a[%i] : memref<?xi32>
+    %u = arith.addi %t, %x : i32
+    affine.yield %u : i32
+  }
+  return %s : i32
+}
+
+func.func @"sum: by reorder a reduction, reversed"(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> i32 {
+    %x = affine.load %a[symbol(%n) - 1 - %i] : memref<?xi32>
+    %u = arith.addi %t, %x : i32
+    affine.yield %u : i32
+  }
+  return %s : i32
+}
+
+func.func @"sum: by reorder a reduction, in blocks"(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %s = affine.for %b = 0 to %n step 4 iter_args(%t = %start) -> i32 {
+    %r = affine.for %i = affine_map<(d) -> (d)>(%b) to min affine_map<(d)[n] -> (d + 4, n)>(%b)[%n] iter_args(%u = %zero) -> i32 {
+      %x = affine.load %a[%i] : memref<?xi32>
+      %v = arith.addi %u, %x : i32
+      affine.yield %v : i32
+    }
+    %w = arith.addi %t, %r : i32
+    affine.yield %w : i32
+  }
+  return %s : i32
+}
+
+func.func @"sum: each block starts at one"(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %zero = arith.constant 1 : i32
+  %s = affine.for %b = 0 to %n step 4 iter_args(%t = %start) -> i32 {
+    %r = affine.for %i = affine_map<(d) -> (d)>(%b) to min affine_map<(d)[n] -> (d + 4, n)>(%b)[%n] iter_args(%u = %zero) -> i32 {
+      %x = affine.load %a[%i] : memref<?xi32>
+      %v = arith.addi %u, %x : i32
+      affine.yield %v : i32
+    }
+    %w = arith.addi %t, %r : i32
+    affine.yield %w : i32
+  }
+  return %s : i32
+}
+
+func.func @"sum: a summand is missing"(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %s = affine.for %i = 1 to %n iter_args(%t = %start) -> i32 {
+    %x = affine.load %a[symbol(%n) - 1 - %i] : memref<?xi32>
+    %u = arith.addi %t, %x : i32
+    affine.yield %u : i32
+  }
+  return %s : i32
+}
+
+func.func @"sum: half of the summands count twice"(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> i32 {
+    %x = affine.load %a[%i floordiv 2 * 2] : memref<?xi32>
+    %u = arith.addi %t, %x : i32
+    affine.yield %u : i32
+  }
+  return %s : i32
+}
+
+func.func @"sum: a partial sum is used twice"(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> i32 {
+    %x = affine.load %a[symbol(%n) - 1 - %i] : memref<?xi32>
+    %u = arith.addi %t, %x : i32
+    affine.yield %u : i32
+  }
+  %d = arith.addi %s, %s : i32
+  return %d : i32
+}
+
+func.func @promised(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> i32 {
+    %x = affine.load %a[%i] : memref<?xi32>
+    %u = arith.addi %t, %x overflow<nsw> : i32
+    affine.yield %u : i32
+  }
+  return %s : i32
+}
+
+func.func @"promised: another order may overflow"(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> i32 {
+    %x = affine.load %a[symbol(%n) - 1 - %i] : memref<?xi32>
+    %u = arith.addi %t, %x overflow<nsw> : i32
+    affine.yield %u : i32
+  }
+  return %s : i32
+}
+
+func.func @grid(%n: index, %m: index, %a: memref<?x?xi32>, %start: i32) -> i32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> i32 {
+    %r = affine.for %j = 0 to %m iter_args(%u = %t) -> i32 {
+      %x = affine.load %a[%i, %j] : memref<?x?xi32>
+      %v = arith.addi %u, %x : i32
+      affine.yield %v : i32
+    }
+    affine.yield %r : i32
+  }
+  return %s : i32
+}
+
+func.func @"grid: by reorder a reduction, interchanged"(%n: index, %m: index, %a: memref<?x?xi32>, %start: i32) -> i32 {
+  %s = affine.for %j = 0 to %m iter_args(%t = %start) -> i32 {
+    %r = affine.for %i = 0 to %n iter_args(%u = %t) -> i32 {
+      %x = affine.load %a[%i, %j] : memref<?x?xi32>
+      %v = arith.addi %u, %x : i32
+      affine.yield %v : i32
+    }
+    affine.yield %r : i32
+  }
+  return %s : i32
+}
+
+func.func @"grid: one column counts for all"(%n: index, %m: index, %a: memref<?x?xi32>, %start: i32) -> i32 {
+  %s = affine.for %j = 0 to %m iter_args(%t = %start) -> i32 {
+    %r = affine.for %i = 0 to %n iter_args(%u = %t) -> i32 {
+      %x = affine.load %a[%i, 0] : memref<?x?xi32>
+      %v = arith.addi %u, %x : i32
+      affine.yield %v : i32
+    }
+    affine.yield %r : i32
+  }
+  return %s : i32
+}
+
+func.func @rounded(%n: index, %f: memref<?xf32>, %start: f32) -> f32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> f32 {
+    %x = affine.load %f[%i] : memref<?xf32>
+    %u = arith.addf %t, %x : f32
+    affine.yield %u : f32
+  }
+  return %s : f32
+}
+
+func.func @"rounded: another order rounds differently"(%n: index, %f: memref<?xf32>, %start: f32) -> f32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> f32 {
+    %x = affine.load %f[symbol(%n) - 1 - %i] : memref<?xf32>
+    %u = arith.addf %t, %x : f32
+    affine.yield %u : f32
+  }
+  return %s : f32
+}
+
+func.func @licensed(%n: index, %f: memref<?xf32>, %start: f32) -> f32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> f32 {
+    %x = affine.load %f[%i] : memref<?xf32>
+    %u = arith.addf %t, %x fastmath<reassoc> : f32
+    affine.yield %u : f32
+  }
+  return %s : f32
+}
+
+func.func @"licensed: by reorder a reduction, reversed"(%n: index, %f: memref<?xf32>, %start: f32) -> f32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> f32 {
+    %x = affine.load %f[symbol(%n) - 1 - %i] : memref<?xf32>
+    %u = arith.addf %t, %x : f32
+    affine.yield %u : f32
+  }
+  return %s : f32
+}
+
+func.func @"licensed: by reorder a reduction, in blocks"(%n: index, %f: memref<?xf32>, %start: f32) -> f32 {
+  %zero = arith.constant -0.0 : f32
+  %s = affine.for %b = 0 to %n step 4 iter_args(%t = %start) -> f32 {
+    %r = affine.for %i = affine_map<(d) -> (d)>(%b) to min affine_map<(d)[n] -> (d + 4, n)>(%b)[%n] iter_args(%u = %zero) -> f32 {
+      %x = affine.load %f[%i] : memref<?xf32>
+      %v = arith.addf %u, %x : f32
+      affine.yield %v : f32
+    }
+    %w = arith.addf %t, %r : f32
+    affine.yield %w : f32
+  }
+  return %s : f32
+}
+
+func.func @"licensed: a zero loses its sign, so unknown"(%n: index, %f: memref<?xf32>, %start: f32) -> f32 {
+  %zero = arith.constant 0.0 : f32
+  %s = affine.for %b = 0 to %n step 4 iter_args(%t = %start) -> f32 {
+    %r = affine.for %i = affine_map<(d) -> (d)>(%b) to min affine_map<(d)[n] -> (d + 4, n)>(%b)[%n] iter_args(%u = %zero) -> f32 {
+      %x = affine.load %f[%i] : memref<?xf32>
+      %v = arith.addf %u, %x : f32
+      affine.yield %v : f32
+    }
+    %w = arith.addf %t, %r : f32
+    affine.yield %w : f32
+  }
+  return %s : f32
+}
