@@ -1,6 +1,6 @@
 //! The check of one pair of functions, cheapest step first.
 
-use super::{Advice, Finding, Linked, Options, Outcome, Refutation, contain};
+use super::{Advice, Finding, Linked, OVERFLOW, Options, Outcome, Refutation, contain};
 use crate::{
     ir::{Function, Kind, Name, Op, Statement},
     limits::{Deadline, with_stack},
@@ -44,7 +44,11 @@ impl Pair<'_> {
             seconds: Seconds::default(),
             relies_on: Vec::new(),
         };
-        let outcome = contain(|| with_stack(|| check.run())).unwrap_or_else(Outcome::Fault);
+        let outcome = match contain(|| with_stack(|| check.run())) {
+            Ok(outcome) => outcome,
+            Err(limit) if limit == OVERFLOW => Outcome::unknown(limit),
+            Err(fault) => Outcome::Fault(fault),
+        };
         tracing::info!(proved = outcome.is_equivalent(), seconds = ?check.seconds);
         Finding { seconds: check.seconds, relies_on: check.relies_on, ..self.finding(outcome) }
     }
@@ -79,15 +83,16 @@ impl Check<'_> {
             Ok(sides) => sides,
             Err(stuck) => return Outcome::Unknown(stuck, Vec::new()),
         };
-        source.share_globals(&target, tables[0]);
-        target.share_globals(&source, tables[1]);
+        let shared =
+            source.share_globals(&target, tables[0]) & target.share_globals(&source, tables[1]);
 
         let assumptions = Assumptions {
             nonnegative: options.assume_nonnegative,
             reassoc: options.assume_reassoc,
         };
         let problem = Problem { source: source.program(), target: target.program(), assumptions };
-        let outcome = self.solve(&problem, source.hidden.is_empty() && target.hidden.is_empty());
+        let runnable = shared && source.hidden.is_empty() && target.hidden.is_empty();
+        let outcome = self.solve(&problem, runnable);
         if let Outcome::Proved(proof) = &outcome {
             let unseen = [&source.hidden, &source.indirect, &target.hidden, &target.indirect];
             self.relies_on =

@@ -60,10 +60,15 @@ impl Linked {
     }
 
     /// Adds the globals that only the other side uses, since their contents are compared.
-    pub fn share_globals(&mut self, other: &Linked, table: &Table) {
-        for name in other.module.globals.keys() {
-            self.add_global(name, table);
+    ///
+    /// Says whether each mutable one was there. If not, it may have been renamed, and a run that
+    /// takes its two names for two buffers shows nothing.
+    pub fn share_globals(&mut self, other: &Linked, table: &Table) -> bool {
+        let mut complete = true;
+        for (name, global) in &other.module.globals {
+            complete &= self.add_global(name, table) || global.constant;
         }
+        complete
     }
 
     fn add_global(&mut self, name: &Name, table: &Table) -> bool {

@@ -15,7 +15,10 @@ pub use link::Linked;
 pub use normalize::normalize;
 pub use source::Source;
 
-use crate::mlir::{Symbol, SymbolKind, Table, api::Operation, identical};
+use crate::{
+    ir::Overflow,
+    mlir::{Symbol, SymbolKind, Table, api::Operation, identical},
+};
 use function::{Pair, Wanted};
 use module::{Comparison, Matching};
 use std::{
@@ -82,9 +85,14 @@ pub fn pass_on_symbol(
     }
 }
 
-/// Turns a panic into the text of an internal error.
+const OVERFLOW: &str = "a subscript or a bound has a weight past the limit of 128 bits";
+
+/// Turns a panic into the text of an internal error, and an [`Overflow`] into [`OVERFLOW`].
 pub fn contain<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        if panic.is::<Overflow>() {
+            return OVERFLOW.into();
+        }
         let owned = panic.downcast_ref::<String>().map(String::as_str);
         let text = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
         format!("internal error in hec: {text}")

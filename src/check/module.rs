@@ -51,6 +51,9 @@ struct Ledger<'a> {
     findings: IndexMap<Name, Finding>,
     /// Symbols whose meaning may have changed.
     suspect: FxHashSet<Name>,
+    /// Functions that changed, and were proved for the inputs that hec assumes. A caller may pass
+    /// others, such as one buffer twice.
+    proved: FxHashSet<Name>,
     /// Functions that need a check of their own.
     pending: Vec<&'a Symbol>,
 }
@@ -120,17 +123,17 @@ impl<'a> Comparison<'a> {
             finding
         });
         for (source, finding) in ledger.pending.drain(..).zip(findings) {
-            if !finding.outcome.is_equivalent() {
-                ledger.suspect.insert(source.name.clone());
-            }
+            let is_proved = finding.outcome.is_equivalent();
+            let verdicts = if is_proved { &mut ledger.proved } else { &mut ledger.suspect };
+            verdicts.insert(source.name.clone());
             ledger.findings.insert(source.name.clone(), finding);
         }
     }
 
-    /// Withdraws each verdict that rests on a suspect, and says whether there was one.
+    /// Withdraws each verdict that rests on a changed symbol, and says whether there was one.
     fn spread_suspicion(self, ledger: &mut Ledger<'a>) -> bool {
-        let Ledger { findings, suspect, pending } = ledger;
-        if suspect.is_empty() {
+        let Ledger { findings, suspect, proved, pending } = ledger;
+        if suspect.is_empty() && proved.is_empty() {
             return false;
         }
         let mut withdrawn = false;
@@ -139,6 +142,7 @@ impl<'a> Comparison<'a> {
             let unchanged = matches!(finding.outcome, Outcome::Unchanged);
             let shaken = if unchanged {
                 mentions(source.references(), suspect)
+                    || source.kind == Function && mentions(source.references(), proved)
             } else {
                 finding.outcome.is_equivalent()
                     && finding.relies_on.iter().any(|name| suspect.contains(name))

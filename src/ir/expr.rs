@@ -36,6 +36,15 @@ pub enum Atom<V: Leaf = Value> {
     Select(Arc<(Cond<V>, Expr<V>, Expr<V>)>),
 }
 
+/// What arithmetic on expressions unwinds with if a weight needs more than 128 bits. No real program
+/// gets there, so this spares each sum and product a `Result`.
+pub struct Overflow;
+
+fn fitting(weight: Option<i128>) -> i128 {
+    let negatable = weight.filter(|weight| *weight != i128::MIN);
+    negatable.unwrap_or_else(|| std::panic::resume_unwind(Box::new(Overflow)))
+}
+
 impl<V: Leaf> Expr<V> {
     pub fn constant(constant: impl Into<i128>) -> Self {
         Expr { terms: SmallVec::new(), constant: constant.into() }
@@ -292,11 +301,11 @@ impl<V: Leaf, R: Into<Expr<V>>> Add<R> for Expr<V> {
     type Output = Self;
     fn add(mut self, other: R) -> Self {
         let other = other.into();
-        self.constant += other.constant;
+        self.constant = fitting(self.constant.checked_add(other.constant));
         for (atom, weight) in other.terms {
             match self.terms.binary_search_by(|(known, _)| known.cmp(&atom)) {
                 Ok(at) if self.terms[at].1 == -weight => drop(self.terms.remove(at)),
-                Ok(at) => self.terms[at].1 += weight,
+                Ok(at) => self.terms[at].1 = fitting(self.terms[at].1.checked_add(weight)),
                 Err(at) => self.terms.insert(at, (atom, weight)),
             }
         }
@@ -307,7 +316,7 @@ impl<V: Leaf, R: Into<Expr<V>>> Add<R> for Expr<V> {
 impl<V: Leaf, R: Into<Expr<V>>> Sub<R> for Expr<V> {
     type Output = Self;
     fn sub(self, other: R) -> Self {
-        self + other.into().neg()
+        self.add(-other.into())
     }
 }
 
@@ -324,8 +333,8 @@ impl<V: Leaf> Mul<i128> for Expr<V> {
         if factor == 0 {
             return Expr::constant(0);
         }
-        self.constant *= factor;
-        self.terms.iter_mut().for_each(|(_, weight)| *weight *= factor);
+        let weights = self.terms.iter_mut().map(|(_, weight)| weight).chain([&mut self.constant]);
+        weights.for_each(|weight| *weight = fitting(weight.checked_mul(factor)));
         self
     }
 }
@@ -335,12 +344,12 @@ impl<V: Leaf> Mul for Expr<V> {
     fn mul(self, other: Self) -> Self {
         let mut product = other.clone() * self.constant;
         for (left, weight) in &self.terms {
-            product = product + Expr::from(left.clone()) * (weight * other.constant);
+            product = product + Expr::from(left.clone()) * *weight * other.constant;
             for (right, other_weight) in &other.terms {
                 let mut factors = [left.factors(), right.factors()].concat();
                 factors.sort();
                 product =
-                    product + Expr::from(Atom::Product(factors.into())) * (weight * other_weight);
+                    product + Expr::from(Atom::Product(factors.into())) * *weight * *other_weight;
             }
         }
         product

@@ -14,7 +14,7 @@ mod types;
 pub use bits::Bits;
 pub use cond::Cond;
 pub use eval::{Freedom, Outcome, eval};
-pub use expr::{Atom, Expr, Leaf};
+pub use expr::{Atom, Expr, Leaf, Overflow};
 pub use op::{Flags, FloatPredicate, IntPredicate, MathFunction, Op, Rounding};
 pub use program::*;
 pub use sizes::{SIZE_LIMIT, sizes};

@@ -67,6 +67,7 @@ impl Terms {
         self.add(Node::Var { id: self.nodes.len() as u32, may_be_poison }, ty)
     }
 
+    #[cfg(test)]
     pub fn int(&mut self, value: i128, ty: Scalar) -> Term {
         self.add(Node::Const(Bits::wrap(value, ty)), ty)
     }

@@ -39,6 +39,8 @@ pub struct BufferType {
     /// A tensor or a vector. Only the op that allocates it stores to it, before any other op sees
     /// it, so its identity cannot be observed.
     pub by_value: bool,
+    /// The type as MLIR prints it, for a memref that is not row-major. Opaque ops can see a layout.
+    pub layout: Option<Name>,
 }
 
 impl Type {

@@ -3,8 +3,8 @@
 use super::{Importer, too_deep};
 use crate::{
     ir::{
-        Bits, Block, Cond, Contents, Expr, Flags, For, Kind, Op, Scalar, Statement, Storage, Type,
-        Value,
+        Bits, Block, Cond, Contents, Expr, Flags, For, IntPredicate, Kind, Op, Scalar, Statement,
+        Storage, Type, Value,
     },
     limits::{MAX_NESTING, with_stack},
     mlir::api,
@@ -214,6 +214,15 @@ impl Importer {
             true => this.switch(&early[..early.len() - 1], build),
             false => this.switch(late, &mut |this, arm| build(this, early.len() + arm)),
         })
+    }
+
+    /// Branches on a value to no effect, which is still undefined if it is poison.
+    pub fn require_defined(&mut self, value: Value) -> Option<()> {
+        let operands =
+            [value, self.constant(Bits::wrap(0, self.scalar_type(value)), self.scalar_type(value))];
+        let is_zero =
+            self.scalar(Op::CmpI(IntPredicate::Eq), Flags::empty(), &operands, Scalar::BOOL);
+        self.when(Cond::truth(is_zero), |_| {})
     }
 
     /// A sequential nest that carries one value.

@@ -234,7 +234,8 @@ fn buffer_type(ty: api::Type) -> Option<BufferType> {
     let (by_value, vector) = (ty.container()? != Container::MemRef, vector_element(ty));
     let shape = [ty.shape(), vector.map_or(Vec::new(), api::Type::shape)].concat();
     shape.iter().flatten().try_fold(1i64, |cells, size| cells.checked_mul(*size.max(&1)))?;
-    Some(BufferType { element: vector.unwrap_or(ty).element()?.scalar()?, shape, by_value })
+    let layout = (!by_value && !ty.has_identity_layout()).then(|| ty.to_string().into());
+    Some(BufferType { element: vector.unwrap_or(ty).element()?.scalar()?, shape, by_value, layout })
 }
 
 /// The element type of a memref of vectors.

@@ -81,9 +81,14 @@ pub struct Arena {
     clean: FxHashSet<Term>,
     tables: IndexSet<(Vec<i128>, Arc<[Bits]>, Scalar)>,
     table_of: FxHashMap<Term, usize>,
+    input_may_be_poison: bool,
 }
 
 impl Arena {
+    pub fn with_poison_input() -> Arena {
+        Arena { input_may_be_poison: true, ..Arena::default() }
+    }
+
     pub fn terms(&self) -> &Terms {
         &self.terms
     }
@@ -127,6 +132,10 @@ impl Arena {
     pub fn var(&mut self, ty: Scalar, variance: Variance, may_be_poison: bool) -> Term {
         self.traits.push(Traits { variance, may_be_poison });
         self.terms.var(ty, may_be_poison)
+    }
+
+    pub fn argument(&mut self, ty: Scalar) -> Term {
+        self.var(ty, Variance::Fixed, self.input_may_be_poison)
     }
 
     /// A new variable with the type, traits and range of `term`.
@@ -253,7 +262,7 @@ impl Arena {
         let contents = self.var(HANDLE, Variance::Fixed, false);
         self.initial_contents.insert(root, contents);
         self.owners.insert(contents, root);
-        self.clean.insert(contents);
+        self.clean.extend((!self.input_may_be_poison).then_some(contents));
         contents
     }
 

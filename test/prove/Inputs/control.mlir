@@ -215,3 +215,37 @@ func.func @"poisoned: a poison operand excuses no other call"(%x: i32) {
   func.call @log(%x) : (i32) -> ()
   return
 }
+
+func.func @scope(%x: i32) {
+  %size = arith.constant 1 : index
+  %a = memref.alloca(%size) : memref<?xi32>
+  func.call @look(%a) : (memref<?xi32>) -> ()
+  func.call @log(%x) : (i32) -> ()
+  return
+}
+
+func.func @"scope: a buffer that a call has seen ends early, so unknown"(%x: i32) {
+  %size = arith.constant 1 : index
+  memref.alloca_scope {
+    %a = memref.alloca(%size) : memref<?xi32>
+    func.call @look(%a) : (memref<?xi32>) -> ()
+  }
+  func.call @log(%x) : (i32) -> ()
+  return
+}
+
+func.func private @stride(memref<4xi32, strided<[?]>>) -> index
+
+func.func @layout() -> index {
+  %a = memref.alloc() : memref<4xi32, strided<[2]>>
+  %any = memref.cast %a : memref<4xi32, strided<[2]>> to memref<4xi32, strided<[?]>>
+  %r = func.call @stride(%any) : (memref<4xi32, strided<[?]>>) -> index
+  return %r : index
+}
+
+func.func @"layout: a call sees another stride, so unknown"() -> index {
+  %a = memref.alloc() : memref<4xi32, strided<[3]>>
+  %any = memref.cast %a : memref<4xi32, strided<[3]>> to memref<4xi32, strided<[?]>>
+  %r = func.call @stride(%any) : (memref<4xi32, strided<[?]>>) -> index
+  return %r : index
+}

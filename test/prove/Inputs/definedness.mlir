@@ -290,3 +290,23 @@ func.func @"same: a step may be zero"(%x: i32, %y: i32) -> i32 {
   }
   return %x : i32
 }
+
+func.func @switch(%x: i32) {
+  return
+}
+
+func.func @"switch: one without cases is given poison"(%x: i32) {
+  %p = ub.poison : index
+  scf.index_switch %p
+  default {
+    scf.yield
+  }
+  return
+}
+
+func.func @"switch: a jump without cases is given poison"(%x: i32) {
+  %p = ub.poison : i32
+  cf.switch %p : i32, [default: ^end]
+^end:
+  return
+}

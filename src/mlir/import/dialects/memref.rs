@@ -3,7 +3,6 @@
 use super::Table;
 use crate::{
     ir::{Cond, Contents, Expr, Kind, Storage, Value},
-    limits::with_stack,
     mlir::{
         api::{self, AffineExpr, Operation},
         import::{
@@ -121,7 +120,20 @@ fn alloca_scope(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     op.results()
         .all(|result| result.ty().container() != Some(api::Container::MemRef))
         .then_some(())?;
-    with_stack(|| this.inline(op.region(0), &[]))
+    let scope = this.block(Vec::new(), |this, _| this.inline(op.region(0), &[]))?;
+    let (mut allocates, mut may_keep_address) = (false, false);
+    scope.walk(&mut |statement| {
+        allocates |= matches!(statement.kind, Kind::Alloc { storage: Storage::Stack, .. });
+        let operands = match &statement.kind {
+            Kind::Call { arguments, .. } => arguments,
+            Kind::Opaque(opaque) => &opaque.operands,
+            _ => return,
+        };
+        may_keep_address |=
+            operands.iter().any(|x| this.type_of(*x).buffer().is_some_and(|ty| !ty.by_value));
+    });
+    this.statements.extend(scope.statements);
+    (!(allocates && may_keep_address)).then_some(scope.yields)
 }
 
 fn realloc(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {

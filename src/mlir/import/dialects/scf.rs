@@ -135,6 +135,9 @@ fn index_switch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let chosen = this.expr(this.operand(op, 0));
     let cases = op.inherent("cases")?.integers()?.into_iter();
     let conds = Vec::from_iter(cases.map(|case| chosen.clone().equals(Expr::constant(case))));
+    if conds.is_empty() {
+        this.require_defined(this.operand(op, 0))?;
+    }
     // The default is the first region.
     this.switch(&conds, &mut |this, arm| this.inline(op.region((arm + 1) % (conds.len() + 1)), &[]))
 }

@@ -310,13 +310,16 @@ impl Builder<'_> {
         self.frame.exposes_stack |= storage == Storage::Stack && escapes == Some(true);
         let root = match escapes {
             None => self.local(ty.element, sizes.len(), Allocated::Memref(site, storage)),
-            // Only an allocation that happens once can be named by its position.
-            Some(exposed) if self.scope.block != 0 || exposed && self.lessons.opaque_memory => {
+            // Only a row-major allocation that happens once can be named by its position.
+            Some(exposed)
+                if self.scope.block != 0
+                    || exposed && (self.lessons.opaque_memory || ty.layout.is_some()) =>
+            {
                 let operands = sizes
                     .iter()
                     .map(|size| self.arena.affine(size.clone(), Scalar::Index))
                     .collect();
-                let name = format!("alloc {storage:?} {}", ty.element);
+                let name = format!("alloc {storage:?} {} {:?}", ty.element, ty.layout);
                 let handle = self.event(name.into(), operands, Vec::new(), true);
                 return Buffer::new(Base::Handle(handle), sizes, ty);
             }
@@ -373,6 +376,8 @@ impl Builder<'_> {
                 }
                 _ => {
                     self.require((!self.dangling_stack).into(), "an access to a freed buffer");
+                    // Another handle may read the same cell as an integer.
+                    self.lessons.shows_bits = true;
                     let mut operands = vec![self.handle(buffer, true)];
                     operands.extend(cell.into_iter().map(|s| self.arena.affine(s, Scalar::Index)));
                     return Located::Unknown(operands);

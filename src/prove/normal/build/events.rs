@@ -18,6 +18,7 @@ use crate::{
 };
 use indexmap::IndexSet;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 impl Builder<'_> {
@@ -31,7 +32,12 @@ impl Builder<'_> {
         let callee = self.program.module.functions.get(name);
         let recursive = *name == caller || self.callers.contains(name);
         let Some(callee) = callee.filter(|_| !recursive) else {
-            self.lessons.recursive.extend(recursive.then(|| name.clone()));
+            if recursive {
+                self.lessons.recursive.insert(name.clone());
+                if !self.are_apart(arguments) {
+                    return Err(self.stuck("a recursive call may be given buffers that overlap"));
+                }
+            }
             return Ok(self.opaque(
                 &format!("call @{name}").into(),
                 arguments,
@@ -47,6 +53,19 @@ impl Builder<'_> {
         self.frame = outer;
         self.callers.pop();
         Ok(results)
+    }
+
+    /// Whether the memrefs overlap neither each other nor a global, as a proof of a callee assumes.
+    fn are_apart(&self, arguments: &[Value]) -> bool {
+        let mut roots = FxHashSet::default();
+        arguments.iter().all(|&argument| match self.binding(argument) {
+            Binding::Buffer(memref) if !memref.by_value => {
+                memref.bottom().root().is_some_and(|root| {
+                    !matches!(self.arena.info(root).role, Role::Global(_)) && roots.insert(root)
+                })
+            }
+            _ => true,
+        })
     }
 
     pub(super) fn opaque(

@@ -55,7 +55,20 @@ pub enum Input {
 
 /// Builds both forms in one arena. They hold for the inputs that meet `assumed`.
 pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Result<Forms, Stuck> {
-    let mut arena = Arena::default();
+    let forms = build_in(Arena::default(), problem, assumed, deadline)?;
+    if forms.relies_on.is_empty() {
+        return Ok(forms);
+    }
+    // A recursive call rests on this very proof, and may be given poison.
+    build_in(Arena::with_poison_input(), problem, assumed, deadline)
+}
+
+fn build_in(
+    mut arena: Arena,
+    problem: &Problem,
+    assumed: &Cond<Input>,
+    deadline: Deadline,
+) -> Built<Forms> {
     let (arguments, inputs) = arguments(&mut arena, problem.source.function);
     let mut facts = Facts::default();
     for &(term, _) in &inputs {
@@ -117,7 +130,7 @@ fn arguments(arena: &mut Arena, function: &Function) -> (Vec<Binding>, Vec<(Term
             Binding::Buffer(Buffer::new(Base::Root { root, version: 0 }, sizes, ty))
         }
         ty => {
-            let var = arena.var(ty.scalar().unwrap_or(HANDLE), Variance::Fixed, false);
+            let var = arena.argument(ty.scalar().unwrap_or(HANDLE));
             inputs.extend(ty.scalar().map(|_| (var, Input::Argument(argument))));
             Binding::Scalar(var)
         }

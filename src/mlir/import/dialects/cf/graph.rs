@@ -120,6 +120,9 @@ impl<'a> Graph<'a> {
 /// The conditions of the cases of a `cf.switch`.
 fn cases(this: &mut Importer, switch: Operation, count: usize) -> Option<Vec<Cond>> {
     let flag = this.operand(switch, 0);
+    if count == 0 {
+        this.require_defined(flag)?;
+    }
     let values = switch.inherent("case_values").map_or(Some(Vec::new()), api::Attribute::bits)?;
     let matches = |bits| {
         let operands = [flag, this.constant(bits, this.scalar_type(flag))];
