@@ -27,6 +27,11 @@ impl Deadline {
         Deadline(Instant::now() + time.min(Duration::from_secs(u32::MAX.into())))
     }
 
+    /// For work that has a budget of its own.
+    pub fn never() -> Deadline {
+        Deadline::after(Duration::MAX)
+    }
+
     pub fn remaining(self) -> Duration {
         self.0.saturating_duration_since(Instant::now())
     }

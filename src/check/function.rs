@@ -6,7 +6,7 @@ use crate::{
     limits::{Deadline, with_stack},
     mlir::{Symbol, Table},
     problem::{Assumptions, Problem},
-    prove::{self, Stuck, prove},
+    prove::{self, Input, Search, Stuck},
     refute::{self, Counterexample, refute},
     report::Seconds,
 };
@@ -104,27 +104,27 @@ impl Check<'_> {
     fn solve(&mut self, problem: &Problem, runnable: bool) -> Outcome {
         let (explain, deadline) = (self.pair.options.explain, self.deadline);
         let Seconds { prove: proving, refute: refuting, .. } = &mut self.seconds;
-        let mut prove = |effort, until| timed(proving, || prove(problem, effort, explain, until));
-        let mut refute = |effort: refute::Effort| {
-            runnable.then(|| timed(refuting, || refute(problem, effort, deadline)))?
-        };
-
-        if let Ok(proof) = prove(prove::Effort::Quick, deadline.share(PROOF_SHARE)) {
-            return Outcome::Proved(proof);
-        }
-        if let Some(counterexample) = refute(refute::Effort::Quick) {
-            return self.refuted(problem, counterexample);
-        }
-        let until = deadline.share(PROOF_SHARE);
-        let stuck = match prove(prove::Effort::Full, until) {
-            Ok(proof) => return Outcome::Proved(proof),
-            Err(stuck) => stuck,
-        };
-        let out_of_time = until.passed();
-        if self.wanted == Wanted::Everything
-            && let Some(counterexample) = refute(refute::Effort::Thorough { hints: &stuck.hints })
-        {
-            return self.refuted(problem, counterexample);
+        let mut search = timed(proving, || Search::new(problem, deadline.share(PROOF_SHARE)));
+        let (mut stuck, mut out_of_time) = (Stuck::timeout(), false);
+        // The two take turns, since each would spend long on a pair that the other settles at once.
+        for effort in [prove::Effort::Quick, prove::Effort::Affine, prove::Effort::Full] {
+            let until = deadline.share(PROOF_SHARE);
+            stuck = match timed(proving, || search.prove(effort, explain, until)) {
+                Ok(proof) => return Outcome::Proved(proof),
+                Err(stuck) => stuck,
+            };
+            out_of_time |= until.passed();
+            let effort = match effort {
+                _ if !runnable => continue,
+                prove::Effort::Quick => refute::Effort::Quick,
+                prove::Effort::Affine => refute::Effort::Modest { hints: &stuck.hints },
+                prove::Effort::Full if self.wanted == Wanted::Proof => continue,
+                prove::Effort::Full => refute::Effort::Thorough { hints: &stuck.hints },
+            };
+            if let Some(counterexample) = timed(refuting, || refute(problem, effort, deadline)) {
+                drop(search);
+                return self.refuted(problem, counterexample);
+            }
         }
         let advice = advice_on_unknown(problem, &stuck, out_of_time || deadline.passed());
         Outcome::Unknown(stuck, advice)
@@ -132,8 +132,15 @@ impl Check<'_> {
 
     fn refuted(&mut self, problem: &Problem, counterexample: Counterexample) -> Outcome {
         let until = self.deadline.share(PRECONDITION_SHARE);
+        let wrong = |input| match input {
+            Input::Argument(position) => counterexample.input[position].value.parse().ok(),
+            Input::Size { argument, axis } => {
+                Some(counterexample.input[argument].shape.as_ref()?[axis].into())
+            }
+        };
         let precondition = timed(&mut self.seconds.precondition, || {
-            (self.wanted == Wanted::Everything).then(|| prove::precondition(problem, until))?
+            (self.wanted == Wanted::Everything)
+                .then(|| prove::precondition(problem, wrong, until))?
         });
         let function = problem.source.function;
         let negative = integer_arguments(function)

@@ -23,16 +23,16 @@ pub struct Expr<V: Leaf = Value> {
     constant: i128,
 }
 
-/// A part of an expression that is not a sum.
+/// A part of an expression that is not a sum. Its pointers are thin, as its size sets that of most data.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Atom<V: Leaf = Value> {
     Leaf(V),
     /// Two or more sorted factors, none of them a product.
-    Product(Arc<[Atom<V>]>),
+    Product(Arc<Vec<Atom<V>>>),
     /// The floor of a quotient, or zero if the divisor is not positive.
     Floor(Arc<(Expr<V>, Expr<V>)>),
     /// The least of two or more sorted expressions.
-    Min(Arc<[Expr<V>]>),
+    Min(Arc<Vec<Expr<V>>>),
     Select(Arc<(Cond<V>, Expr<V>, Expr<V>)>),
 }
 

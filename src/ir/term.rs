@@ -26,7 +26,7 @@ pub enum Node {
         operands: SmallVec<[Term; 3]>,
     },
     /// The low bits of an exact expression, or poison if a leaf is.
-    Affine(Expr<Term>),
+    Affine(Box<Expr<Term>>),
     /// An unknown function. If it may be poison, that too is an unknown function of the operands.
     /// If not, it is poison only when an operand is.
     Apply {

@@ -75,6 +75,9 @@ impl Facts {
         if goal.as_constant() == Some(true) {
             return true;
         }
+        if deadline.passed() {
+            return false;
+        }
         let question = self.relevant(!goal);
         let mut unknowns = Unknowns::default();
         let mut linear: Vec<_> = question.iter().map(|cond| unknowns.linear(cond)).collect();

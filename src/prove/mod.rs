@@ -15,6 +15,7 @@ mod strategy;
 mod tests;
 pub mod values;
 
+pub use normal::Input;
 pub use outcome::{Proof, Statistics, Stuck};
 pub use precondition::precondition;
 
@@ -24,8 +25,8 @@ use crate::{
 };
 use strategy::Strategy;
 
-/// How much work an attempt may do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How much work an attempt may do. Each level includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
     /// Only steps that cost less than a run of the interpreter.
     Quick,
@@ -34,15 +35,27 @@ pub enum Effort {
     Full,
 }
 
-/// Proves that the target refines the source.
-pub fn prove(
-    problem: &Problem,
-    effort: Effort,
-    explain: bool,
-    deadline: Deadline,
-) -> Result<Proof, Stuck> {
-    let mut strategy = Strategy::new(problem, &true.into(), deadline)?;
-    if strategy.run(effort) { Ok(strategy.proof(explain)) } else { Err(strategy.stuck()) }
+/// A search for a proof that the target refines the source, which can be resumed with more effort.
+pub struct Search(Result<Strategy, Stuck>);
+
+impl Search {
+    pub fn new(problem: &Problem, deadline: Deadline) -> Search {
+        Search(Strategy::new(problem, &true.into(), deadline))
+    }
+
+    pub fn prove(
+        &mut self,
+        effort: Effort,
+        explain: bool,
+        deadline: Deadline,
+    ) -> Result<Proof, Stuck> {
+        let strategy = self.0.as_mut().map_err(|stuck| stuck.clone())?;
+        if strategy.run(effort, deadline) {
+            Ok(strategy.proof(explain))
+        } else {
+            Err(strategy.stuck())
+        }
+    }
 }
 
 /// The normal form that the prover sees.

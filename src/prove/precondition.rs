@@ -28,8 +28,13 @@ enum Condition {
     Ordered(Input, Input),
 }
 
-/// A condition under which the pair is proved, such as `%n >= 1`.
-pub fn precondition(problem: &Problem, deadline: Deadline) -> Option<String> {
+/// A condition under which the pair is proved, such as `%n >= 1`. `wrong` gives the integers of a
+/// counterexample, so that no proof is tried for a condition that they meet.
+pub fn precondition(
+    problem: &Problem,
+    wrong: impl Fn(Input) -> Option<i128>,
+    deadline: Deadline,
+) -> Option<String> {
     let (mut length, mut steps) = (1, Vec::new());
     problem.target.function.body.walk(&mut |statement| {
         length += 1;
@@ -39,10 +44,16 @@ pub fn precondition(problem: &Problem, deadline: Deadline) -> Option<String> {
     });
     let mut tries = (MAX_WORK / length).max(1);
     let mut holds = |conditions: &[Condition], effort| {
-        let Some(fewer) = tries.checked_sub(1) else { return false };
-        tries = fewer;
         let assumed = Cond::all(conditions.iter().map(|condition| condition.cond()));
-        Strategy::new(problem, &assumed, deadline).is_ok_and(|mut strategy| strategy.run(effort))
+        if tries == 0 || assumed.evaluate(&mut &wrong) == Some(true) {
+            return false;
+        }
+        tries -= 1;
+        Strategy::new(problem, &assumed, deadline)
+            // A recursive call need not meet the condition.
+            .is_ok_and(|mut strategy| {
+                strategy.relies_on.is_empty() && strategy.run(effort, deadline)
+            })
     };
 
     let sizes = sizes(problem, deadline)?;

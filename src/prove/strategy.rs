@@ -24,13 +24,20 @@ use itertools::Itertools;
 /// The share of the time left that one method gets, so that none starves those after it.
 const METHOD_SHARE: f64 = 0.5;
 
+/// The longest program that is also kept as it was before the loop rules.
+const MAX_KEPT_STEPS: usize = 10_000;
+
 /// One try at a pair of programs.
 pub struct Strategy {
     pub prover: Prover,
     pub steps: [Vec<Step>; 2],
     pub inputs: Vec<(Term, Input)>,
+    /// The steps before the loop rules, if any fired.
+    plain: Option<[Vec<Step>; 2]>,
+    /// The effort that has been spent.
+    effort: Option<Effort>,
     facts: Facts,
-    relies_on: Vec<Name>,
+    pub relies_on: Vec<Name>,
     deadline: Deadline,
     /// Each method that failed, and where.
     gaps: Vec<(&'static str, Box<Gap>)>,
@@ -70,38 +77,61 @@ impl Strategy {
         // A load that nothing uses can still race, so it is pruned only afterward.
         rules::sequentialize(&mut prover, &facts, &mut steps)?;
         steps.iter_mut().for_each(|steps| prune(&prover.arena, steps));
-        Ok(Strategy { prover, steps, inputs, facts, relies_on, deadline, gaps: Vec::new() })
+        Ok(Strategy {
+            prover,
+            steps,
+            inputs,
+            plain: None,
+            effort: None,
+            facts,
+            relies_on,
+            deadline,
+            gaps: Vec::new(),
+        })
     }
 
-    /// Whether some method proves the pair.
-    pub fn run(&mut self, effort: Effort) -> bool {
+    /// Whether some method proves the pair. Those that an earlier call has tried are skipped.
+    pub fn run(&mut self, effort: Effort, deadline: Deadline) -> bool {
+        let tried = self.effort.replace(effort);
+        let is_due = |level| tried < Some(level) && level <= effort;
+        self.deadline = deadline;
+        is_due(Effort::Quick) && self.quick()
+            || is_due(Effort::Affine) && self.has_loops() && self.attempt(DATAFLOW, false)
+            || is_due(Effort::Full) && self.thorough()
+    }
+
+    fn quick(&mut self) -> bool {
         if self.attempt(LOCKSTEP, false) {
             return true;
         }
-        let plain = (effort == Effort::Full).then(|| self.steps.clone());
+        let is_short = self.steps.iter().all(|steps| walk(steps).nth(MAX_KEPT_STEPS).is_none());
+        let plain = is_short.then(|| self.steps.clone());
         let simplified = self.simplify();
-        if simplified && self.attempt(LOCKSTEP, false) {
-            return true;
-        }
-        let has_loops =
-            self.steps.iter().any(|steps| walk(steps).any(|step| step.as_loop().is_some()));
-        if effort != Effort::Quick && has_loops && self.attempt(DATAFLOW, false) {
-            return true;
-        }
-        let Some(plain) = plain else { return false };
-        if self.attempt(LOCKSTEP, true) {
-            return true;
-        }
+        self.plain = plain.filter(|_| simplified);
+        simplified && self.attempt(LOCKSTEP, false)
+    }
+
+    fn thorough(&mut self) -> bool {
         // A rule may have fired on one side only, and so have hidden a likeness.
-        if simplified && self.attempt_on(plain.clone(), |this| this.attempt(LOCKSTEP, true)) {
+        let plain = self.plain.take();
+        let on_plain = |this: &mut Self, method, thorough| {
+            plain
+                .clone()
+                .is_some_and(|steps| this.attempt_on(steps, |this| this.attempt(method, thorough)))
+        };
+        if self.attempt(LOCKSTEP, true) || on_plain(self, LOCKSTEP, true) {
             return true;
         }
-        has_loops
-            && (self.attempt_on(self.steps.clone(), |this| {
-                this.unroll() && this.attempt(LOCKSTEP, true)
-            }) || self.attempt(DATAFLOW, true)
-                || simplified && self.attempt_on(plain, |this| this.attempt(DATAFLOW, false))
+        let unrolled = |this: &mut Self| this.unroll() && this.attempt(LOCKSTEP, true);
+        self.has_loops()
+            && (self.attempt_on(self.steps.clone(), unrolled)
+                || self.attempt(DATAFLOW, true)
+                || on_plain(self, DATAFLOW, false)
                 || self.rewrite(rules::FUSE) && self.attempt(LOCKSTEP, true))
+    }
+
+    fn has_loops(&self) -> bool {
+        self.steps.iter().any(|steps| walk(steps).any(|step| step.as_loop().is_some()))
     }
 
     /// Applies the rules that simplify loops, and says whether any fired.
@@ -109,20 +139,20 @@ impl Strategy {
         self.rewrite(rules::SIMPLIFY)
     }
 
-    pub fn proof(self, explain: bool) -> Proof {
+    pub fn proof(&self, explain: bool) -> Proof {
         let mut rules = Vec::from_iter(self.prover.rules.iter().copied());
         rules.extend(self.prover.values.rules_used());
         let forms = explain.then(|| self.forms(Some(&self.prover.values)));
         Proof {
             rules,
             forms,
-            relies_on: self.relies_on,
+            relies_on: self.relies_on.clone(),
             statistics: self.prover.values.statistics(),
         }
     }
 
     /// The failure that tells most, with the hints of all.
-    pub fn stuck(self) -> Stuck {
+    pub fn stuck(&self) -> Stuck {
         let hints = self
             .gaps
             .iter()
@@ -133,6 +163,7 @@ impl Strategy {
         let telling = |gap: &Gap| {
             (
                 gap.stuck.reason.contains('\''),
+                gap.stuck.reason.ends_with("budget"),
                 !gap.stuck.reason.ends_with("no counterpart"),
                 gap.stuck.at.is_some(),
             )

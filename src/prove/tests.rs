@@ -5,7 +5,7 @@
 //! proved with that rule. Any other must not be proved, and must have a counterexample unless its
 //! name ends in "so unknown".
 
-use super::{Effort, prove};
+use super::{Effort, Search};
 use crate::{
     check::Linked,
     limits::Deadline,
@@ -33,25 +33,22 @@ fn check(file: &str) {
             assumptions: Assumptions::default(),
         };
         let deadline = Deadline::after(Duration::from_secs(60));
-        let fault =
-            match (claim.strip_prefix("by "), prove(&problem, Effort::Full, false, deadline)) {
-                (Some(rule), Ok(proof))
-                    if proof.rules.iter().any(|used| rule.starts_with(used)) =>
-                {
-                    None
-                }
-                (_, Ok(proof)) => Some(format!("proved by {:?}", proof.rules)),
-                (Some(_), Err(stuck)) => Some(stuck.reason),
-                (None, Err(_)) if claim.ends_with("so unknown") => None,
-                (None, Err(stuck)) => {
-                    let found = refute(
-                        &problem,
-                        refute::Effort::Thorough { hints: &stuck.hints },
-                        deadline,
-                    );
-                    found.is_none().then(|| "no counterexample".into())
-                }
-            };
+        let fault = match (
+            claim.strip_prefix("by "),
+            Search::new(&problem, deadline).prove(Effort::Full, false, deadline),
+        ) {
+            (Some(rule), Ok(proof)) if proof.rules.iter().any(|used| rule.starts_with(used)) => {
+                None
+            }
+            (_, Ok(proof)) => Some(format!("proved by {:?}", proof.rules)),
+            (Some(_), Err(stuck)) => Some(stuck.reason),
+            (None, Err(_)) if claim.ends_with("so unknown") => None,
+            (None, Err(stuck)) => {
+                let found =
+                    refute(&problem, refute::Effort::Thorough { hints: &stuck.hints }, deadline);
+                found.is_none().then(|| "no counterexample".into())
+            }
+        };
         faults.extend(fault.map(|fault| format!("{}: {fault}", symbol.name)));
         pairs += 1;
     }

@@ -21,11 +21,13 @@ use crate::{
     problem::{Hint, Problem},
 };
 
-/// How much work a search may do. Both are counts of steps, so one pair always gives one report.
+/// How much work a search may do. All are counts of steps, so one pair always gives one report.
 #[derive(Clone, Copy, Debug)]
 pub enum Effort<'a> {
     /// A few tiny inputs, cheap enough to try before every proof.
     Quick,
+    /// The inputs at which a proof failed, and small sizes: less work than most questions to Z3.
+    Modest { hints: &'a [Hint] },
     /// Every kind of input, starting with those at which a proof failed.
     Thorough { hints: &'a [Hint] },
 }

@@ -19,6 +19,7 @@ struct Budget {
 }
 
 const QUICK: Budget = Budget { run: 2_500, probe: 12_000, phase: 10_000 };
+const MODEST: Budget = Budget { run: 15_000, probe: 100_000, phase: 100_000 };
 const SMALL: Budget = Budget { run: 30_000, probe: 300_000, phase: 1_000_000 };
 const MEDIUM: Budget = Budget { run: 1_000_000, probe: 2_000_000, phase: 6_000_000 };
 /// For sizes that are large along several axes.
@@ -59,6 +60,7 @@ pub fn search<'a>(bench: &mut Bench<'a>, effort: Effort) -> Option<Witness<'a>> 
     };
     match effort {
         Effort::Quick => search.phase(QUICK, Search::tiny),
+        Effort::Modest { hints } => search.modest(hints),
         Effort::Thorough { hints } => search.thorough(hints),
     }
     if search.best.as_ref()?.flaws != Flaws::default() {
@@ -74,6 +76,14 @@ pub fn search<'a>(bench: &mut Bench<'a>, effort: Effort) -> Option<Witness<'a>> 
 }
 
 impl Search<'_, '_> {
+    fn modest(&mut self, hints: &[Hint]) {
+        self.guesser.study(&self.bench.stage.problem);
+        self.phase(MODEST, |search| search.hinted(hints));
+        self.phase(MODEST, Search::tiny);
+        self.phase(MODEST, Search::sparse);
+        self.phase(MODEST, Search::sizes);
+    }
+
     fn thorough(&mut self, hints: &[Hint]) {
         self.guesser.study(&self.bench.stage.problem);
         self.phase(SMALL, |search| search.hinted(hints));
@@ -180,6 +190,14 @@ impl Search<'_, '_> {
                     ladders.push(ladder);
                 }
             }
+        }
+        Continue(())
+    }
+
+    /// One knob at zero and the others at one, and the reverse.
+    fn sparse(&mut self) -> Phase {
+        for (odd, rest) in (0..self.guesser.knobs.len()).flat_map(|knob| [(knob, 0), (knob, 1)]) {
+            self.sized(Flavor::Positive, true, |at| if at == odd { 1 - rest } else { rest })?;
         }
         Continue(())
     }

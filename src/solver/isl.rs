@@ -5,7 +5,7 @@ use crate::{
     limits::Deadline,
 };
 use isl_rs::{
-    Aff, Context, DimType, LibISLError, LocalSpace, Map, Options, PwAff, Set, Space, Val,
+    Aff, Context, DimType, Error, LibISLError, LocalSpace, Map, Options, PwAff, Set, Space, Val,
 };
 use std::{cell::Cell, rc::Rc};
 
@@ -76,7 +76,7 @@ impl Isl {
             let set = CONTEXT.with(|context| {
                 let space =
                     Space::set_alloc(context, self.0.parameters as u32, (inputs + outputs) as u32)?;
-                Encoder { context, space, inputs }.cond(cond)
+                Encoder { context, space, inputs, deadline: self.0.deadline }.cond(cond)
             })?;
             Map::from_range(set)?.move_dims(DimType::In, 0, DimType::Out, 0, inputs as u32)
         })
@@ -157,11 +157,11 @@ impl Relation {
     }
 
     pub fn or(&self, other: &Relation) -> Answer<Relation> {
-        self.combine(other, |a, b| a.union(b)?.coalesce())
+        self.combine(other, Map::union).map(Relation::tidy)
     }
 
     pub fn minus(&self, other: &Relation) -> Answer<Relation> {
-        self.combine(other, |a, b| a.subtract(b)?.coalesce())
+        self.combine(other, Map::subtract).map(Relation::tidy)
     }
 
     /// The pairs that satisfy `cond` too.
@@ -171,15 +171,16 @@ impl Relation {
 
     /// This relation, then `next`.
     pub fn then(&self, next: &Relation) -> Answer<Relation> {
-        self.combine(next, |a, b| a.apply_range(b)?.coalesce())
+        self.combine(next, Map::apply_range).map(Relation::tidy)
     }
 
     pub fn reverse(&self) -> Answer<Relation> {
         self.change(Map::reverse)
     }
 
-    pub fn coalesce(&self) -> Answer<Relation> {
-        self.change(Map::coalesce)
+    /// The same pairs in fewer pieces. isl fails at this on some maps, which then stay as they are.
+    pub fn tidy(self) -> Relation {
+        self.change(Map::coalesce).unwrap_or(self)
     }
 
     /// The inputs, as a relation without outputs.
@@ -199,7 +200,7 @@ impl Relation {
 
     /// The parameters for which there is a pair, as a relation without inputs or outputs.
     pub fn parameters(&self) -> Answer<Relation> {
-        self.change(|map| Map::from_domain(map.params()?.from_params()?)?.coalesce())
+        self.change(|map| Map::from_domain(map.params()?.from_params()?)).map(Relation::tidy)
     }
 
     /// The pairs at parameters for which `other` has a pair.
@@ -224,12 +225,24 @@ impl Relation {
 
     /// For each input, only the lexicographically greatest output.
     pub fn last(&self) -> Answer<Relation> {
-        self.change(|map| map.lexmax()?.coalesce())
+        self.change(Map::lexmax).map(Relation::tidy)
     }
 
     /// The smallest superset that equalities describe.
     pub fn affine_hull(&self) -> Answer<Relation> {
         self.change(|map| Map::from_basic_map(map.affine_hull()?))
+    }
+
+    /// The smallest superset that inequalities describe.
+    pub fn convex_hull(&self) -> Answer<Relation> {
+        self.change(|map| Map::from_basic_map(map.remove_divs()?.polyhedral_hull()?))
+    }
+
+    /// The superset that keeps those inequalities of `earlier` that all pairs meet.
+    pub fn widened_from(&self, earlier: &Relation) -> Answer<Relation> {
+        self.combine(earlier, |map, earlier| {
+            Map::from_basic_map(map.unshifted_simple_hull_from_map_list(earlier.to_list()?)?)
+        })
     }
 
     /// The parameters of some pair, the ones that fit in 64 bits.
@@ -312,12 +325,28 @@ struct Encoder<'a> {
     context: &'a Context,
     space: Space,
     inputs: usize,
+    deadline: Deadline,
 }
 
 impl Encoder<'_> {
     fn cond(&self, cond: &Cond<Dim>) -> Raw<Set> {
+        // With hundreds of coordinates, even a few operations take long.
+        if self.deadline.passed() {
+            return Err(LibISLError::new(Error::Quota, "out of time"));
+        }
         match cond {
             Cond::NonNegative(expr) => {
+                // `floor(x / d) + e >= 0` is `x + d * e >= 0`, which needs no new variable.
+                let quotient = expr.terms().iter().find_map(|(atom, weight)| match atom {
+                    Atom::Floor(quotient) if weight.abs() == 1 => Some((atom, quotient, *weight)),
+                    _ => None,
+                });
+                if let Some((atom, quotient, sign)) = quotient {
+                    let (dividend, divisor) = (quotient.0.clone(), quotient.1.offset());
+                    let rest = expr.clone() - Expr::from(atom.clone()) * sign;
+                    let slack = if sign > 0 { 0 } else { divisor - 1 };
+                    return self.cond(&(dividend * sign + rest * divisor + slack).at_least(0));
+                }
                 // A minimum is at least zero when each option is, which needs no case split.
                 let minimum = expr.terms().iter().find_map(|(atom, weight)| match atom {
                     Atom::Min(options) if *weight > 0 => Some((atom, options, *weight)),

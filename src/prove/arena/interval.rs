@@ -13,6 +13,9 @@ pub struct Interval {
 /// Ends are kept within this, so that sums of them cannot overflow.
 const UNBOUNDED: i128 = 1 << 120;
 
+/// How many times larger than a total trip count one of its monomials may be.
+const MAX_SLACK: i128 = 128;
+
 impl Interval {
     pub const SIZES: Interval = Interval { low: 1 - SIZE_LIMIT, high: SIZE_LIMIT - 1 };
     pub const NATURAL: Interval = Interval { low: 0, high: UNBOUNDED };
@@ -79,12 +82,22 @@ impl Arena {
         }
     }
 
-    /// Assumes that a product of trip counts of the source is a size.
-    pub fn assume_trip_count(&mut self, total: &Index) {
-        let mut factors = total.terms().iter().flat_map(|(atom, _)| atom.factors());
-        let natural = factors.all(|factor| self.atom_range(factor).low >= 0);
-        // Each monomial of `(n - 2) * (m - 2)` is close to the whole, unless a weight is large.
-        if natural && total.terms().iter().all(|(_, weight)| weight.abs() <= 64) {
+    /// Assumes that the product of these trip counts of the source is a size, and notes the
+    /// monomials that are then small too.
+    pub fn assume_trip_count(&mut self, factors: &[Index]) {
+        let is_shifted_size = |factor: &Index| matches!(factor.terms(), [(atom, 1..)] if self.atom_range(atom).low >= 0);
+        // Where `n - 2` is positive, `n` is at most three times as much.
+        let slack = factors
+            .iter()
+            .fold(1, |slack: i128, factor| slack.saturating_mul(1 - factor.offset().min(0)));
+        // Where it is zero, the total says nothing about a product of the others.
+        let may_hide_product = |factor: &Index| {
+            factor.offset() < 0 && factors.iter().filter(|other| *other != factor).count() > 1
+        };
+        if slack <= MAX_SLACK && factors.iter().all(|f| is_shifted_size(f) && !may_hide_product(f))
+        {
+            let total =
+                factors.iter().fold(Expr::constant(1), |total, factor| total * factor.clone());
             let products = total.terms().iter().filter(|(atom, _)| atom.factors().len() > 1);
             self.small_products.extend(products.map(|(atom, _)| atom.clone()));
         }
@@ -119,7 +132,7 @@ impl Arena {
             Atom::Product(factors) => {
                 let range =
                     factors.iter().fold(Interval::point(1), |p, f| p.times(self.atom_range(f)));
-                let small = Interval { low: 0, high: SIZE_LIMIT << 7 };
+                let small = Interval { low: 0, high: SIZE_LIMIT * MAX_SLACK };
                 range.meet(small).filter(|_| self.small_products.contains(atom)).unwrap_or(range)
             }
             Atom::Floor(quotient) => match (self.range(&quotient.0), quotient.1.as_constant()) {

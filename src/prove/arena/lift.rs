@@ -62,7 +62,7 @@ impl Arena {
     /// Like [`leaf_value`](Self::leaf_value), but right only in the term's own bits.
     pub fn ring_value(&mut self, term: Term) -> Index {
         match (self.lift(term), self.node(term)) {
-            (_, Node::Affine(expr)) => expr.clone(),
+            (_, Node::Affine(expr)) => Expr::clone(expr),
             (lifted, _) if lifted.defined.as_constant() == Some(true) => lifted.value,
             _ => Expr::leaf(term),
         }
@@ -118,7 +118,7 @@ impl Arena {
                 let defined = Cond::all(leaves.into_iter().map(|leaf| self.defined(leaf)));
                 Some(Lifted {
                     exact: Interval::of(ty).contains(self.range(&value)),
-                    value,
+                    value: *value,
                     defined,
                 })
             }
@@ -152,9 +152,11 @@ impl Arena {
             self.lift_ordered(op, flags, operands, ty)?
         };
         lifted.defined = self.settle(&lifted.defined);
-        let mut size = lifted.defined.conjuncts().len();
+        let (mut size, mut guard_size) = (lifted.defined.conjuncts().len(), 0);
         lifted.value.visit(&mut |_| size += 1);
-        (size <= MAX_ATOMS && weight(&lifted.value) <= MAX_WEIGHT).then_some(lifted)
+        lifted.defined.visit(&mut |_| guard_size += 1);
+        let is_small = size <= MAX_ATOMS && guard_size <= MAX_ATOMS * MAX_ATOMS;
+        (is_small && weight(&lifted.value) <= MAX_WEIGHT).then_some(lifted)
     }
 
     /// The ops whose low bits depend only on the operands' low bits.
@@ -278,7 +280,7 @@ impl Arena {
                         Cond::all([cond.clone(), as_guard(values[1].clone())]),
                         Cond::all([!cond, as_guard(b)]),
                     ])),
-                    false => Expr::select(cond, values[1].clone(), b),
+                    false => self.unbranch(Expr::select(cond, values[1].clone(), b)),
                 }
             }
             _ if b.as_constant() == Some(1) => match op {

@@ -2,6 +2,7 @@
 
 mod interval;
 mod lift;
+mod unbranch;
 
 pub use interval::Interval;
 
@@ -188,7 +189,7 @@ impl Arena {
         match (expr.as_constant(), expr.as_leaf()) {
             (Some(value), _) => self.int(value, ty),
             (_, Some(leaf)) if self.type_of(leaf) == ty => leaf,
-            _ => self.add(Node::Affine(expr), ty),
+            _ => self.add(Node::Affine(expr.into()), ty),
         }
     }
 

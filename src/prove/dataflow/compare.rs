@@ -1,10 +1,8 @@
 //! Proves that a value of the target refines one of the source, at related iterations.
-//!
-//! A claim that comes back while it is being proved may be assumed. That is an induction on time:
-//! every way back to it passes through a read, which leads to an earlier write.
 
 use super::{
     Failure, Traced,
+    claims::Claim,
     flow::{Flow, same_iteration},
     model::{Definition, Id, Model, Statement},
     space::Space,
@@ -34,13 +32,6 @@ pub struct Comparison<'a> {
     pub claims: Vec<Claim>,
     /// For each affine check of the source, the parameters at which it fails.
     pub excuses: super::defined::Excuses,
-}
-
-pub struct Claim {
-    pub ids: [Id; 2],
-    terms: [Term; 2],
-    pub relation: Relation,
-    is_open: bool,
 }
 
 /// A statement of each program, and the pairs of their iterations that are being compared.
@@ -86,6 +77,12 @@ impl<'a> Comparison<'a> {
         if identical || *arena.node(terms[0]) == Node::Poison || context.proved.contains(&terms) {
             return Ok(());
         }
+        // A read past the end of a copy gives poison, at sizes where the source is undefined.
+        if *arena.node(terms[1]) == Node::Poison {
+            return self
+                .unexcused(&context.relation)?
+                .map_or(Ok(()), |open| Err(self.mismatch(context, open)));
+        }
         if self.space.isl().calls() > MAX_CALLS || self.prover.deadline.passed() {
             return Err(Failure::GaveUp);
         }
@@ -124,6 +121,10 @@ impl<'a> Comparison<'a> {
 
     pub fn definition(&self, side: usize, term: Term) -> Option<&'a (Id, Definition)> {
         self.flows[side].model.definitions.get(&term)
+    }
+
+    pub fn is_read(&self, side: usize, term: Term) -> bool {
+        matches!(self.definition(side, term), Some((_, Definition::Read(_))))
     }
 
     /// The relation, cut to the iterations that the two statements have.
@@ -226,59 +227,6 @@ impl<'a> Comparison<'a> {
             }
         }
         cases.into_iter().try_for_each(|(ids, terms, relation)| self.claim(ids, terms, relation))
-    }
-
-    /// Proves a claim unless it is already made.
-    pub fn claim(&mut self, ids: [Id; 2], terms: [Term; 2], mut relation: Relation) -> Traced {
-        let (mut known, mut open) = (None::<Relation>, None);
-        for claim in
-            self.claims.iter().filter(|claim| (claim.ids, claim.terms) == (ids, terms)).rev()
-        {
-            if relation.is_subset(&claim.relation)? {
-                return Ok(());
-            }
-            open = open.or(claim.is_open.then_some(&claim.relation));
-            known = Some(match known {
-                Some(known) => known.or(&claim.relation)?,
-                None => claim.relation.clone(),
-            });
-        }
-        if let Some(open) = open {
-            if relation.is_subset(&known.expect("an open claim is known"))? {
-                return Ok(());
-            }
-            // The claim is on a cycle, so it needs to be stated for every round of it. A hull can
-            // grow only a few times.
-            if !self.is_copy_in_wider_cycle(ids, terms) {
-                let hull = relation.or(open)?.affine_hull()?;
-                relation = self.within(ids, &hull)?;
-            }
-        }
-        tracing::trace!(?ids, ?terms, ?relation, "claim");
-        let position = self.claims.len();
-        self.claims.push(Claim { ids, terms, relation: relation.clone(), is_open: true });
-        let mut context = Context::new(ids, relation);
-        let reordered = self.prover.thorough && self.by_reordering(&context, terms)?;
-        let mut outcome = if reordered { Ok(()) } else { self.terms(&mut context, terms) };
-        if matches!(outcome, Err(Failure::Mismatch(..)))
-            && self.prover.thorough
-            && !self.differ_here(terms)
-        {
-            outcome = self.second_try(&mut context, terms, outcome);
-        }
-        self.claims[position].is_open = false;
-        outcome
-    }
-
-    /// Whether a claim that has come back only moves a value, and its cycle has one that computes.
-    /// Widening that one is enough, and a hull here would mix a full tile with the last.
-    fn is_copy_in_wider_cycle(&self, ids: [Id; 2], terms: [Term; 2]) -> bool {
-        let is_read =
-            |side, term| matches!(self.definition(side, term), Some((_, Definition::Read(_))));
-        let copies = |terms: [Term; 2]| is_read(0, terms[0]) || is_read(1, terms[1]);
-        let open = self.claims.iter().rev().filter(|claim| claim.is_open);
-        let mut cycle = open.take_while(|claim| (claim.ids, claim.terms) != (ids, terms));
-        copies(terms) && cycle.any(|claim| !copies(claim.terms))
     }
 
     fn calls(&mut self, context: &Context, calls: [&'a (Id, Definition); 2]) -> Traced {

@@ -42,8 +42,7 @@ impl<'a> Flow<'a> {
         if !self.domains.contains_key(&id) {
             let statement = &self.model.statements[id];
             let domain = self.space.relation(arena, &statement.domain, &statement.dims, &[])?;
-            self.domains
-                .insert(id, domain.with_parameters_of(self.space.context(false))?.coalesce()?);
+            self.domains.insert(id, domain.with_parameters_of(self.space.context(false))?.tidy());
         }
         Ok(self.domains[&id].clone())
     }

@@ -6,7 +6,6 @@
 use super::{
     Failure, Traced,
     compare::{Comparison, Context},
-    model::Definition,
 };
 use crate::{
     ir::{Expr, Node, Term},
@@ -37,10 +36,7 @@ impl Comparison<'_> {
         terms: [Term; 2],
         outcome: Traced,
     ) -> Traced {
-        let is_read = |side: usize| {
-            matches!(self.definition(side, terms[side]), Some((_, Definition::Read(_))))
-        };
-        if is_read(0) && is_read(1) {
+        if self.is_read(0, terms[0]) && self.is_read(1, terms[1]) {
             return outcome;
         }
         let Some(relation) = self.unexcused(&context.relation)? else { return Ok(()) };

@@ -6,11 +6,11 @@
 
 use super::{seal::seal, space::is_static};
 use crate::{
-    ir::{Cond, Scalar, Term},
+    ir::{Atom, Cond, Scalar, Term},
     limits::with_stack,
     prove::{
         arena::{Arena, Guard, HANDLE, Index, Root, Variance},
-        normal::{Action, Step, Substitution, walk},
+        normal::{Action, Loop, Step, Substitution, walk},
         prover::Attempt,
     },
 };
@@ -50,6 +50,15 @@ impl Flattener<'_> {
             }
             Action::For(ref counted) if !affine || counted.step.as_constant().is_none() => {
                 self.sealed(&step)?
+            }
+            Action::For(ref counted) if has_plain_stride(counted) => {
+                // isl is much faster without the remainders that a stride needs.
+                let (lower, stride) = (counted.lower.clone(), counted.step.clone());
+                let unit =
+                    Loop::new(self.arena, [0.into(), counted.trips(), 1.into()], |arena, trip| {
+                        counted.body_at(arena, lower + trip * stride)
+                    });
+                self.step(at(unit.into()))?
             }
             Action::While { .. } => self.sealed(&step)?,
             Action::If { .. } | Action::For(_) => {
@@ -139,4 +148,9 @@ impl Flattener<'_> {
             .map(|subscript| self.arena.affine(subscript.clone(), Scalar::Index))
             .collect()
     }
+}
+
+fn has_plain_stride(counted: &Loop) -> bool {
+    counted.step != 1.into()
+        && counted.lower.terms().iter().all(|(atom, _)| matches!(atom, Atom::Leaf(_)))
 }

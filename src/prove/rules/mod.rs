@@ -18,13 +18,13 @@ pub use parallel::sequentialize;
 pub use unroll::unroll;
 
 use super::{
-    arena::Guard,
+    arena::{Guard, Index, Interval},
     facts::Facts,
     lockstep::{self, Start},
     normal::{Action, Step, prune},
     prover::Prover,
 };
-use crate::{limits::with_stack, problem::Side};
+use crate::{ir::Scalar, limits::with_stack, problem::Side};
 use std::rc::Rc;
 
 /// A rule, by its name in explanations.
@@ -82,6 +82,11 @@ impl Site<'_> {
         self.prover.implies(self.facts, goal)
     }
 
+    /// Whether a counter can hold these bounds of a new loop.
+    fn fits(&self, bounds: [&Index; 2]) -> bool {
+        bounds.into_iter().all(|bound| self.proves(&Interval::of(Scalar::Index).holds(bound)))
+    }
+
     /// Whether `new` may stand for `old` where `guard` holds too. The source may only become more
     /// defined and the target only less, so that a proof of the new pair proves the old.
     fn can_replace(&mut self, guard: &Guard, old: &[Step], new: &[Step]) -> bool {
@@ -101,6 +106,9 @@ impl Rewriter<'_> {
     /// Goes from the inside out, and from the last step to the first: a remainder loop is then
     /// already simple when the loop that it belongs to is tried.
     fn block(&mut self, facts: Facts, steps: &mut Vec<Step>) {
+        if steps.iter().all(|step| step.blocks().next().is_none()) {
+            return;
+        }
         let mut pending = self.descend(Rc::new(facts), std::mem::take(steps));
         while let Some((step, facts)) = pending.pop() {
             let next = steps

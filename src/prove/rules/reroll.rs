@@ -62,15 +62,17 @@ fn try_copy(site: &mut Site, unrolled: &Loop, copy: &Loop, factor: i128) -> Opti
     }
     let counter: Index = Expr::leaf(unrolled.var);
     let at = |position| counter.clone() + copy.step.clone() * position;
-    let copies: Vec<_> = (0..factor)
-        .flat_map(|position| copy.body_at(&mut site.prover.arena, at(position)))
-        .collect();
+    let mut copies = Vec::with_capacity(factor as usize * copy.body.len());
+    (0..factor)
+        .for_each(|position| copies.extend(copy.body_at(&mut site.prover.arena, at(position))));
     if !site.can_replace(&unrolled.domain(), &unrolled.body, &copies) {
         return None;
     }
     let mut upper = unrolled.lower.clone() + unrolled.trips() * unrolled.step.clone();
     if site.proves(&upper.clone().equals(unrolled.upper.clone())) {
         upper = unrolled.upper.clone();
+    } else if !site.fits([&unrolled.lower, &upper]) {
+        return None;
     }
     let rolled =
         copy.over(&mut site.prover.arena, [unrolled.lower.clone(), upper, copy.step.clone()]);

@@ -2,34 +2,44 @@
 //!
 //! That is what a loop means, so there is no gate. It turns small vectors and tensors into scalars.
 
-use crate::prove::{
-    arena::Arena,
-    normal::{Step, walk},
+use crate::{
+    limits::with_stack,
+    prove::{
+        arena::Arena,
+        normal::{Step, walk},
+    },
 };
 
-/// The most steps that unrolling may make of one loop.
-const MAX_STEPS: usize = 1 << 13;
+/// The most steps that unrolling may make of one loop, and of one program.
+const MAX_STEPS: i128 = 1 << 13;
+const MAX_TOTAL: i128 = 1 << 17;
 
 /// Unrolls the loops that are small enough, and says whether there were any.
 pub fn unroll(arena: &mut Arena, steps: &mut Vec<Step>) -> bool {
+    unroll_within(arena, steps, &mut { MAX_TOTAL })
+}
+
+fn unroll_within(arena: &mut Arena, steps: &mut Vec<Step>, budget: &mut i128) -> bool {
     let mut changed = false;
     for mut step in std::mem::take(steps) {
         let small = step.as_loop().and_then(|counted| {
             let trips = counted.count().as_constant()?;
             let size = trips.checked_mul(size(&counted.body))?;
-            (size <= MAX_STEPS as i128).then_some((counted, trips))
+            (size <= MAX_STEPS.min(*budget)).then_some((counted, trips))
         });
         if let Some((counted, trips)) = small {
+            *budget -= trips * (1 + walk(&counted.body).count() as i128);
             for trip in 0..trips {
                 let mut copy =
                     counted.body_at(arena, counted.lower.clone() + counted.step.clone() * trip);
-                unroll(arena, &mut copy);
+                with_stack(|| unroll_within(arena, &mut copy, budget));
                 steps.extend(copy);
             }
             changed = true;
         } else {
-            step.blocks_mut()
-                .for_each(|block| changed |= crate::limits::with_stack(|| unroll(arena, block)));
+            for block in step.blocks_mut() {
+                changed |= with_stack(|| unroll_within(arena, block, budget));
+            }
             steps.push(step);
         }
     }
@@ -42,7 +52,7 @@ fn size(steps: &[Step]) -> i128 {
         Some(counted) => {
             counted.count().as_constant().unwrap_or(1).saturating_mul(size(&counted.body))
         }
-        None => walk(std::slice::from_ref(step)).count() as i128,
+        None => step.walk().count() as i128,
     };
     steps.iter().map(size_of).fold(1, i128::saturating_add)
 }

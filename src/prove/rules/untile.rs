@@ -68,12 +68,12 @@ fn join(site: &mut Site, tiles: &Loop, points: &Loop) -> Option<Loop> {
         Some(limit) => limit.minimum(end),
         None => end,
     };
+    let lower = start(tiles.lower.clone());
+    site.fits([&lower, &upper]).then_some(())?;
     let arena = &mut site.prover.arena;
-    let joined = Loop::new(
-        arena,
-        [start(tiles.lower.clone()), upper, points.step.clone()],
-        |arena, counter| Substitution::of(points.var, counter + shift).steps(arena, &points.body),
-    );
+    let joined = Loop::new(arena, [lower, upper, points.step.clone()], |arena, counter| {
+        Substitution::of(points.var, counter + shift).steps(arena, &points.body)
+    });
     (!terms_of(arena, &joined.body).contains(&tiles.var)).then_some(joined)
 }
 

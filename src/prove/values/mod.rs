@@ -174,7 +174,7 @@ pub fn with_operands(node: &Node, mut replace: impl FnMut(Term) -> Term) -> Node
         Node::Op { operands, .. } | Node::Apply { operands, .. } => {
             operands.iter_mut().for_each(|operand| *operand = replace(*operand));
         }
-        Node::Affine(expr) => *expr = expr.map(&mut |leaf| Expr::leaf(replace(leaf))),
+        Node::Affine(expr) => **expr = expr.map(&mut |leaf| Expr::leaf(replace(leaf))),
         Node::Const(_) | Node::Poison | Node::Var { .. } => {}
     }
     node

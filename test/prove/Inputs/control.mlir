@@ -249,3 +249,47 @@ func.func @"layout: a call sees another stride, so unknown"() -> index {
   %r = func.call @stride(%any) : (memref<4xi32, strided<[?]>>) -> index
   return %r : index
 }
+
+func.func @"checked shift"(%d: i32, %A: memref<i32>) {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c31 = arith.constant 31 : i32
+  %c100 = arith.constant 100 : i32
+  %ok = arith.cmpi ule, %d, %c31 : i32
+  %b = arith.shrui %c100, %d : i32
+  %e = scf.while (%i = %c0) : (i32) -> i32 {
+    cf.assert %ok, "shift"
+    %c = arith.cmpi slt, %i, %b : i32
+    scf.condition(%c) %i : i32
+  } do {
+  ^bb0(%j: i32):
+    memref.store %j, %A[] : memref<i32>
+    %x = arith.addi %j, %c1 : i32
+    scf.yield %x : i32
+  }
+  return
+}
+
+func.func @"checked shift: a branch on poison comes before the assertion in a while, so unknown"(%d: i32, %A: memref<i32>) {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c31 = arith.constant 31 : i32
+  %c100 = arith.constant 100 : i32
+  %ok = arith.cmpi ule, %d, %c31 : i32
+  %b = arith.shrui %c100, %d : i32
+  %q = arith.cmpi slt, %c0, %b : i32
+  scf.if %q {
+    %u = memref.load %A[] : memref<i32>
+  }
+  %e = scf.while (%i = %c0) : (i32) -> i32 {
+    cf.assert %ok, "shift"
+    %c = arith.cmpi slt, %i, %b : i32
+    scf.condition(%c) %i : i32
+  } do {
+  ^bb0(%j: i32):
+    memref.store %j, %A[] : memref<i32>
+    %x = arith.addi %j, %c1 : i32
+    scf.yield %x : i32
+  }
+  return
+}

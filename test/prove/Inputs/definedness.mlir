@@ -310,3 +310,38 @@ func.func @"switch: a jump without cases is given poison"(%x: i32) {
 ^end:
   return
 }
+
+func.func @"empty middle"(%x: memref<?xi8>, %y: memref<?xi8>, %z: memref<?xi8>, %out: memref<i8>) -> i1 {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0 : i8
+  %n = memref.dim %x, %c0 : memref<?xi8>
+  %m = memref.dim %y, %c0 : memref<?xi8>
+  %k = memref.dim %z, %c0 : memref<?xi8>
+  affine.for %i = 0 to %n {
+    affine.for %j = 1 to %m {
+      affine.for %l = 0 to %k {
+        affine.store %zero, %out[] : memref<i8>
+      }
+    }
+  }
+  %product = arith.muli %n, %k : index
+  %fits = arith.cmpi sge, %product, %c0 : index
+  return %fits : i1
+}
+
+func.func @"empty middle: the total trip count does not bound the outer loops"(%x: memref<?xi8>, %y: memref<?xi8>, %z: memref<?xi8>, %out: memref<i8>) -> i1 {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0 : i8
+  %n = memref.dim %x, %c0 : memref<?xi8>
+  %m = memref.dim %y, %c0 : memref<?xi8>
+  %k = memref.dim %z, %c0 : memref<?xi8>
+  affine.for %i = 0 to %n {
+    affine.for %j = 1 to %m {
+      affine.for %l = 0 to %k {
+        affine.store %zero, %out[] : memref<i8>
+      }
+    }
+  }
+  %true = arith.constant true
+  return %true : i1
+}

@@ -231,3 +231,42 @@ func.func @"sum: the second copy has its operands swapped"(%a: memref<?xi32>, %s
   }
   return %s : i32
 }
+
+func.func @"last trip"(%lo: i64, %hi: i64, %k: i64, %A: memref<i64>) {
+  %c1 = arith.constant 1 : i64
+  %c2 = arith.constant 2 : i64
+  %c4 = arith.constant 4 : i64
+  scf.for %i = %lo to %hi step %c4 : i64 {
+    %x = arith.xori %i, %k : i64
+    %y = arith.xori %x, %k : i64
+    %v = arith.shrsi %y, %c1 : i64
+    %a = memref.load %A[] : memref<i64>
+    %s = arith.addi %a, %v : i64
+    memref.store %s, %A[] : memref<i64>
+    %j = arith.addi %i, %c2 : i64
+    %x2 = arith.xori %j, %k : i64
+    %y2 = arith.xori %x2, %k : i64
+    %w = arith.shrsi %y2, %c1 : i64
+    %b = memref.load %A[] : memref<i64>
+    %t = arith.addi %b, %w : i64
+    memref.store %t, %A[] : memref<i64>
+  }
+  return
+}
+
+func.func @"last trip: a re-rolled counter would pass 2^63, so unknown"(%lo: i64, %hi: i64, %k: i64, %A: memref<i64>) {
+  %c1 = arith.constant 1 : i64
+  %c2 = arith.constant 2 : i64
+  %c4 = arith.constant 4 : i64
+  scf.for %i = %lo to %hi step %c4 : i64 {
+    %v = arith.shrsi %i, %c1 : i64
+    %a = memref.load %A[] : memref<i64>
+    %s = arith.addi %a, %v : i64
+    memref.store %s, %A[] : memref<i64>
+    %w = arith.addi %v, %c1 : i64
+    %b = memref.load %A[] : memref<i64>
+    %t = arith.addi %b, %w : i64
+    memref.store %t, %A[] : memref<i64>
+  }
+  return
+}

@@ -27,8 +27,16 @@ impl<'a> Builder<'a> {
         let [(lower, has_lower), (bound, has_bound), (step, has_step)] = values;
         let upper = bound + i128::from(predicate == IntPredicate::Sle);
         let unsigned = predicate == IntPredicate::Ult;
+        let has_bounds = Cond::all([has_lower, has_bound]);
+        // The first test comes after `before`, which may never get there.
+        let mut may_stop = false;
+        open.before.walk(&mut |statement| {
+            may_stop |=
+                matches!(statement.kind, Kind::Opaque(_) | Kind::Call { .. } | Kind::While(_))
+        });
         let counts = Cond::all([
             has_step,
+            if may_stop { has_bounds.clone() } else { true.into() },
             step.clone().at_least(1),
             (upper.clone() + step.clone() - 1).below(Interval::of(ty).high + 1),
             if unsigned {
@@ -45,7 +53,7 @@ impl<'a> Builder<'a> {
             }
             self.require(counts, "a counter that overflows");
         }
-        self.require(Cond::all([has_lower, has_bound]), "a branch on poison");
+        self.require(has_bounds, "a branch on poison");
         Some(Counter { position, ty, bounds: [lower, upper, step] })
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Binding, Builder, Built, carried::Slot};
 use crate::{
-    ir::{Expr, For, Scalar, Term, Value, While},
+    ir::{For, Scalar, Term, Value, While},
     problem::Side,
     prove::{
         arena::{Index, Interval, Variance},
@@ -130,13 +130,9 @@ impl<'a> Builder<'a> {
         }
         if trips.as_constant().is_none() {
             self.scope.nest.push(trips);
-            let mut total = Expr::constant(1);
-            for trips in self.scope.nest.iter().rev().take(MAX_NEST) {
-                if self.arena.range(trips).low < -64 || trips.terms().len() > 1 {
-                    return;
-                }
-                total = total * trips.clone();
-                self.arena.assume_trip_count(&total);
+            let nest = &self.scope.nest;
+            for outermost in nest.len().saturating_sub(MAX_NEST)..nest.len() {
+                self.arena.assume_trip_count(&nest[outermost..]);
             }
         }
     }

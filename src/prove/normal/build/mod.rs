@@ -18,7 +18,7 @@ use crate::{
         self, Block, Cond, Expr, Function, Kind, Name, Origin, Scalar, Statement, Term, Type, Value,
     },
     limits::{Deadline, with_stack},
-    problem::{Problem, Program, Side},
+    problem::{Assumptions, Problem, Program, Side},
     prove::{
         Stuck,
         arena::{Arena, Guard, HANDLE, Index, Interval, Role, Root, Variance},
@@ -59,8 +59,9 @@ pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Re
     if forms.relies_on.is_empty() {
         return Ok(forms);
     }
-    // A recursive call rests on this very proof, and may be given poison.
-    build_in(Arena::with_poison_input(), problem, assumed, deadline)
+    // A recursive call rests on this very proof, and may be given poison or a negative number.
+    let assumptions = Assumptions { nonnegative: false, ..problem.assumptions };
+    build_in(Arena::with_poison_input(), &Problem { assumptions, ..*problem }, assumed, deadline)
 }
 
 fn build_in(
