@@ -36,7 +36,7 @@ impl Contents {
     }
 
     pub fn write(&mut self, subscripts: Vec<Index>, value: Term, origin: &Origin) {
-        let (sums, offsets) = split(subscripts);
+        let (sums, offsets) = separate(subscripts);
         if self.runs.last().is_none_or(|run| run.sums != sums) {
             self.runs.push(Run { sums, cells: IndexMap::default() });
         }
@@ -54,7 +54,7 @@ impl Contents {
         subscripts: &[Index],
         ty: Scalar,
     ) -> Term {
-        let (sums, offsets) = split(subscripts.to_vec());
+        let (sums, offsets) = separate(subscripts.to_vec());
         let (mut possible, mut certain) = (Vec::new(), None);
         'search: for run in self.runs.iter().rev() {
             if run.sums == sums {
@@ -154,7 +154,7 @@ impl Run {
     }
 }
 
-fn split(subscripts: Vec<Index>) -> (Vec<Index>, Offsets) {
+fn separate(subscripts: Vec<Index>) -> (Vec<Index>, Offsets) {
     let offsets: Offsets = subscripts.iter().map(Index::offset).collect();
     (
         subscripts

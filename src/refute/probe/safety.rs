@@ -102,7 +102,13 @@ impl<'a> Checker<'a, '_> {
         match self.plan.kind(node) {
             Kind::Scalar { op, operands, .. } if op.divides() => {
                 let divisor = ranges.value(operands[1])?;
-                ensure(divisor.low > 0 || divisor.high < -1, divisor.doubt)
+                ensure(divisor.low > 0 || divisor.high < 0, divisor.doubt)?;
+                if divisor.high != -1 {
+                    return Ok(());
+                }
+                let width = self.plan.scalar_type(operands[0]).ok_or(DATA)?.width();
+                let dividend = ranges.value(operands[0])?;
+                ensure(dividend.low > -1 << (width - 1), dividend.doubt | divisor.doubt)
             }
             Kind::Alloc { sizes, contents, .. } => {
                 self.shape(sizes)?;
