@@ -8,6 +8,7 @@ use crate::{
     ir::{Bits, FloatFormat, Kind, SIZE_LIMIT, Scalar, Type},
     problem::{Hint, Problem, Program},
 };
+use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use rand::{
     Rng, SeedableRng,
@@ -45,6 +46,8 @@ pub struct Guesser {
     pub knobs: Vec<Knob>,
     /// The sizes worth trying besides the smallest, in ascending order.
     pub sizes: Vec<i64>,
+    /// The longest steps and the like, in ascending order. Tile sizes are among them.
+    pub strides: Vec<i64>,
     slots: Vec<Slot>,
     constants: BTreeMap<Scalar, Vec<Bits>>,
     nonnegative: bool,
@@ -62,6 +65,7 @@ impl Guesser {
             // If the source never asks for a size, it only needs enough room.
             knobs: knobs(slots, asks_for_sizes(problem.source)),
             sizes: Vec::new(),
+            strides: Vec::new(),
             slots: slots.to_vec(),
             constants: BTreeMap::new(),
             nonnegative: problem.assumptions.nonnegative,
@@ -77,6 +81,7 @@ impl Guesser {
         /// A long unrolled body has an offset for each copy. Its ends stand for them all.
         const ENDS: usize = 6;
         let Landmarks { strides, offsets, constants } = Landmarks::of(problem);
+        self.strides = strides.range(2..1 << 12).copied().tail(ENDS).collect();
         for numbers in [strides, offsets] {
             let numbers = Vec::from_iter(numbers.into_iter().filter(|n| (2..1 << 40).contains(n)));
             let ends = numbers.iter().take(2 * ENDS).chain(numbers.iter().rev().take(ENDS));

@@ -20,6 +20,7 @@ struct Budget {
 
 const QUICK: Budget = Budget { run: 2_500, probe: 12_000, phase: 10_000 };
 const MODEST: Budget = Budget { run: 15_000, probe: 100_000, phase: 100_000 };
+const TILES: Budget = Budget { run: 150_000, probe: 0, phase: 400_000 };
 const SMALL: Budget = Budget { run: 30_000, probe: 300_000, phase: 1_000_000 };
 const MEDIUM: Budget = Budget { run: 1_000_000, probe: 2_000_000, phase: 6_000_000 };
 /// For sizes that are large along several axes.
@@ -82,6 +83,7 @@ impl Search<'_, '_> {
         self.phase(MODEST, Search::tiny);
         self.phase(MODEST, Search::sparse);
         self.phase(MODEST, Search::sizes);
+        self.phase(TILES, Search::second_tile);
     }
 
     fn thorough(&mut self, hints: &[Hint]) {
@@ -189,6 +191,17 @@ impl Search<'_, '_> {
                 if self.sized(Flavor::ALL[rung % 2], true, |at| ladder(at, size))? {
                     ladders.push(ladder);
                 }
+            }
+        }
+        Continue(())
+    }
+
+    /// One loop reaches into its second tile while the others run twice. That is the least on which
+    /// a tiling can reverse a dependence, and the ladders take long to get there.
+    fn second_tile(&mut self) -> Phase {
+        for stride in self.guesser.strides.clone() {
+            for knob in 0..self.guesser.knobs.len() {
+                self.sized(Flavor::Signed, true, |at| if at == knob { stride + 3 } else { 2 })?;
             }
         }
         Continue(())
