@@ -3,7 +3,7 @@
 //!
 //! Each function named `"f: ..."` is a target for the source `f`. One named `"f: by RULE"` must be
 //! proved with that rule. Any other must not be proved, and must have a counterexample unless its
-//! name ends in "so unknown".
+//! name ends in "so unknown". If it ends in "so no RULE", that rule must not fire.
 
 use super::{Effort, Search};
 use crate::{
@@ -42,6 +42,11 @@ fn check(file: &str) {
             }
             (_, Ok(proof)) => Some(format!("proved by {:?}", proof.rules)),
             (Some(_), Err(stuck)) => Some(stuck.reason),
+            (None, Err(stuck))
+                if stuck.tried.iter().any(|rule| claim.ends_with(&format!("so no {rule}"))) =>
+            {
+                Some("the rule fired".into())
+            }
             (None, Err(_)) if claim.ends_with("so unknown") => None,
             (None, Err(stuck)) => {
                 let found =
@@ -61,4 +66,14 @@ macro_rules! files {
     };
 }
 
-files!(unrolling, tiling, restructuring, parallel, control, definedness, memory, reductions);
+files!(
+    unrolling,
+    tiling,
+    restructuring,
+    parallel,
+    control,
+    definedness,
+    memory,
+    reductions,
+    refusals
+);

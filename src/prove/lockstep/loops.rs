@@ -72,14 +72,14 @@ impl Lockstep<'_> {
     }
 
     /// Whether a loop without a partner can be passed over: it is empty, or it changes nothing and,
-    /// if it is the target's, is defined.
+    /// if it is the target's, is defined. One that changes nothing and never ends is undefined.
     pub(super) fn is_idle(&mut self, state: &mut State, side: usize, step: &Step) -> bool {
         let Some(counted) = step.as_loop() else { return false };
         let header = self.header(side, counted);
         if self.prover.implies(&state.facts, &header.is_empty()) {
             return true;
         }
-        if step.may_hang() || step.walk().any(|step| step.writes().is_some()) {
+        if step.walk().any(|step| step.writes().is_some()) {
             return false;
         }
         let goal = Goal { pairs: &[], origin: &step.origin };

@@ -293,3 +293,113 @@ func.func @"checked shift: a branch on poison comes before the assertion in a wh
   }
   return
 }
+
+func.func @wait(%p: i1, %q: i1) {
+  scf.while : () -> () {
+    scf.condition(%p)
+  } do {
+    scf.yield
+  }
+  return
+}
+
+func.func @"wait: it waits for another flag"(%p: i1, %q: i1) {
+  scf.while : () -> () {
+    scf.condition(%q)
+  } do {
+    scf.yield
+  }
+  return
+}
+
+func.func @fill(%n: index, %p: i1, %x: i32, %y: i32, %a: memref<?xi32>) {
+  affine.store %x, %a[0] : memref<?xi32>
+  affine.for %i = 1 to %n {
+    affine.store %x, %a[%i - 1] : memref<?xi32>
+  }
+  func.call @look(%a) : (memref<?xi32>) -> ()
+  return
+}
+
+func.func @"fill: the loop is shifted"(%n: index, %p: i1, %x: i32, %y: i32, %a: memref<?xi32>) {
+  affine.store %x, %a[0] : memref<?xi32>
+  affine.for %i = 2 to affine_map<()[n] -> (n + 1)>()[%n] {
+    affine.store %x, %a[%i - 1] : memref<?xi32>
+  }
+  func.call @look(%a) : (memref<?xi32>) -> ()
+  return
+}
+
+func.func @"fill: another value is stored before the loop"(%n: index, %p: i1, %x: i32, %y: i32, %a: memref<?xi32>) {
+  affine.store %y, %a[0] : memref<?xi32>
+  affine.for %i = 1 to %n {
+    affine.store %x, %a[%i - 1] : memref<?xi32>
+  }
+  func.call @look(%a) : (memref<?xi32>) -> ()
+  return
+}
+
+func.func @seen(%n: index, %p: i1, %x: i32, %y: i32, %a: memref<?xi32>) {
+  affine.for %i = 0 to %n {
+    affine.store %x, %a[%i] : memref<?xi32>
+  }
+  affine.store %x, %a[0] : memref<?xi32>
+  func.call @look(%a) : (memref<?xi32>) -> ()
+  return
+}
+
+func.func @"seen: the call sees another value"(%n: index, %p: i1, %x: i32, %y: i32, %a: memref<?xi32>) {
+  affine.for %i = 0 to %n {
+    affine.store %x, %a[%i] : memref<?xi32>
+  }
+  affine.store %y, %a[0] : memref<?xi32>
+  func.call @look(%a) : (memref<?xi32>) -> ()
+  return
+}
+
+func.func @difference(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> i32 {
+    %x = affine.load %a[%i] : memref<?xi32>
+    %u = arith.subi %t, %x : i32
+    affine.yield %u : i32
+  }
+  return %s : i32
+}
+
+func.func @"difference: the carried value starts at zero"(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %s = affine.for %i = 0 to %n iter_args(%t = %zero) -> i32 {
+    %x = affine.load %a[%i] : memref<?xi32>
+    %u = arith.subi %t, %x : i32
+    affine.yield %u : i32
+  }
+  return %s : i32
+}
+
+func.func @scratch(%n: index, %p: i1, %x: i32, %y: i32, %a: memref<?xi32>) {
+  %t = memref.alloca() : memref<2xi32>
+  affine.store %x, %t[1] : memref<2xi32>
+  affine.for %i = 0 to %n {
+    affine.store %x, %t[0] : memref<2xi32>
+  }
+  scf.if %p {
+    affine.store %y, %t[0] : memref<2xi32>
+  }
+  %r = affine.load %t[1] : memref<2xi32>
+  affine.store %r, %a[0] : memref<?xi32>
+  return
+}
+
+func.func @"scratch: a cell that neither loop nor branch writes differs"(%n: index, %p: i1, %x: i32, %y: i32, %a: memref<?xi32>) {
+  %t = memref.alloca() : memref<2xi32>
+  affine.store %y, %t[1] : memref<2xi32>
+  affine.for %i = 0 to %n {
+    affine.store %x, %t[0] : memref<2xi32>
+  }
+  scf.if %p {
+    affine.store %y, %t[0] : memref<2xi32>
+  }
+  %r = affine.load %t[1] : memref<2xi32>
+  affine.store %r, %a[0] : memref<?xi32>
+  return
+}

@@ -2,6 +2,10 @@
 
 func.func private @log(i32)
 
+func.func private @keep(memref<?xi32>)
+
+func.func private @fetch() -> memref<?xi32>
+
 memref.global "private" constant @table : memref<i32> = dense<7>
 
 func.func @divide(%n: index, %x: i32, %y: i32, %a: memref<?xi32>) {
@@ -344,4 +348,111 @@ func.func @"empty middle: the total trip count does not bound the outer loops"(%
   }
   %true = arith.constant true
   return %true : i1
+}
+
+func.func @nothing(%n: index, %x: i32, %a: memref<?xi32>) {
+  return
+}
+
+func.func @"nothing: a cast may fail"(%n: index, %x: i32, %a: memref<?xi32>) {
+  %unused = memref.cast %a : memref<?xi32> to memref<4xi32>
+  return
+}
+
+func.func @"nothing: a counter may need all 64 bits, so unknown"(%n: index, %x: i32, %a: memref<?xi32>) {
+  %zero = arith.constant 0 : i64
+  %one = arith.constant 1 : i64
+  %end = arith.index_cast %n : index to i64
+  scf.for unsigned %i = %zero to %end step %one : i64 {
+  }
+  return
+}
+
+func.func @"nothing: a while counts to poison"(%n: index, %x: i32, %a: memref<?xi32>) {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  %end = arith.shrui %one, %x : i32
+  %r = scf.while (%k = %zero) : (i32) -> i32 {
+    %go = arith.cmpi slt, %k, %end : i32
+    scf.condition(%go) %k : i32
+  } do {
+  ^bb0(%i: i32):
+    %next = arith.addi %i, %one : i32
+    scf.yield %next : i32
+  }
+  return
+}
+
+func.func @shifted(%n: index, %x: i32, %a: memref<?xi32>) {
+  %c1 = arith.constant 1 : index
+  %s = arith.index_cast %x : i32 to index
+  %at = arith.shli %c1, %s : index
+  affine.for %i = 0 to %n {
+    %y = memref.load %a[%at] : memref<?xi32>
+    affine.store %y, %a[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"shifted: a loop that may be empty excuses no branch on poison"(%n: index, %x: i32, %a: memref<?xi32>) {
+  %c1 = arith.constant 1 : index
+  %s = arith.index_cast %x : i32 to index
+  %at = arith.shli %c1, %s : index
+  affine.for %i = 0 to %n {
+    %y = memref.load %a[%at] : memref<?xi32>
+    affine.store %y, %a[%i] : memref<?xi32>
+  }
+  scf.for %i = %at to %at step %c1 {
+  }
+  return
+}
+
+func.func @give() -> memref<4xi32> {
+  %a = memref.alloc() : memref<4xi32>
+  return %a : memref<4xi32>
+}
+
+func.func @"give: the buffer is freed first"() -> memref<4xi32> {
+  %a = memref.alloc() : memref<4xi32>
+  memref.dealloc %a : memref<4xi32>
+  return %a : memref<4xi32>
+}
+
+func.func @lend() {
+  %size = arith.constant 1 : index
+  %a = memref.alloc(%size) : memref<?xi32>
+  func.call @keep(%a) : (memref<?xi32>) -> ()
+  memref.dealloc %a : memref<?xi32>
+  return
+}
+
+func.func @"lend: the buffer is freed first, so unknown"() {
+  %size = arith.constant 1 : index
+  %a = memref.alloc(%size) : memref<?xi32>
+  memref.dealloc %a : memref<?xi32>
+  func.call @keep(%a) : (memref<?xi32>) -> ()
+  return
+}
+
+func.func @kept(%x: i32) {
+  %size = arith.constant 1 : index
+  %a = memref.alloca(%size) : memref<?xi32>
+  func.call @keep(%a) : (memref<?xi32>) -> ()
+  %h = func.call @fetch() : () -> memref<?xi32>
+  affine.store %x, %h[0] : memref<?xi32>
+  return
+}
+
+func.func @local() {
+  %size = arith.constant 1 : index
+  %a = memref.alloca(%size) : memref<?xi32>
+  func.call @keep(%a) : (memref<?xi32>) -> ()
+  return
+}
+
+func.func @"kept: the buffer has gone out of scope, so unknown"(%x: i32) {
+  func.call @local() : () -> ()
+  %h = func.call @fetch() : () -> memref<?xi32>
+  affine.store %x, %h[0] : memref<?xi32>
+  return
 }

@@ -212,3 +212,60 @@ func.func @"floats: the order becomes free, so unknown"(%n: index, %f: memref<?x
   }
   return %s : f32
 }
+
+func.func @rounds(%n: index, %x: i32, %a: memref<?xi32>) {
+  %one = arith.constant 1 : i32
+  %r = scf.while (%k = %x) : (i32) -> i32 {
+    %go = arith.cmpi ugt, %k, %one : i32
+    scf.condition(%go) %k : i32
+  } do {
+  ^bb0(%v: i32):
+    affine.for %i = 0 to %n {
+      %y = affine.load %a[%i] : memref<?xi32>
+      affine.store %y, %a[%i + 1] : memref<?xi32>
+    }
+    %h = arith.shrui %v, %one : i32
+    scf.yield %h : i32
+  }
+  return
+}
+
+func.func @"rounds: iterations race inside a while"(%n: index, %x: i32, %a: memref<?xi32>) {
+  %one = arith.constant 1 : i32
+  %r = scf.while (%k = %x) : (i32) -> i32 {
+    %go = arith.cmpi ugt, %k, %one : i32
+    scf.condition(%go) %k : i32
+  } do {
+  ^bb0(%v: i32):
+    affine.parallel (%i) = (0) to (symbol(%n)) {
+      %y = affine.load %a[%i] : memref<?xi32>
+      affine.store %y, %a[%i + 1] : memref<?xi32>
+    }
+    %h = arith.shrui %v, %one : i32
+    scf.yield %h : i32
+  }
+  return
+}
+
+func.func @difference(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> i32 {
+    %x = affine.load %a[%i] : memref<?xi32>
+    %u = arith.subi %t, %x : i32
+    affine.yield %u : i32
+  }
+  return %s : i32
+}
+
+func.func @"difference: the op does not commute, so unknown"(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = scf.parallel (%i) = (%c0) to (%n) step (%c1) init (%start) -> i32 {
+    %x = memref.load %a[%i] : memref<?xi32>
+    scf.reduce(%x : i32) {
+    ^bb0(%l: i32, %r: i32):
+      %u = arith.subi %l, %r : i32
+      scf.reduce.return %u : i32
+    }
+  }
+  return %s : i32
+}

@@ -191,3 +191,113 @@ func.func @"licensed: a zero loses its sign, so unknown"(%n: index, %f: memref<?
   }
   return %s : f32
 }
+
+func.func @"sum: it starts anew on the way"(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> i32 {
+    %k = affine.if affine_set<(i) : (i - 9 == 0)>(%i) -> i32 {
+      affine.yield %zero : i32
+    } else {
+      affine.yield %t : i32
+    }
+    %x = affine.load %a[%i] : memref<?xi32>
+    %u = arith.addi %k, %x : i32
+    affine.yield %u : i32
+  }
+  return %s : i32
+}
+
+func.func @total(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %s = affine.for %i = 0 to %n iter_args(%t = %zero) -> i32 {
+    %x = affine.load %a[%i] : memref<?xi32>
+    %u = arith.addi %t, %x : i32
+    affine.yield %u : i32
+  }
+  %result = arith.addi %s, %start : i32
+  return %result : i32
+}
+
+func.func @"total: a loop adds the whole sum nine times"(%n: index, %a: memref<?xi32>, %start: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %s = affine.for %i = 0 to %n iter_args(%t = %zero) -> i32 {
+    %x = affine.load %a[symbol(%n) - 1 - %i] : memref<?xi32>
+    %u = arith.addi %t, %x : i32
+    affine.yield %u : i32
+  }
+  %d = affine.for %i = 0 to 9 iter_args(%t = %zero) -> i32 {
+    %u = arith.addi %t, %s : i32
+    affine.yield %u : i32
+  }
+  %result = arith.addi %d, %start : i32
+  return %result : i32
+}
+
+func.func @times(%n: index, %x: i32, %start: i32) -> i32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> i32 {
+    %u = arith.addi %t, %x : i32
+    affine.yield %u : i32
+  }
+  %result = arith.addi %s, %start : i32
+  return %result : i32
+}
+
+func.func @"times: one summand stands for nine"(%n: index, %x: i32, %start: i32) -> i32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> i32 {
+    %r = affine.for %j = 0 to 9 iter_args(%v = %t) -> i32 {
+      %u = arith.addi %v, %x : i32
+      affine.yield %u : i32
+    }
+    affine.yield %r : i32
+  }
+  %result = arith.addi %s, %start : i32
+  return %result : i32
+}
+
+func.func @numbers(%n: index, %a: memref<?xf32>, %start: f32) -> f32 {
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> f32 {
+    %x = affine.load %a[%i] : memref<?xf32>
+    %u = arith.addf %t, %x fastmath<reassoc,nnan> : f32
+    affine.yield %u : f32
+  }
+  return %s : f32
+}
+
+func.func @"numbers: an empty sum promises nothing"(%n: index, %a: memref<?xf32>, %start: f32) -> f32 {
+  %zero = arith.constant -0.0 : f32
+  %s = affine.for %i = 0 to %n iter_args(%t = %start) -> f32 {
+    %x = affine.load %a[symbol(%n) - 1 - %i] : memref<?xf32>
+    %u = arith.addf %t, %x fastmath<reassoc,nnan> : f32
+    affine.yield %u : f32
+  }
+  %r = arith.addf %s, %zero fastmath<reassoc,nnan> : f32
+  return %r : f32
+}
+
+func.func @moved(%n: index, %a: memref<?xf32>, %b: memref<?xi32>) {
+  affine.for %i = 0 to %n {
+    %x = affine.load %a[%i] : memref<?xf32>
+    affine.store %x, %a[%i] : memref<?xf32>
+  }
+  affine.for %i = 0 to %n {
+    %x = affine.load %a[%i] : memref<?xf32>
+    %y = arith.bitcast %x : f32 to i32
+    affine.store %y, %b[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"moved: adding -0.0 may change the bits of a NaN, so unknown"(%n: index, %a: memref<?xf32>, %b: memref<?xi32>) {
+  %zero = arith.constant -0.0 : f32
+  affine.for %i = 0 to %n {
+    %x = affine.load %a[%i] : memref<?xf32>
+    %y = arith.addf %x, %zero : f32
+    affine.store %y, %a[%i] : memref<?xf32>
+  }
+  affine.for %i = 0 to %n {
+    %x = affine.load %a[%i] : memref<?xf32>
+    %y = arith.bitcast %x : f32 to i32
+    affine.store %y, %b[%i] : memref<?xi32>
+  }
+  return
+}

@@ -382,3 +382,22 @@ func.func @"unequal: fusion loses an iteration"(%n: index, %a: memref<?xi32>, %b
   }
   return
 }
+
+func.func @truths(%n: index, %s: index, %a: memref<?xi1>) {
+  %true = arith.constant true
+  affine.for %i = 0 to %n {
+    affine.store %true, %a[%i] : memref<?xi1>
+  }
+  return
+}
+
+func.func @"truths: a comparison that holds may be poison"(%n: index, %s: index, %a: memref<?xi1>) {
+  %c1 = arith.constant 1 : index
+  %p = arith.shli %c1, %s : index
+  affine.for %i = 0 to %n {
+    %least = arith.minsi %p, %i : index
+    %true = arith.cmpi sle, %least, %i : index
+    affine.store %true, %a[%i] : memref<?xi1>
+  }
+  return
+}

@@ -256,3 +256,74 @@ func.func @"bounded: by untile, since a second tile would be out of bounds"(%n: 
   }
   return
 }
+
+func.func @fill(%n: index, %p: i1, %x: i32, %a: memref<?xi32>) {
+  affine.for %i = 0 to %n {
+    affine.store %x, %a[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"fill: the special case may divide by zero"(%n: index, %p: i1, %x: i32, %a: memref<?xi32>) {
+  scf.if %p {
+    affine.for %i = 0 to %n {
+      %unused = arith.divui %x, %x : i32
+      affine.store %x, %a[%i] : memref<?xi32>
+    }
+  } else {
+    affine.for %i = 0 to %n {
+      affine.store %x, %a[%i] : memref<?xi32>
+    }
+  }
+  return
+}
+
+func.func @guarded(%n: index, %p: i1, %x: i32, %a: memref<?xi32>) {
+  scf.if %p {
+    affine.for %i = 0 to %n {
+      affine.store %x, %a[%i] : memref<?xi32>
+    }
+  } else {
+    affine.for %i = 0 to %n {
+      %unused = arith.divui %x, %x : i32
+      affine.store %x, %a[%i] : memref<?xi32>
+    }
+  }
+  return
+}
+
+func.func @"guarded: the general case may divide by zero"(%n: index, %p: i1, %x: i32, %a: memref<?xi32>) {
+  affine.for %i = 0 to %n {
+    %unused = arith.divui %x, %x : i32
+    affine.store %x, %a[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @spoiled(%n: index, %p: i1, %x: i32, %a: memref<?xi32>, %cell: memref<i32>) {
+  %poison = ub.poison : i32
+  %zero = arith.constant 0 : i32
+  affine.store %poison, %cell[] : memref<i32>
+  affine.for %i = 0 to %n {
+    affine.store %zero, %a[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"spoiled: the special case reads poison"(%n: index, %p: i1, %x: i32, %a: memref<?xi32>, %cell: memref<i32>) {
+  %poison = ub.poison : i32
+  %zero = arith.constant 0 : i32
+  affine.store %poison, %cell[] : memref<i32>
+  scf.if %p {
+    affine.for %i = 0 to %n {
+      %y = affine.load %cell[] : memref<i32>
+      %z = arith.andi %y, %zero : i32
+      affine.store %z, %a[%i] : memref<?xi32>
+    }
+  } else {
+    affine.for %i = 0 to %n {
+      affine.store %zero, %a[%i] : memref<?xi32>
+    }
+  }
+  return
+}

@@ -270,3 +270,47 @@ func.func @"last trip: a re-rolled counter would pass 2^63, so unknown"(%lo: i64
   }
   return
 }
+
+func.func @fill(%n: index, %x: i32, %a: memref<?xi32>) {
+  affine.for %i = 0 to 1000 {
+    affine.store %x, %a[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"fill: the second part has another step"(%n: index, %x: i32, %a: memref<?xi32>) {
+  affine.for %i = 0 to 500 {
+    affine.store %x, %a[%i] : memref<?xi32>
+  }
+  affine.for %i = 500 to 1000 step 2 {
+    affine.store %x, %a[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"fill: there is a gap between the parts"(%n: index, %x: i32, %a: memref<?xi32>) {
+  affine.for %i = 0 to 400 {
+    affine.store %x, %a[%i] : memref<?xi32>
+  }
+  affine.for %i = 500 to 1000 {
+    affine.store %x, %a[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @thirds(%n: index, %x: i32, %a: memref<?xi32>) {
+  affine.for %i = 0 to 900 step 3 {
+    affine.store %x, %a[%i] : memref<?xi32>
+  }
+  return
+}
+
+func.func @"thirds: the second part starts between two steps"(%n: index, %x: i32, %a: memref<?xi32>) {
+  affine.for %i = 0 to 500 step 3 {
+    affine.store %x, %a[%i] : memref<?xi32>
+  }
+  affine.for %i = 500 to 900 step 3 {
+    affine.store %x, %a[%i] : memref<?xi32>
+  }
+  return
+}
