@@ -59,6 +59,8 @@ fn link_mlir(libraries: &Path) -> Result<()> {
     println!("cargo::rustc-link-arg=-Wl,-rpath,{}", libraries.display());
     // A missing symbol should fail the link, and not the loading of the plugin.
     println!("cargo::rustc-link-arg=-Wl,-z,defs");
+    // LLVM closes its plugins on exit, while the solvers' threads may still run code of this one.
+    println!("cargo::rustc-link-arg=-Wl,-z,nodelete");
     Ok(())
 }
 

@@ -27,11 +27,6 @@ impl Deadline {
         Deadline(Instant::now() + time.min(Duration::from_secs(u32::MAX.into())))
     }
 
-    /// For work that has a budget of its own.
-    pub fn never() -> Deadline {
-        Deadline::after(Duration::MAX)
-    }
-
     pub fn remaining(self) -> Duration {
         self.0.saturating_duration_since(Instant::now())
     }
@@ -43,6 +38,13 @@ impl Deadline {
     /// An earlier deadline, which leaves time for the steps after this one.
     pub fn share(self, fraction: f64) -> Deadline {
         Deadline::after(self.remaining().mul_f64(fraction))
+    }
+}
+
+impl Default for Deadline {
+    /// One that never comes.
+    fn default() -> Deadline {
+        Deadline::after(Duration::MAX)
     }
 }
 

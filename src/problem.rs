@@ -1,6 +1,7 @@
 //! The question that the prover and the refuter are both asked, and what passes between them.
 
-use crate::ir::{Bits, Function, Module};
+use crate::ir::{Bits, Function, Kind, Module, Statement};
+use std::collections::BTreeSet;
 
 /// Does `target` refine `source`? The two have the same signature.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +16,32 @@ pub struct Problem<'a> {
 pub struct Program<'a> {
     pub function: &'a Function,
     pub module: &'a Module,
+}
+
+impl<'a> Program<'a> {
+    /// Visits each statement of the function and of all that it can call.
+    pub fn walk(self, visit: &mut impl FnMut(&'a Function, &'a Statement)) {
+        let (mut pending, mut seen) = (vec![self.function], BTreeSet::new());
+        while let Some(function) = pending.pop() {
+            function.body.walk(&mut |statement| {
+                visit(function, statement);
+                if let Kind::Call { callee, .. } = &statement.kind
+                    && seen.insert(callee)
+                {
+                    pending.extend(self.module.functions.get(callee).map(|defined| &**defined));
+                }
+            });
+        }
+    }
+
+    /// Whether a chain of calls leads back to the function.
+    pub fn is_recursive(self) -> bool {
+        let mut found = false;
+        self.walk(&mut |_, statement| {
+        found |= matches!(&statement.kind, Kind::Call { callee, .. } if *callee == self.function.name);
+    });
+        found
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

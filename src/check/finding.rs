@@ -20,6 +20,9 @@ pub struct Finding {
     pub excerpts: Option<[(Name, Owned); 2]>,
     /// Symbols that must be equivalent too, for a proof to hold.
     pub(super) relies_on: Vec<Name>,
+    /// Symbols that must not have changed at all. What they are called with cannot be seen, so
+    /// their own proofs may not cover it.
+    pub(super) indirect: Vec<Name>,
 }
 
 #[derive(Debug)]
@@ -59,6 +62,7 @@ impl Finding {
             seconds: Seconds::default(),
             excerpts: None,
             relies_on: Vec::new(),
+            indirect: Vec::new(),
         }
     }
 

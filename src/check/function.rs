@@ -43,6 +43,7 @@ impl Pair<'_> {
             deadline: Deadline::after(self.options.timeout),
             seconds: Seconds::default(),
             relies_on: Vec::new(),
+            indirect: Vec::new(),
         };
         let outcome = match contain(|| with_stack(|| check.run())) {
             Ok(outcome) => outcome,
@@ -50,7 +51,8 @@ impl Pair<'_> {
             Err(fault) => Outcome::Fault(fault),
         };
         tracing::info!(proved = outcome.is_equivalent(), seconds = ?check.seconds);
-        Finding { seconds: check.seconds, relies_on: check.relies_on, ..self.finding(outcome) }
+        let Check { seconds, relies_on, indirect, .. } = check;
+        Finding { seconds, relies_on, indirect, ..self.finding(outcome) }
     }
 
     pub fn finding(self, outcome: Outcome) -> Finding {
@@ -68,6 +70,7 @@ struct Check<'a> {
     deadline: Deadline,
     seconds: Seconds,
     relies_on: Vec<Name>,
+    indirect: Vec<Name>,
 }
 
 impl Check<'_> {
@@ -92,11 +95,10 @@ impl Check<'_> {
         };
         let problem = Problem { source: source.program(), target: target.program(), assumptions };
         let runnable = shared && source.hidden.is_empty() && target.hidden.is_empty();
+        self.indirect = [source.indirect.as_slice(), &target.indirect].concat();
         let outcome = self.solve(&problem, runnable);
         if let Outcome::Proved(proof) = &outcome {
-            let unseen = [&source.hidden, &source.indirect, &target.hidden, &target.indirect];
-            self.relies_on =
-                unseen.into_iter().chain([&proof.relies_on]).flatten().cloned().collect();
+            self.relies_on = [source.hidden.as_slice(), &target.hidden, &proof.relies_on].concat();
         }
         outcome
     }
@@ -139,7 +141,8 @@ impl Check<'_> {
             }
         };
         let precondition = timed(&mut self.seconds.precondition, || {
-            (self.wanted == Wanted::Everything)
+            // The condition is stated at once, so it cannot rest on the verdicts of other symbols.
+            (self.wanted == Wanted::Everything && self.indirect.is_empty())
                 .then(|| prove::precondition(problem, wrong, until))?
         });
         let function = problem.source.function;

@@ -21,7 +21,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-const USES_SUSPECT: &str = "it uses a symbol that is not proved equivalent";
+const USES_SUSPECT: &str = "it uses a symbol that is not proved equivalent for that use";
 
 /// Told how many functions are done, and how many there are.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -144,8 +144,10 @@ impl<'a> Comparison<'a> {
                 mentions(source.references(), suspect)
                     || source.kind == Function && mentions(source.references(), proved)
             } else {
+                let changed = |name| suspect.contains(name) || proved.contains(name);
                 finding.outcome.is_equivalent()
-                    && finding.relies_on.iter().any(|name| suspect.contains(name))
+                    && (finding.relies_on.iter().any(|name| suspect.contains(name))
+                        || finding.indirect.iter().any(changed))
             };
             if shaken && unchanged && source.kind == Function {
                 pending.push(source);

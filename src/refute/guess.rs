@@ -1,7 +1,7 @@
 //! Makes inputs: from a list of sizes, from a hint, or at random.
 
 use super::{
-    input::{Callee, Filling, Given, Input, Point, Slot, Writes, number, walk},
+    input::{Callee, Filling, Given, Input, Point, Slot, Writes, number},
     landmarks::Landmarks,
 };
 use crate::{
@@ -283,7 +283,7 @@ impl Guesser {
 
 fn asks_for_sizes(program: Program) -> bool {
     let mut asks = false;
-    walk(program, &mut |_, statement| asks |= matches!(statement.kind, Kind::Dim { .. }));
+    program.walk(&mut |_, statement| asks |= matches!(statement.kind, Kind::Dim { .. }));
     asks
 }
 

@@ -1,8 +1,8 @@
 //! Everything that a run depends on.
 
 use crate::{
-    ir::{Bits, Function, Kind, Module, Name, Scalar, Statement, Type},
-    problem::{Problem, Program},
+    ir::{Bits, Kind, Module, Name, Scalar, Type},
+    problem::Problem,
 };
 use smallvec::SmallVec;
 use std::{
@@ -77,7 +77,7 @@ pub fn slots(problem: &Problem) -> Vec<Slot> {
     let mut used = BTreeSet::new();
     for program in [problem.source, problem.target] {
         if !program.module.globals.is_empty() {
-            walk(program, &mut |_, statement| {
+            program.walk(&mut |_, statement| {
                 if let Kind::Global(name) = &statement.kind {
                     used.insert(name);
                 }
@@ -95,21 +95,6 @@ pub fn slots(problem: &Problem) -> Vec<Slot> {
             .then_some(slot)
     });
     arguments.chain(globals).collect()
-}
-
-/// Visits each statement of a function and of all that it can call.
-pub fn walk<'a>(program: Program<'a>, visit: &mut impl FnMut(&'a Function, &'a Statement)) {
-    let (mut pending, mut seen) = (vec![program.function], BTreeSet::new());
-    while let Some(function) = pending.pop() {
-        function.body.walk(&mut |statement| {
-            visit(function, statement);
-            if let Kind::Call { callee, .. } = &statement.kind
-                && seen.insert(callee)
-            {
-                pending.extend(program.module.functions.get(callee).map(|defined| &**defined));
-            }
-        });
-    }
 }
 
 pub fn contains(shape: &[i64], point: &[i64]) -> bool {

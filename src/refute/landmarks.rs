@@ -1,6 +1,5 @@
 //! The numbers that the two programs mention. A wrong pass tends to be wrong next to one.
 
-use super::input::walk;
 use crate::{
     ir::{Atom, Bits, Cond, Expr, Kind, Scalar},
     problem::Problem,
@@ -21,7 +20,7 @@ impl Landmarks {
         let mut all = Landmarks::default();
         let Landmarks { strides, offsets, constants } = &mut all;
         for program in [problem.source, problem.target] {
-            walk(program, &mut |function, statement| match &statement.kind {
+            program.walk(&mut |function, statement| match &statement.kind {
                 Kind::Const(bits) => {
                     let ty = function.type_of(statement.results[0]).scalar().expect("a scalar");
                     constants.entry(ty).or_default().insert(bits.clone());

@@ -1,7 +1,7 @@
 //! Tries one input on both programs.
 
 use super::{
-    input::{Input, walk},
+    input::Input,
     probe::{Meter, Prober, Safety, Spot},
     run::{Fault, Options, Remedy, Run, Stage, Stop, Trace},
     witness::{Failure, Flaws, Shortcut, Witness},
@@ -46,8 +46,8 @@ pub enum Trial<'a> {
 impl<'a> Bench<'a> {
     pub fn new(problem: Problem<'a>, deadline: Deadline) -> Bench<'a> {
         let (mut size, mut target_is_parallel) = (0, false);
-        walk(problem.source, &mut |_, _| size += 1);
-        walk(problem.target, &mut |_, statement| {
+        problem.source.walk(&mut |_, _| size += 1);
+        problem.target.walk(&mut |_, statement| {
             size += 1;
             target_is_parallel |= matches!(&statement.kind, Kind::For(counted) if counted.parallel);
         });

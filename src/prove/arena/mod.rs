@@ -6,8 +6,12 @@ mod unbranch;
 
 pub use interval::Interval;
 
-use crate::ir::{
-    self, Atom, Bits, Cond, Expr, Flags, IntPredicate, Name, Node, Op, Outcome, Scalar, Term, Terms,
+use crate::{
+    ir::{
+        self, Atom, Bits, Cond, Expr, Flags, IntPredicate, Name, Node, Op, Outcome, Scalar, Term,
+        Terms,
+    },
+    limits::Deadline,
 };
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -83,11 +87,13 @@ pub struct Arena {
     tables: IndexSet<(Vec<i128>, Arc<[Bits]>, Scalar)>,
     table_of: FxHashMap<Term, usize>,
     input_may_be_poison: bool,
+    /// For the questions that building a term puts to isl.
+    deadline: Deadline,
 }
 
 impl Arena {
-    pub fn with_poison_input() -> Arena {
-        Arena { input_may_be_poison: true, ..Arena::default() }
+    pub fn new(input_may_be_poison: bool, deadline: Deadline) -> Arena {
+        Arena { input_may_be_poison, deadline, ..Arena::default() }
     }
 
     pub fn terms(&self) -> &Terms {

@@ -6,13 +6,15 @@
 use super::{Arena, Index};
 use crate::{
     ir::{Atom, Expr, Term},
-    limits::Deadline,
     prove::facts::{Facts, has_large_number},
     solver::isl::is_affine,
 };
 
 /// The value of every leaf in the cases that are tried.
 const SAMPLES: [i128; 2] = [1 << 20, -(1 << 20)];
+
+/// The share of the time left that one guess gets.
+const TIME_SHARE: f64 = 0.02;
 
 impl Arena {
     /// An equal expression, without selects if one is found.
@@ -23,7 +25,11 @@ impl Arena {
         let is_quotient =
             |case: &Index| case.terms().iter().any(|(atom, _)| matches!(atom, Atom::Floor(_)));
         let always_holds = |case: &Index| {
-            Facts::default().imply(&choice.clone().equals(case.clone()), self, Deadline::never())
+            Facts::default().imply(
+                &choice.clone().equals(case.clone()),
+                self,
+                self.deadline.share(TIME_SHARE),
+            )
         };
         let cases = SAMPLES.into_iter().filter_map(|sample| case_at(&choice, sample));
         cases.filter(is_quotient).find(always_holds).unwrap_or(choice)

@@ -74,12 +74,14 @@ impl Comparison<'_> {
                 self.cancel([source, target])?;
             }
         }
-        let proved = sources
-            .iter()
-            .chain(&targets)
-            .try_fold(true, |all, left| Ok::<_, Failure>(all && left.relation.is_empty()?))?;
-        self.prover.rules.extend(proved.then_some("reorder a reduction"));
-        Ok(proved)
+        // Padding may be left over, at sizes where the source reads out of bounds.
+        for left in sources.iter().chain(&targets) {
+            if self.unexcused(&left.relation)?.is_some() {
+                return Ok(false);
+            }
+        }
+        self.prover.rules.insert("reorder a reduction");
+        Ok(true)
     }
 
     fn flatten(

@@ -5,7 +5,7 @@ mod words;
 
 use super::{
     counterexample::{Counterexample, Note, Script},
-    input::{Callee, Input, Slot, Writes, walk},
+    input::{Callee, Input, Slot, Writes},
     probe::Spot,
     run::{
         Action, Contrast, Datum, Fault, Mismatch, Occasion, RETURNED_SIZE, Site, Subject, Trace,
@@ -169,7 +169,7 @@ fn deed(occasion: &Occasion) -> String {
 /// What the input has external functions do, if the source calls any.
 fn external_functions(problem: &Problem, Callee { answer, writes }: Callee) -> Option<String> {
     let (mut calls, mut gives_buffer) = (false, false);
-    walk(problem.source, &mut |function, statement| {
+    problem.source.walk(&mut |function, statement| {
         if let Kind::Call { callee, .. } = &statement.kind
             && !problem.source.module.functions.contains_key(callee)
         {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     ir::{Effects, Function, Kind, Name, Op, Opaque, Statement, Storage, Type, Value},
-    refute::input::{Writes, number, walk},
+    refute::input::{Writes, number},
 };
 
 /// External functions keep this many of the buffers that they are given.
@@ -215,7 +215,7 @@ impl<'a> Machine<'a, '_> {
     fn may_be_a_lowering(&self, [expected, found]: [&Action; 2]) -> bool {
         let problem = self.stage.problem;
         let (mut familiar, mut has_math, mut prints_vectors) = (false, false, false);
-        walk(problem.source, &mut |function, statement| match &statement.kind {
+        problem.source.walk(&mut |function, statement| match &statement.kind {
             Kind::Call { callee, .. } => familiar |= *found == Action::Call(callee.clone()),
             Kind::Opaque(opaque) => {
                 familiar |= *found == Action::Print(opaque.identity.clone());

@@ -2,7 +2,7 @@
 
 use super::{Binding, Builder, Built, Site};
 use crate::{
-    ir::{BufferType, Contents, Expr, Name, Node, Scalar, Storage, Term, Value, View},
+    ir::{Atom, BufferType, Contents, Expr, Name, Node, Scalar, Storage, Term, Value, View},
     problem::Side,
     prove::{
         arena::{HANDLE, Index, Role, Root, Variance},
@@ -63,6 +63,20 @@ impl Buffer {
 
     pub fn with_base(&self, base: Base) -> Rc<Buffer> {
         Rc::new(Buffer { base, sizes: self.sizes.clone(), ..*self })
+    }
+
+    /// Whether distinct cells are known to lie at distinct cells of the root, because in each view
+    /// every coordinate alone moves one subscript by a constant stride.
+    pub fn is_one_to_one(&self) -> bool {
+        let Base::View { source, coordinates, subscripts } = &self.base else { return true };
+        let moves = |coordinate: Term, subscript: &Index| {
+            subscript.terms().iter().any(|(atom, stride)| {
+                let rest = subscript.clone() - Expr::leaf(coordinate) * *stride;
+                *atom == Atom::Leaf(coordinate) && !rest.any(|leaf| coordinates.contains(&leaf))
+            })
+        };
+        coordinates.iter().all(|&coordinate| subscripts.iter().any(|at| moves(coordinate, at)))
+            && source.is_one_to_one()
     }
 
     /// The buffer under all views.

@@ -55,14 +55,20 @@ impl Builder<'_> {
         Ok(results)
     }
 
-    /// Whether the memrefs overlap neither each other nor a global, as a proof of a callee assumes.
+    /// Whether the memrefs are as the proof of a callee assumes: none overlaps another, a global or
+    /// itself.
     fn are_apart(&self, arguments: &[Value]) -> bool {
         let mut roots = FxHashSet::default();
+        let is_global = |root| {
+            let kind = self.allocations.get(&root).map(|allocation| &allocation.kind);
+            matches!(self.arena.info(root).role, Role::Global(_))
+                || matches!(kind, Some(Allocated::Constant(..)))
+        };
         arguments.iter().all(|&argument| match self.binding(argument) {
             Binding::Buffer(memref) if !memref.by_value => {
-                memref.bottom().root().is_some_and(|root| {
-                    !matches!(self.arena.info(root).role, Role::Global(_)) && roots.insert(root)
-                })
+                let root = memref.bottom().root();
+                memref.is_one_to_one()
+                    && root.is_some_and(|root| !is_global(root) && roots.insert(root))
             }
             _ => true,
         })

@@ -18,7 +18,7 @@ use crate::{
         self, Block, Cond, Expr, Function, Kind, Name, Origin, Scalar, Statement, Term, Type, Value,
     },
     limits::{Deadline, with_stack},
-    problem::{Assumptions, Problem, Program, Side},
+    problem::{Problem, Program, Side},
     prove::{
         Stuck,
         arena::{Arena, Guard, HANDLE, Index, Interval, Role, Root, Variance},
@@ -55,26 +55,16 @@ pub enum Input {
 
 /// Builds both forms in one arena. They hold for the inputs that meet `assumed`.
 pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Result<Forms, Stuck> {
-    let forms = build_in(Arena::default(), problem, assumed, deadline)?;
-    if forms.relies_on.is_empty() {
-        return Ok(forms);
-    }
-    // A recursive call rests on this very proof, and may be given poison or a negative number.
-    let assumptions = Assumptions { nonnegative: false, ..problem.assumptions };
-    build_in(Arena::with_poison_input(), &Problem { assumptions, ..*problem }, assumed, deadline)
-}
-
-fn build_in(
-    mut arena: Arena,
-    problem: &Problem,
-    assumed: &Cond<Input>,
-    deadline: Deadline,
-) -> Built<Forms> {
+    // A recursive call rests on this very proof. It may be given poison, a negative number, or a
+    // buffer that external code has seen.
+    let recursive = problem.source.is_recursive() || problem.target.is_recursive();
+    let nonnegative = problem.assumptions.nonnegative && !recursive;
+    let mut arena = Arena::new(recursive, deadline);
     let (arguments, inputs) = arguments(&mut arena, problem.source.function);
     let mut facts = Facts::default();
     for &(term, _) in &inputs {
         let ty = arena.type_of(term);
-        let natural = problem.assumptions.nonnegative && !ty.is_float() && ty.width() > 1;
+        let natural = nonnegative && !ty.is_float() && ty.width() > 1;
         if natural && ty.width() > 64 {
             let zero = arena.int(0, ty);
             facts.add(&Cond::truth(arena.compare(ir::IntPredicate::Sge, term, zero)));
@@ -92,6 +82,13 @@ fn build_in(
         }
     }
     let mut lessons = Lessons::default();
+    for argument in arguments.iter().filter(|_| recursive) {
+        if let Binding::Buffer(memref) = argument
+            && !memref.by_value
+        {
+            lessons.exposed.extend(memref.root());
+        }
+    }
     loop {
         let known = lessons.clone();
         let mut side = |side, program| {

@@ -1,17 +1,13 @@
 //! Presburger relations on isl, under a budget.
 
+mod context;
+
 use crate::{
     ir::{Atom, Cond, Expr},
     limits::Deadline,
 };
-use isl_rs::{
-    Aff, Context, DimType, Error, LibISLError, LocalSpace, Map, Options, PwAff, Set, Space, Val,
-};
+use isl_rs::{Aff, Context, DimType, Error, LibISLError, LocalSpace, Map, PwAff, Set, Space, Val};
 use std::{cell::Cell, rc::Rc};
-
-/// The most operations that one call may take. isl cannot be interrupted, so this also bounds how
-/// far a call can run past the deadline.
-const OPERATIONS_PER_CALL: u64 = 600_000;
 
 /// Makes relations that share their parameters and their budget.
 #[derive(Clone)]
@@ -45,16 +41,6 @@ pub type Answer<T> = Result<T, GaveUp>;
 
 type Raw<T> = Result<T, LibISLError>;
 
-thread_local! {
-    static CONTEXT: Context = {
-        const CONTINUE_QUIETLY: i32 = 1;
-        let context = Context::alloc();
-        Options::set_on_error(&context, CONTINUE_QUIETLY).expect("isl has this option");
-        context.set_max_operations(OPERATIONS_PER_CALL);
-        context
-    };
-}
-
 impl Isl {
     pub fn new(parameters: usize, deadline: Deadline) -> Isl {
         Isl(Rc::new(Budget { parameters, deadline, calls: Cell::new(0) }))
@@ -73,7 +59,7 @@ impl Isl {
             return Err(GaveUp);
         }
         self.make(|| {
-            let set = CONTEXT.with(|context| {
+            let set = context::with(|context| {
                 let space =
                     Space::set_alloc(context, self.0.parameters as u32, (inputs + outputs) as u32)?;
                 Encoder { context, space, inputs, deadline: self.0.deadline }.cond(cond)
@@ -87,10 +73,7 @@ impl Isl {
             return Err(GaveUp);
         }
         self.0.calls.set(self.calls() + 1);
-        CONTEXT.with(|context| {
-            context.reset_error();
-            context.reset_operations();
-        });
+        context::begin_call(self.0.deadline);
         work().map_err(|error| {
             tracing::debug!(%error, "isl gave up");
             GaveUp
@@ -301,7 +284,7 @@ impl Relation {
 
 impl Clone for Relation {
     fn clone(&self) -> Relation {
-        CONTEXT.with(Context::reset_error);
+        context::with(Context::reset_error);
         Relation {
             map: self.map.copy().expect("a copy only counts a reference"),
             isl: self.isl.clone(),
