@@ -5,13 +5,13 @@ use super::{
     model::{Definition, Id, Write},
 };
 use crate::{
-    ir::{Cond, Scalar, Term},
+    ir::{Cond, Node, Op, Scalar, Term},
     prove::arena::{Arena, Variance},
     solver::isl::{Answer, Relation},
 };
 
-/// How many copies through memory are followed.
-const MAX_COPIES: usize = 4;
+/// How many copies through memory and selects are followed.
+const MAX_DEPTH: usize = 5;
 
 impl<'a> Flow<'a> {
     /// If `term` is a read, each write that it sees, with the map from the iterations of `id`.
@@ -40,7 +40,7 @@ impl<'a> Flow<'a> {
         term: Term,
         constant: Term,
     ) -> Answer<Relation> {
-        self.search(arena, id, [term, constant], MAX_COPIES)
+        self.search(arena, id, [term, constant], MAX_DEPTH)
     }
 
     /// The iterations at which an `i1` is true and those at which it is false, if that is all of them.
@@ -60,7 +60,7 @@ impl<'a> Flow<'a> {
         arena: &mut Arena,
         id: Id,
         [term, constant]: [Term; 2],
-        copies: usize,
+        depth: usize,
     ) -> Answer<Relation> {
         let dims = &self.model.statements[id].dims;
         let is_index = arena.is_narrow(term)
@@ -78,14 +78,17 @@ impl<'a> Flow<'a> {
         };
         let equal = self.space.guard(arena, &equal, dims, &[]).unwrap_or(false.into());
         let mut found = self.space.isl().relation(dims.len(), 0, &equal)?;
-        if let Some(copies) = copies.checked_sub(1) {
-            for (write, map) in self.seen_from(arena, id, term)? {
-                found = found.or(&map.then(&self.search(
-                    arena,
-                    write.id,
-                    [write.value, constant],
-                    copies,
-                )?)?)?;
+        let Some(depth) = depth.checked_sub(1) else { return Ok(found) };
+        for (write, map) in self.seen_from(arena, id, term)? {
+            let stored = self.search(arena, write.id, [write.value, constant], depth)?;
+            found = found.or(&map.then(&stored)?)?;
+        }
+        if let Node::Op { op: Op::Select, operands, .. } = arena.node(term).clone() {
+            for (truth, arm) in [(1, operands[1]), (0, operands[2])] {
+                let truth = arena.int(truth, Scalar::BOOL);
+                let chosen = self.search(arena, id, [operands[0], truth], depth)?;
+                found =
+                    found.or(&chosen.and(&self.search(arena, id, [arm, constant], depth)?)?)?;
             }
         }
         Ok(found)
