@@ -346,6 +346,9 @@ impl Arena {
                 let choice = self.as_int(cond).map(|cond| if cond != 0 { then } else { otherwise });
                 return choice.or(same.then_some(then));
             }
+            (Op::And | Op::Or | Op::MinS | Op::MinU | Op::MaxS | Op::MaxU, &[a, b]) if a == b => {
+                return Some(a);
+            }
             (Op::CmpI(IntPredicate::Eq), &[a, b]) if a == b && !self.may_be_poison(a) => {
                 return Some(self.int(1, ty));
             }

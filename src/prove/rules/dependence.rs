@@ -33,9 +33,15 @@ struct Access<'a> {
     required: Guard,
 }
 
-/// Whether an access of the first steps may conflict with one of the second where the facts hold.
-/// The two must define different variables.
-pub fn may_conflict(prover: &Prover, facts: &Facts, steps: [&[Step]; 2], ignored: &[Root]) -> bool {
+/// Whether an access of the first steps may conflict with one of the second, in iterations that
+/// meet `order`. The two must define different variables.
+pub fn may_conflict(
+    prover: &Prover,
+    facts: &Facts,
+    order: &Guard,
+    steps: [&[Step]; 2],
+    ignored: &[Root],
+) -> bool {
     let [first, second] = steps.map(|steps| {
         let (private, mut found) = (allocated(steps), IndexMap::new());
         collect(&prover.arena, steps, &true.into(), Some(true.into()), &mut |access, writes| {
@@ -52,7 +58,7 @@ pub fn may_conflict(prover: &Prover, facts: &Facts, steps: [&[Step]; 2], ignored
     pairs.enumerate().any(|(count, ((a, _), (b, _)))| {
         let same_cell =
             a.subscripts.iter().zip(b.subscripts).map(|(a, b)| a.clone().equals(b.clone()));
-        let conflict = Cond::all(same_cell.chain([a.guard.clone(), b.guard.clone()]));
+        let conflict = Cond::all(same_cell.chain([order, &a.guard, &b.guard].map(Guard::clone)));
         let required = Cond::all([conflict.clone(), a.required.clone(), b.required.clone()]);
         let is_ruled_out = [conflict, required].into_iter().dedup().any(|conflict| {
             harmless.contains(&conflict)
@@ -86,12 +92,7 @@ pub fn may_sink(site: &mut Site, depth: usize) -> bool {
     );
     let reversed = Cond::all([early[0].clone().below(late[0].clone()), falls]);
     !site.step.may_hang()
-        && !may_conflict(
-            site.prover,
-            &site.facts.with(&reversed),
-            [from_ref(site.step), &twin],
-            &[],
-        )
+        && !may_conflict(site.prover, site.facts, &reversed, [from_ref(site.step), &twin], &[])
 }
 
 /// `required` is `None` under control flow that depends on data.

@@ -19,7 +19,8 @@ pub fn fuse(site: &mut Site) -> Option<Rewrite> {
     let swapped = (Expr::leaf(second.var) - shift.clone()).below(Expr::leaf(first.var));
     if dependence::may_conflict(
         site.prover,
-        &site.facts.with(&swapped),
+        site.facts,
+        &swapped,
         [from_ref(site.step), from_ref(site.next?)],
         &[],
     ) {

@@ -127,10 +127,11 @@ impl Pass<'_> {
         let twin = Substitution::default().steps(&mut self.prover.arena, from_ref(step));
         let [early, late]: [&Loop; 2] =
             [step, &twin[0]].map(|step| step.as_loop().expect("it is a loop"));
-        let facts = facts.with(&Expr::leaf(early.var).below(Expr::leaf(late.var)));
+
         may_conflict(
             self.prover,
-            &facts,
+            facts,
+            &Expr::leaf(early.var).below(Expr::leaf(late.var)),
             [from_ref(step), &twin],
             early.parallel.as_deref().unwrap_or_default(),
         )

@@ -45,6 +45,18 @@ func.func @"smear: iterations depend on each other"(%n: index, %a: memref<?xi32>
   return
 }
 
+func.func @once(%x: i32, %cell: memref<i32>) {
+  affine.store %x, %cell[] : memref<i32>
+  return
+}
+
+func.func @"once: by sequentialize, since one iteration has no race"(%x: i32, %cell: memref<i32>) {
+  affine.parallel (%i) = (3) to (4) {
+    affine.store %x, %cell[] : memref<i32>
+  }
+  return
+}
+
 func.func @scatter(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
   affine.for %i = 0 to %n {
     %k = affine.load %a[%i] : memref<?xi32>
