@@ -45,7 +45,10 @@ struct Checker<'a, 'r> {
     sizes: Option<Vec<bool>>,
     /// A bound on the iterations of all loops so far.
     trips: i128,
-    may_make_poison: bool,
+    /// Whether a value so far may be poison, and whether a branch depends on data. With both, in
+    /// either order, a branch on poison is not ruled out.
+    has_poison: bool,
+    branches_on_data: bool,
 }
 
 /// A source is only `Defined` if it also keeps to the assumption on sizes. The races of a target
@@ -59,9 +62,11 @@ pub fn check<'a>(plan: &Plan<'a>, input: &Input, side: Side, meter: &Meter) -> S
         loops: Vec::new(),
         sizes: (side == Side::Source).then(|| ir::sizes(function)),
         trips: 0,
-        may_make_poison: plan.nodes.iter().any(|node| may_make_poison(&node.statement.kind)),
+        has_poison: false,
+        branches_on_data: false,
     };
     match checker.realistic(&function.body.parameters).and_then(|()| checker.scope(0)) {
+        Ok(()) if checker.has_poison && checker.branches_on_data => Safety::Unknown,
         Ok(()) if checker.trips < SIZE_LIMIT => Safety::Defined { trips: checker.trips as u64 },
         Err(Trouble { doubt: 0, fault: Some(fault) }) => Safety::Undefined(fault),
         _ => Safety::Unknown,
@@ -93,6 +98,9 @@ impl<'a> Checker<'a, '_> {
                 trouble
             })?;
             self.realistic(&statement.results)?;
+            self.has_poison = self.has_poison
+                || may_make_poison(&statement.kind)
+                    && statement.results.iter().any(|&value| self.ranges().value(value).is_err());
         }
         scope.block.yields.iter().try_for_each(|&value| self.whole(value))
     }
@@ -135,7 +143,10 @@ impl<'a> Checker<'a, '_> {
             },
             Kind::If { cond, .. } => {
                 let truth = match ranges.cond(cond) {
-                    Err(doubt) if !self.may_make_poison => Span::new(-1, 0, doubt),
+                    Err(doubt) if doubt & DATA != 0 || !self.has_poison => {
+                        self.branches_on_data = true;
+                        Span::new(-1, 0, doubt)
+                    }
                     truth => truth?,
                 };
                 let arms =
