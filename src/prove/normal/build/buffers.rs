@@ -297,6 +297,11 @@ impl Builder<'_> {
         })
     }
 
+    /// Requires that a view lies inside its root.
+    pub(super) fn require_whole(&mut self, view: &Buffer) {
+        self.for_each_cell(&view.sizes, Vec::new(), &mut |this, cell| _ = this.locate(view, cell))
+    }
+
     pub(super) fn load(&mut self, root: Root, subscripts: Vec<Index>) -> Term {
         let var = self.arena.var(self.arena.info(root).element, Variance::Data, true);
         self.emit(Action::Load { var, place: Place { root, subscripts } });

@@ -34,9 +34,7 @@ impl Builder<'_> {
         let Some(callee) = callee.filter(|_| !recursive) else {
             if recursive {
                 self.lessons.recursive.insert(name.clone());
-                if !self.are_apart(arguments) {
-                    return Err(self.stuck("a recursive call may be given buffers that overlap"));
-                }
+                self.check_recursive_arguments(arguments)?;
             }
             return Ok(self.opaque(
                 &format!("call @{name}").into(),
@@ -55,23 +53,33 @@ impl Builder<'_> {
         Ok(results)
     }
 
-    /// Whether the memrefs are as the proof of a callee assumes: none overlaps another, a global or
-    /// itself.
-    fn are_apart(&self, arguments: &[Value]) -> bool {
+    /// The proof of a callee assumes that each cell of its memrefs is there, and is no other cell of
+    /// them or of a global.
+    fn check_recursive_arguments(&mut self, arguments: &[Value]) -> Built {
         let mut roots = FxHashSet::default();
-        let is_global = |root| {
-            let kind = self.allocations.get(&root).map(|allocation| &allocation.kind);
-            matches!(self.arena.info(root).role, Role::Global(_))
-                || matches!(kind, Some(Allocated::Constant(..)))
-        };
-        arguments.iter().all(|&argument| match self.binding(argument) {
-            Binding::Buffer(memref) if !memref.by_value => {
-                let root = memref.bottom().root();
-                memref.is_one_to_one()
-                    && root.is_some_and(|root| !is_global(root) && roots.insert(root))
+        for argument in self.bindings(arguments) {
+            let Binding::Buffer(memref) = argument else { continue };
+            if memref.by_value {
+                continue;
             }
-            _ => true,
-        })
+            let root = memref.bottom().root().filter(|&root| !self.is_global(root));
+            if !(memref.is_one_to_one() && root.is_some_and(|root| roots.insert(root))) {
+                return Err(self.stuck("a recursive call may be given buffers that overlap"));
+            }
+            if self.lessons.opaque_memory {
+                return Err(self.stuck("a recursive call may be given a freed buffer"));
+            }
+            if self.side == Side::Target && matches!(memref.base, Base::View { .. }) {
+                self.require_whole(&memref);
+            }
+        }
+        Ok(())
+    }
+
+    fn is_global(&self, root: Root) -> bool {
+        let kind = self.allocations.get(&root).map(|allocation| &allocation.kind);
+        matches!(self.arena.info(root).role, Role::Global(_))
+            || matches!(kind, Some(Allocated::Constant(..)))
     }
 
     pub(super) fn opaque(

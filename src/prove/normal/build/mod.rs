@@ -56,7 +56,7 @@ pub enum Input {
 /// Builds both forms in one arena. They hold for the inputs that meet `assumed`.
 pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Result<Forms, Stuck> {
     // A recursive call rests on this very proof. It may be given poison, a negative number, or a
-    // buffer that external code has seen.
+    // buffer that external code has seen, and its caller may look at the bits of a NaN.
     let recursive = problem.source.is_recursive() || problem.target.is_recursive();
     let nonnegative = problem.assumptions.nonnegative && !recursive;
     let mut arena = Arena::new(recursive, deadline);
@@ -81,7 +81,7 @@ pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Re
             arena.narrow(term, Interval { low: -expr.offset(), ..Interval::NATURAL });
         }
     }
-    let mut lessons = Lessons::default();
+    let mut lessons = Lessons { shows_bits: recursive, ..Lessons::default() };
     for argument in arguments.iter().filter(|_| recursive) {
         if let Binding::Buffer(memref) = argument
             && !memref.by_value
