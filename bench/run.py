@@ -147,10 +147,11 @@ def phases(runs: list[Run]) -> str:
 def measure(row: Row, repeats: int) -> str:
     seconds, memory = [0.0, 0.0], [0, 0]
     for pair in zip(row.baseline, row.runs, strict=True):
-        # The two take turns, so a busy moment slows both.
+        # The two take turns, so a busy moment slows both. The median ratio counts.
         turns = [[execute(run) for run in pair] for _ in range(repeats)]
+        turns.sort(key=lambda turn: turn[1][0] / turn[0][0])
         for side in (0, 1):
-            seconds[side] += min(turn[side][0] for turn in turns)
+            seconds[side] += turns[repeats // 2][side][0]
             memory[side] = max(memory[side], *(turn[side][1] for turn in turns))
     return (
         f"| {row.name} | {seconds[0]:.3f} | {seconds[1]:.3f} | **{seconds[1] / seconds[0]:.2f}** "
@@ -160,9 +161,9 @@ def measure(row: Row, repeats: int) -> str:
 
 def heading(repeats: int) -> list[str]:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    cores = len(os.sched_getaffinity(0))
+    cores, processor = len(os.sched_getaffinity(0)), model[1] if model else os.uname().machine
     return [
-        f"Best of {repeats} runs on {cores} cores of {model[1] if model else os.uname().machine}.",
+        f"The median ratio of {repeats} turns, on {cores} cores of {processor}.",
         "",
         "| Work | Baseline, s | hec, s | Ratio | Goal | Peak MiB | " + " / ".join(PHASES) + ", s |",
         "|---|--:|--:|--:|--:|--:|--:|",
@@ -173,7 +174,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "target/release")
     parser.add_argument("--mlir-opt", default="mlir-opt-22")
-    parser.add_argument("--repeats", type=int, default=7)
+    parser.add_argument("--repeats", type=int, default=15)
     parser.add_argument("--only", default="", metavar="REGEX", help="rows whose name matches")
     parser.add_argument("--update", action="store_true", help=f"put the table into {PAGE.name}")
     options = parser.parse_args()
