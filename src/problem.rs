@@ -38,8 +38,10 @@ impl<'a> Program<'a> {
     pub fn is_recursive(self) -> bool {
         let mut found = false;
         self.walk(&mut |_, statement| {
-        found |= matches!(&statement.kind, Kind::Call { callee, .. } if *callee == self.function.name);
-    });
+            if let Kind::Call { callee, .. } = &statement.kind {
+                found |= *callee == self.function.name;
+            }
+        });
         found
     }
 }

@@ -127,7 +127,6 @@ impl Pass<'_> {
         let twin = Substitution::default().steps(&mut self.prover.arena, from_ref(step));
         let [early, late]: [&Loop; 2] =
             [step, &twin[0]].map(|step| step.as_loop().expect("it is a loop"));
-
         may_conflict(
             self.prover,
             facts,

@@ -6,7 +6,7 @@ use crate::{
     ir::{Atom, Cond, Expr},
     limits::Deadline,
 };
-use isl_rs::{Aff, Context, DimType, Error, LibISLError, LocalSpace, Map, PwAff, Set, Space, Val};
+use isl_rs::{Aff, Context, DimType, LibISLError, LocalSpace, Map, PwAff, Set, Space, Val};
 use std::{cell::Cell, rc::Rc};
 
 /// Makes relations that share their parameters and their budget.
@@ -62,7 +62,7 @@ impl Isl {
             let set = context::with(|context| {
                 let space =
                     Space::set_alloc(context, self.0.parameters as u32, (inputs + outputs) as u32)?;
-                Encoder { context, space, inputs, deadline: self.0.deadline }.cond(cond)
+                Encoder { context, space, inputs }.cond(cond)
             })?;
             Map::from_range(set)?.move_dims(DimType::In, 0, DimType::Out, 0, inputs as u32)
         })
@@ -308,15 +308,10 @@ struct Encoder<'a> {
     context: &'a Context,
     space: Space,
     inputs: usize,
-    deadline: Deadline,
 }
 
 impl Encoder<'_> {
     fn cond(&self, cond: &Cond<Dim>) -> Raw<Set> {
-        // With hundreds of coordinates, even a few operations take long.
-        if self.deadline.passed() {
-            return Err(LibISLError::new(Error::Quota, "out of time"));
-        }
         match cond {
             Cond::NonNegative(expr) => {
                 // `floor(x / d) + e >= 0` is `x + d * e >= 0`, which needs no new variable.
