@@ -69,12 +69,13 @@ impl<'a> Comparison<'a> {
             }
         }
         self.excuse_private(&mut ledger);
-        let Ledger { mut findings, suspect, .. } = ledger;
+        let unnamed = self.unnamed_ops(&ledger);
+        let mut findings = ledger.findings;
         findings.retain(|name, finding| {
             !finding.outcome.is_equivalent() || self.source.symbols[name].is_code()
         });
         findings.sort_by_cached_key(|name, _| self.source.symbols.get_index_of(name));
-        findings.into_values().chain(self.unnamed_ops(&suspect)).chain(self.nested()).collect()
+        findings.into_values().chain(unnamed).chain(self.nested()).collect()
     }
 
     fn partner(self, source: &Symbol) -> Option<&'a Symbol> {
@@ -141,8 +142,7 @@ impl<'a> Comparison<'a> {
             let source = &self.source.symbols[name];
             let unchanged = matches!(finding.outcome, Outcome::Unchanged);
             let shaken = if unchanged {
-                mentions(source.references(), suspect)
-                    || source.kind == Function && mentions(source.references(), proved)
+                mentions(source.references(), [suspect, proved])
             } else {
                 let changed = |name| suspect.contains(name) || proved.contains(name);
                 finding.outcome.is_equivalent()
@@ -199,10 +199,11 @@ impl<'a> Comparison<'a> {
     }
 
     /// Ops without a name may use each other's results, so they are compared as one list.
-    fn unnamed_ops(self, suspect: &FxHashSet<Name>) -> Option<Finding> {
+    fn unnamed_ops(self, ledger: &Ledger) -> Option<Finding> {
         let (source, target) = (&self.source.rest, &self.target.rest);
         if identical(source, target) {
-            let user = source.iter().find(|op| mentions(&op.references(), suspect))?;
+            let changed = [&ledger.suspect, &ledger.proved];
+            let user = source.iter().find(|op| mentions(&op.references(), changed))?;
             return Some(Finding::new(&Symbol::of(*user), Outcome::unknown(USES_SUSPECT)));
         }
         let common = source.len().min(target.len());
@@ -235,6 +236,6 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn mentions(references: &[Reference], names: &FxHashSet<Name>) -> bool {
-    references.iter().any(|reference| names.contains(reference.symbol.as_str()))
+fn mentions(references: &[Reference], sets: [&FxHashSet<Name>; 2]) -> bool {
+    references.iter().any(|found| sets.iter().any(|names| names.contains(found.symbol.as_str())))
 }
