@@ -2,12 +2,24 @@
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
 
 extern "C" bool hecOperationIsPure(MlirOperation op) {
   return isPure(unwrap(op));
+}
+
+extern "C" bool hecOperationMayFree(MlirOperation op) {
+  auto visit = [](Operation *inner) {
+    // `bufferization.dealloc` declares no effects.
+    bool frees = hasEffect<MemoryEffects::Free>(inner) ||
+                 isa<CallOpInterface>(inner) ||
+                 inner->getName().getStringRef() == "bufferization.dealloc";
+    return frees ? WalkResult::interrupt() : WalkResult::advance();
+  };
+  return unwrap(op)->walk(visit).wasInterrupted();
 }
 
 extern "C" MlirAttribute hecOperationGetProperties(MlirOperation op) {

@@ -34,6 +34,25 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// Whether it may free a buffer that its caller can see.
+    pub fn may_free(self) -> bool {
+        let (mut own, mut found) = (BTreeSet::new(), false);
+        self.walk(&mut |function, statement| match &statement.kind {
+            Kind::Alloc { .. } => _ = own.insert((&function.name, statement.results[0])),
+            Kind::Free(buffer) => found |= !own.contains(&(&function.name, *buffer)),
+            Kind::Opaque(opaque) => found |= opaque.frees,
+            _ => {}
+        });
+        found
+    }
+
+    /// Whether it, or a function that it calls, takes an argument for a whole allocation.
+    pub fn takes_whole(self) -> bool {
+        let mut found = false;
+        self.walk(&mut |function, _| found |= !function.takes_whole.is_empty());
+        found
+    }
+
     /// Whether a chain of calls leads back to the function.
     pub fn is_recursive(self) -> bool {
         let mut found = false;

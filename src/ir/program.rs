@@ -28,6 +28,9 @@ pub struct Function {
     pub body: Block,
     /// The type of each [`Value`].
     pub types: Vec<Type>,
+    /// The positions of the arguments through which it reaches the allocation under them. Import
+    /// takes each for all of that, so it sees faults that are not there if a caller passes a view.
+    pub takes_whole: Vec<usize>,
 }
 
 /// How a function looks from MLIR, for messages.
@@ -200,6 +203,8 @@ pub struct Opaque {
     /// Its operands, then the values that its regions capture, in the order of first use.
     pub operands: Vec<Value>,
     pub effects: Effects,
+    /// It may free any buffer that it can see.
+    pub frees: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -73,6 +73,7 @@ files!(
     parallel,
     control,
     definedness,
+    lifetimes,
     memory,
     reductions,
     refusals

@@ -16,6 +16,7 @@ handle!(
 // From passes/Queries.cpp.
 unsafe extern "C" {
     fn hecOperationIsPure(op: MlirOperation) -> bool;
+    fn hecOperationMayFree(op: MlirOperation) -> bool;
     fn hecOperationGetProperties(op: MlirOperation) -> MlirAttribute;
 }
 
@@ -110,6 +111,11 @@ impl Operation {
     /// Whether MLIR knows the op to be free of memory effects and speculatable.
     pub fn is_pure(self) -> bool {
         unsafe { hecOperationIsPure(self.0) }
+    }
+
+    /// Whether the op, or one inside it, is known to free memory or calls a function.
+    pub fn may_free(self) -> bool {
+        unsafe { hecOperationMayFree(self.0) }
     }
 
     /// The indexing maps of a structured linalg op, also of a named one.

@@ -23,6 +23,18 @@ impl Importer {
         }
     }
 
+    /// Likewise for an argument or a global, which another value may stand for too.
+    pub fn note_shared(&mut self, buffer: Value, ty: api::Type) {
+        self.note_allocation(buffer, ty);
+        self.known.shared.insert(buffer, false);
+    }
+
+    /// The base of a layout, for an op that goes to it past the bounds of any view.
+    pub fn reach_base(&mut self, layout: &Layout) -> Option<Value> {
+        self.known.shared.entry(layout.base?).and_modify(|reached| *reached = true);
+        layout.base
+    }
+
     /// What the type of a memref states, and for the rest what its definition says.
     pub fn layout(&mut self, memref: api::Value) -> Layout {
         let buffer = self.value(memref);

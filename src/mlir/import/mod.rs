@@ -21,6 +21,7 @@ use crate::{
     ir::{self, Block, BufferType, Expr, Flags, Name, Op, Origin, Scalar, Statement, Type, Value},
     limits::{MAX_NESTING, MAX_OPS},
 };
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -38,7 +39,7 @@ pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
     let entry = op.region(0).entry().expect("the function has a body");
     let parameters = importer.fresh_like(entry.arguments());
     for (argument, parameter) in entry.arguments().zip(&parameters) {
-        importer.note_allocation(*parameter, argument.ty());
+        importer.note_shared(*parameter, argument.ty());
     }
     let results = Vec::from_iter(signature::result_types(op).map(|ty| importer.import_type(ty)));
     let yields = dialects::import_graph(&mut importer, op.region(0), &parameters, &results);
@@ -48,7 +49,9 @@ pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
         return Err(importer.refusal.unwrap_or(Unsupported { reason, origin: importer.origin }));
     };
     importer.prologue.append(&mut importer.statements);
+    let reached = |parameter| importer.known.shared.get(parameter) == Some(&true);
     Ok(ir::Function {
+        takes_whole: parameters.iter().positions(reached).collect(),
         name: op.symbol().unwrap_or_default().into(),
         origin: origin(op),
         signature: signature::of(entry),
@@ -110,6 +113,8 @@ struct Known {
     integers: FxHashMap<Value, i64>,
     sizes: FxHashMap<Value, Vec<Expr>>,
     layouts: FxHashMap<Value, layout::Layout>,
+    /// The arguments and globals among the bases of layouts, and whether an op reaches each.
+    shared: FxHashMap<Value, bool>,
     /// The bounds of a mask that is set in a box at the origin.
     masks: FxHashMap<Value, Vec<Expr>>,
     /// The memref that a tensor was made from.

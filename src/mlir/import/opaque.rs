@@ -17,7 +17,8 @@ impl Importer {
         identity.describe(self, op);
         let operands = op.operands().chain(identity.captured).map(|v| self.value(v)).collect();
         let results = self.fresh_like(op.results());
-        let opaque = Opaque { identity: identity.text.into(), operands, effects };
+        let opaque =
+            Opaque { identity: identity.text.into(), operands, effects, frees: op.may_free() };
         self.emit(Kind::Opaque(Box::new(opaque)), &results);
         results
     }
@@ -25,7 +26,8 @@ impl Importer {
     /// A value of which nothing is known. Unlike poison, it is not refined by any other.
     pub fn unspecified(&mut self, what: &str, operands: &[Value], ty: Type) -> Value {
         let identity = format!("{} (unspecified {what})", self.origin.op).into();
-        let opaque = Opaque { identity, operands: operands.to_vec(), effects: Effects::None };
+        let opaque =
+            Opaque { identity, operands: operands.to_vec(), effects: Effects::None, frees: false };
         self.define(Kind::Opaque(Box::new(opaque)), ty)
     }
 

@@ -77,6 +77,8 @@ pub(super) struct Machine<'a, 'r> {
     pub step_limit: u64,
     next_check: u64,
     depth: usize,
+    /// A function took a view for a whole allocation, so a fault may be none.
+    doubts_faults: bool,
 }
 
 impl Run<'_> {
@@ -114,8 +116,12 @@ impl<'a> Stage<'a> {
             step_limit: options.steps,
             next_check: 0,
             depth: 0,
+            doubts_faults: false,
         };
-        let end = machine.main();
+        let end = match machine.main() {
+            Err(Stop::Undefined(_)) if machine.doubts_faults => Err(Stop::Inconclusive),
+            end => end,
+        };
         let mut grown: Option<Input> = None;
         for (slot, axis, size) in input.sizes(&self.slots) {
             if let Held::Buffer(buffer) = &machine.inputs[slot]
@@ -203,6 +209,8 @@ impl<'a> Machine<'a, '_> {
             return Err(Stop::Inconclusive);
         }
         self.charge(function.types.len() / 8)?;
+        let is_view = |&at: &usize| !matches!(&arguments[at], Held::Buffer(b) if b.is_whole());
+        self.doubts_faults |= function.takes_whole.iter().any(is_view);
         let sizes = self.expected.is_none().then(|| self.stage.sizes(function));
         let mut frame = Frame::new(function, sizes);
         frame.define_all(&function.body.parameters, arguments)?;

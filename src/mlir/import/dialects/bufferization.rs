@@ -101,11 +101,18 @@ fn materialize_in_destination(this: &mut Importer, op: Operation) -> Option<Vec<
 /// Has semantics where the allocation of each memref is known, which decides what aliases.
 fn dealloc(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [memrefs, conditions, _] = this.segments(op)?;
-    let mut bases = |operands: &mut dyn Iterator<Item = api::Value>| {
-        operands.map(|memref| this.layout(memref).base).collect::<Option<Vec<_>>>()
+    let mut base = |memref| {
+        let layout = this.layout(memref);
+        this.reach_base(&layout)
     };
-    let freed = bases(&mut op.operands().take(memrefs.len()))?;
-    let retained = bases(&mut op.operands().skip(2 * memrefs.len()))?;
+    let freed: Vec<_> = op.operands().take(memrefs.len()).map(&mut base).collect::<Option<_>>()?;
+    let retained: Vec<_> =
+        op.operands().skip(2 * memrefs.len()).map(base).collect::<Option<_>>()?;
+    // A caller may pass one buffer twice, and two `get_global`s may name one global.
+    let is_shared = |base: &&Value| this.known.shared.contains_key(base);
+    if freed.iter().any(|base| is_shared(&base)) {
+        freed.iter().chain(&retained).filter(is_shared).all_equal().then_some(())?;
+    }
     let owners = |base: Value| {
         freed.iter().zip(&conditions).filter(move |(freed, _)| **freed == base).map(|(_, c)| *c)
     };

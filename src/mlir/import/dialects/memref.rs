@@ -132,6 +132,8 @@ fn alloca_scope(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         may_keep_address |=
             operands.iter().any(|x| this.type_of(*x).buffer().is_some_and(|ty| !ty.by_value));
     });
+    // `to_buffer` of such a tensor is the memref itself.
+    may_keep_address |= scope.yields.iter().any(|value| this.known.memrefs.contains_key(value));
     this.statements.extend(scope.statements);
     (!(allocates && may_keep_address)).then_some(scope.yields)
 }
@@ -160,7 +162,7 @@ fn dealloc(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 fn get_global(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (name, ty) = (op.inherent("name")?.string()?, this.result_type(op));
     let buffer = this.define(Kind::Global(name.into()), ty);
-    this.note_allocation(buffer, op.result(0).ty());
+    this.note_shared(buffer, op.result(0).ty());
     Some(vec![buffer])
 }
 
@@ -245,7 +247,7 @@ fn view_of_base(
     sizes: &[Expr],
     layout: Layout,
 ) -> Option<Vec<Value>> {
-    let (base, ty) = (layout.base?, this.result_type(op));
+    let (base, ty) = (this.reach_base(&layout)?, this.result_type(op));
     let extent = this.sizes(base);
     // A base of rank zero has no subscript that could be out of bounds.
     let is_single = sizes.iter().all(|size| *size == 1.into()) && layout.offset == Some(0.into());

@@ -3,7 +3,6 @@
 use super::{Binding, Builder, Built, Site};
 use crate::{
     ir::{Atom, BufferType, Contents, Expr, Name, Node, Scalar, Storage, Term, Value, View},
-    problem::Side,
     prove::{
         arena::{HANDLE, Index, Role, Root, Variance},
         normal::{Action, Loop, Place},
@@ -233,36 +232,6 @@ impl Builder<'_> {
         })
     }
 
-    /// A `dealloc` in the block of its allocation is followed exactly. The source's others are
-    /// dropped, which only removes undefined behavior, unless the target has such a one too.
-    pub(super) fn free(&mut self, buffer: &Buffer) {
-        let block = self.scope.block;
-        let own = buffer.root().and_then(|root| self.allocations.get_mut(&root)).filter(|known| {
-            known.block == block && matches!(known.kind, Allocated::Memref(_, Storage::Heap))
-        });
-        if let Some(allocation) = own {
-            if std::mem::replace(&mut allocation.freed, true) {
-                self.require(false.into(), "a buffer is freed twice");
-            }
-            let exposed = buffer.root().is_some_and(|root| self.escaped.contains(&(root, true)));
-            self.dangling |= exposed && self.side == Side::Target;
-            return;
-        }
-        self.lessons.opaque_memory |= self.side == Side::Target;
-        if self.lessons.opaque_memory {
-            let handle = self.handle(buffer, true);
-            self.event("dealloc".into(), vec![handle], Vec::new(), true);
-        }
-    }
-
-    pub(super) fn free_stack(&mut self) {
-        self.dangling_stack |=
-            std::mem::take(&mut self.frame.exposes_stack) && self.side == Side::Target;
-        for root in std::mem::take(&mut self.frame.stack_roots) {
-            self.allocations.entry(root).and_modify(|allocation| allocation.freed = true);
-        }
-    }
-
     pub(super) fn read(&mut self, buffer: &Buffer, subscripts: Vec<Index>) -> Term {
         match self.locate(buffer, subscripts) {
             Located::Place(place) => self.load(place.root, place.subscripts),
@@ -338,7 +307,9 @@ impl Builder<'_> {
                     .iter()
                     .map(|size| self.arena.affine(size.clone(), Scalar::Index))
                     .collect();
-                let name = format!("alloc {storage:?} {} {:?}", ty.element, ty.layout);
+                let depth = (storage == Storage::Stack && self.lessons.stack_events)
+                    .then_some(self.callers.len());
+                let name = format!("alloc {storage:?} {depth:?} {} {:?}", ty.element, ty.layout);
                 let handle = self.event(name.into(), operands, Vec::new(), true);
                 return Buffer::new(Base::Handle(handle), sizes, ty);
             }
@@ -388,13 +359,10 @@ impl Builder<'_> {
                     if !(self.lessons.opaque_memory && self.is_exposed(buffer)) =>
                 {
                     self.check_version(buffer);
-                    if self.allocations.get(&root).is_some_and(|allocation| allocation.freed) {
-                        self.require(false.into(), "an access to a freed buffer");
-                    }
+                    self.require_live(root, "an access to a freed buffer");
                     return Located::Place(Place { root, subscripts: cell });
                 }
                 _ => {
-                    self.require((!self.dangling_stack).into(), "an access to a freed buffer");
                     // Another handle may read the same cell as an integer.
                     self.lessons.shows_bits = true;
                     let mut operands = vec![self.handle(buffer, true)];

@@ -1,11 +1,11 @@
-//! Calls, and ops without semantics.
+//! External calls, and ops without semantics.
 //!
 //! An event is an unknown function of the events before it, its operands and the memory that it
 //! can see. That memory and the next history are unknown functions of the event. Two programs
 //! that end with the same history under all such functions had the same events.
 
 use super::{
-    Binding, Builder, Built, Frame,
+    Binding, Builder,
     buffers::{Allocated, Base, Buffer},
 };
 use crate::{
@@ -18,70 +18,9 @@ use crate::{
 };
 use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 impl Builder<'_> {
-    pub(super) fn call(
-        &mut self,
-        name: &Name,
-        arguments: &[Value],
-        results: &[Value],
-    ) -> Built<Vec<Binding>> {
-        let caller = self.frame.function.name.clone();
-        let callee = self.program.module.functions.get(name);
-        let recursive = *name == caller || self.callers.contains(name);
-        let Some(callee) = callee.filter(|_| !recursive) else {
-            if recursive {
-                self.lessons.recursive.insert(name.clone());
-                self.check_recursive_arguments(arguments)?;
-            }
-            return Ok(self.opaque(
-                &format!("call @{name}").into(),
-                arguments,
-                Effects::Any,
-                results,
-            ));
-        };
-        let arguments = self.bindings(arguments);
-        self.callers.push(caller);
-        let outer = std::mem::replace(&mut self.frame, Frame::new(callee, self.side));
-        let results = self.block(&callee.body, &arguments)?;
-        self.free_stack();
-        self.frame = outer;
-        self.callers.pop();
-        Ok(results)
-    }
-
-    /// The proof of a callee assumes that each cell of its memrefs is there, and is no other cell of
-    /// them or of a global.
-    fn check_recursive_arguments(&mut self, arguments: &[Value]) -> Built {
-        let mut roots = FxHashSet::default();
-        for argument in self.bindings(arguments) {
-            let Binding::Buffer(memref) = argument else { continue };
-            if memref.by_value {
-                continue;
-            }
-            let root = memref.bottom().root().filter(|&root| !self.is_global(root));
-            if !(memref.is_one_to_one() && root.is_some_and(|root| roots.insert(root))) {
-                return Err(self.stuck("a recursive call may be given buffers that overlap"));
-            }
-            if self.lessons.opaque_memory {
-                return Err(self.stuck("a recursive call may be given a freed buffer"));
-            }
-            if self.side == Side::Target && matches!(memref.base, Base::View { .. }) {
-                self.require_whole(&memref);
-            }
-        }
-        Ok(())
-    }
-
-    fn is_global(&self, root: Root) -> bool {
-        let kind = self.allocations.get(&root).map(|allocation| &allocation.kind);
-        matches!(self.arena.info(root).role, Role::Global(_))
-            || matches!(kind, Some(Allocated::Constant(..)))
-    }
-
     pub(super) fn opaque(
         &mut self,
         name: &Name,

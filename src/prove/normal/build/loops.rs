@@ -53,6 +53,7 @@ impl<'a> Builder<'a> {
         counted.parallel = parallel.then(|| slots.iter().filter_map(Slot::root).collect());
         let (steps, outcome) = self.nested(|this| {
             this.enter_loop(slots);
+            this.scope.parallel |= parallel;
             this.assume_trip_counts(counted.trips());
             let carried = this.take(slots);
             let next = body(this, counted.var, carried)?;

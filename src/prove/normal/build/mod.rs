@@ -6,9 +6,11 @@
 
 mod branches;
 mod buffers;
+mod calls;
 mod carried;
 mod counted;
 mod events;
+mod lifetimes;
 mod loops;
 mod scalars;
 
@@ -154,6 +156,8 @@ struct Lessons {
     /// The target frees a buffer in a way that cannot be followed, so each access to an exposed
     /// buffer is an event.
     opaque_memory: bool,
+    /// A callee of the target ends the life of an exposed stack buffer, so each such end is an event.
+    stack_events: bool,
     /// The source has a `while` that looks counted but may overflow.
     keeps_while: bool,
     recursive: BTreeSet<Name>,
@@ -184,6 +188,8 @@ struct Scope {
     /// Numbers for the block and for the innermost loop. Both are zero at the top.
     block: usize,
     level: usize,
+    /// Whether any loop around the block is parallel.
+    parallel: bool,
     /// The symbolic trip counts of the loops that directly enclose the block.
     nest: Vec<Index>,
     required: Facts,
@@ -213,8 +219,8 @@ struct Builder<'a> {
     escaped: Vec<(Root, bool)>,
     /// The target has freed a buffer that a handle may still point to.
     dangling: bool,
-    /// Likewise for the stack of a callee, whose end is no event.
-    dangling_stack: bool,
+    /// An event of the target may have freed an exposed buffer.
+    freed_unseen: bool,
 }
 
 type Built<T = ()> = Result<T, Stuck>;
@@ -258,7 +264,7 @@ impl<'a> Builder<'a> {
             held: FxHashMap::default(),
             escaped: Vec::new(),
             dangling: false,
-            dangling_stack: false,
+            freed_unseen: false,
         }
     }
 
@@ -357,7 +363,12 @@ impl<'a> Builder<'a> {
             Kind::Opaque(op) => {
                 self.lessons.shows_bits |=
                     matches!(op.effects, ir::Effects::None | ir::Effects::Any);
-                return Ok(self.opaque(&op.identity, &op.operands, op.effects, &statement.results));
+                let results =
+                    self.opaque(&op.identity, &op.operands, op.effects, &statement.results);
+                if op.frees {
+                    self.free_unseen();
+                }
+                return Ok(results);
             }
         };
         Ok(vec![Binding::Scalar(term)])

@@ -1,0 +1,88 @@
+//! Inlines calls. One that is external or recursive is an event.
+
+use super::{Binding, Builder, Built, Frame, buffers::Base};
+use crate::{
+    ir::{Effects, Function, Name, Value},
+    problem::{Program, Side},
+};
+use rustc_hash::FxHashSet;
+
+const NOT_WHOLE: &str = "a callee reaches past a buffer that may be a view";
+
+impl<'a> Builder<'a> {
+    pub(super) fn call(
+        &mut self,
+        name: &Name,
+        arguments: &[Value],
+        results: &[Value],
+    ) -> Built<Vec<Binding>> {
+        let recursive = *name == self.frame.function.name || self.callers.contains(name);
+        let mut frees = false;
+        match self.program.module.functions.get(name) {
+            Some(function) if recursive => {
+                let callee = Program { function, ..self.program };
+                self.recurse(callee, arguments)?;
+                frees = callee.may_free();
+            }
+            Some(function) => return self.inline(function, &self.bindings(arguments)),
+            None => {}
+        }
+        let results =
+            self.opaque(&format!("call @{name}").into(), arguments, Effects::Any, results);
+        if frees {
+            self.free_unseen();
+        }
+        Ok(results)
+    }
+
+    fn inline(&mut self, callee: &'a Function, arguments: &[Binding]) -> Built<Vec<Binding>> {
+        // A fault that is not there does no harm in the target, but in the source it is an excuse.
+        if self.side == Side::Source && callee.takes_whole.iter().any(|&at| is_view(&arguments[at]))
+        {
+            return Err(self.stuck(NOT_WHOLE));
+        }
+        self.callers.push(self.frame.function.name.clone());
+        let outer = std::mem::replace(&mut self.frame, Frame::new(callee, self.side));
+        let results = self.block(&callee.body, arguments)?;
+        self.free_stack();
+        self.frame = outer;
+        self.callers.pop();
+        Ok(results)
+    }
+
+    /// Holds a recursive call to what the proof of its callee assumes: each cell of its memrefs is
+    /// there, is no other cell of them or of a global, and is not in use by another iteration.
+    fn recurse(&mut self, callee: Program, arguments: &[Value]) -> Built {
+        self.lessons.recursive.insert(callee.function.name.clone());
+        self.lessons.shows_bits = true;
+        // That proof lets the target make more accesses than the source.
+        if self.side == Side::Target && self.scope.parallel {
+            return Err(self.stuck("a recursive call in a parallel loop may race"));
+        }
+        let mut roots = FxHashSet::default();
+        for argument in &self.bindings(arguments) {
+            let Binding::Buffer(memref) = argument else { continue };
+            if memref.by_value {
+                continue;
+            }
+            let root = memref.bottom().root().filter(|&root| !self.is_global(root));
+            if !(memref.is_one_to_one() && root.is_some_and(|root| roots.insert(root))) {
+                return Err(self.stuck("a recursive call may be given buffers that overlap"));
+            }
+            if self.lessons.opaque_memory {
+                return Err(self.stuck("a recursive call may be given a freed buffer"));
+            }
+            match self.side {
+                _ if !is_view(argument) => {}
+                Side::Source if callee.takes_whole() => return Err(self.stuck(NOT_WHOLE)),
+                Side::Source => {}
+                Side::Target => self.require_whole(memref),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_view(binding: &Binding) -> bool {
+    matches!(binding, Binding::Buffer(buffer) if !matches!(buffer.base, Base::Root { .. }))
+}

@@ -1,0 +1,78 @@
+//! The end of a buffer's life.
+//!
+//! Where it cannot be followed, the source's is dropped, which only removes undefined behavior. If
+//! the target has such a one, it is an event on both sides, as is each access that may come too late.
+
+use super::{
+    Builder,
+    buffers::{Allocated, Buffer},
+};
+use crate::{
+    ir::Storage,
+    problem::Side,
+    prove::arena::{Role, Root},
+};
+use itertools::Itertools;
+
+impl Builder<'_> {
+    /// A `dealloc` in the block of its allocation is followed exactly.
+    pub(super) fn free(&mut self, buffer: &Buffer) {
+        let block = self.scope.block;
+        let own = buffer.root().filter(|root| {
+            self.allocations.get(root).is_some_and(|known| {
+                known.block == block && matches!(known.kind, Allocated::Memref(_, Storage::Heap))
+            })
+        });
+        if let Some(root) = own {
+            self.require_live(root, "a buffer is freed twice");
+            self.allocations.entry(root).and_modify(|allocation| allocation.freed = true);
+            self.dangling |= self.escaped.contains(&(root, true)) && self.side == Side::Target;
+            return;
+        }
+        self.lessons.opaque_memory |= self.side == Side::Target;
+        if self.lessons.opaque_memory {
+            let handle = self.handle(buffer, true);
+            self.event("dealloc".into(), vec![handle], Vec::new(), true);
+        }
+    }
+
+    /// Follows an event that may free any exposed buffer.
+    pub(super) fn free_unseen(&mut self) {
+        self.freed_unseen |= self.side == Side::Target;
+        // In a loop, an access that was built earlier may run later.
+        self.lessons.opaque_memory |= self.freed_unseen && self.scope.level != 0;
+    }
+
+    /// Ends the stack buffers of the present call.
+    pub(super) fn free_stack(&mut self) {
+        let roots = std::mem::take(&mut self.frame.stack_roots);
+        for root in &roots {
+            self.allocations.entry(*root).and_modify(|allocation| allocation.freed = true);
+        }
+        if !self.frame.exposes_stack || self.callers.is_empty() {
+            return;
+        }
+        self.lessons.stack_events |= self.side == Side::Target;
+        if self.lessons.stack_events {
+            // A buffer that has a handle for a name has this depth in the event that made it.
+            let exposed = self.escaped.iter().positions(|(root, _)| roots.contains(root));
+            let name = format!("end of stack {} [{}]", self.callers.len(), exposed.format(", "));
+            self.event(name.into(), Vec::new(), Vec::new(), false);
+        }
+    }
+
+    pub(super) fn require_live(&mut self, root: Root, failure: &'static str) {
+        if self.allocations.get(&root).is_some_and(|allocation| allocation.freed) {
+            self.require(false.into(), failure);
+        }
+        self.lessons.opaque_memory |= self.freed_unseen
+            && !self.is_global(root)
+            && (self.lessons.exposed.contains(&root) || self.escaped.contains(&(root, true)));
+    }
+
+    pub(super) fn is_global(&self, root: Root) -> bool {
+        let kind = self.allocations.get(&root).map(|allocation| &allocation.kind);
+        matches!(self.arena.info(root).role, Role::Global(_))
+            || matches!(kind, Some(Allocated::Constant(..)))
+    }
+}

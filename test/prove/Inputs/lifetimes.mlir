@@ -1,0 +1,141 @@
+// Ends of a buffer's life that the prover cannot follow exactly.
+
+func.func private @keep(memref<i32>)
+func.func private @look()
+
+func.func @unranked(%n: index, %x: i32, %a: memref<?xi32>, %cell: memref<i32>) {
+  affine.for %i = 0 to %n {
+    affine.store %x, %a[%i] : memref<?xi32>
+  }
+  %any = memref.cast %a : memref<?xi32> to memref<*xi32>
+  memref.dealloc %any : memref<*xi32>
+  return
+}
+
+func.func @"unranked: by dataflow, as the loop comes first"(%n: index, %x: i32, %a: memref<?xi32>, %cell: memref<i32>) {
+  affine.for %i = 0 to %n {
+    affine.store %x, %a[symbol(%n) - 1 - %i] : memref<?xi32>
+  }
+  %any = memref.cast %a : memref<?xi32> to memref<*xi32>
+  memref.dealloc %any : memref<*xi32>
+  return
+}
+
+func.func @freed() {
+  %a = memref.alloc() : memref<i32>
+  %any = memref.cast %a : memref<i32> to memref<*xi32>
+  memref.dealloc %any : memref<*xi32>
+  return
+}
+
+func.func @"freed: it is freed again, so unknown"() {
+  %a = memref.alloc() : memref<i32>
+  %any = memref.cast %a : memref<i32> to memref<*xi32>
+  memref.dealloc %any : memref<*xi32>
+  memref.dealloc %a : memref<i32>
+  return
+}
+
+func.func @"freed: it is read afterward, so unknown"() {
+  %a = memref.alloc() : memref<i32>
+  %any = memref.cast %a : memref<i32> to memref<*xi32>
+  memref.dealloc %any : memref<*xi32>
+  %x = memref.load %a[] : memref<i32>
+  return
+}
+
+func.func @once(%flags: memref<2xi1>, %a: memref<i32>, %b: memref<i32>) {
+  affine.for %i = 0 to 2 {
+    %owned = affine.load %flags[%i] : memref<2xi1>
+    %kept = bufferization.dealloc (%a : memref<i32>) if (%owned) retain (%b : memref<i32>)
+  }
+  return
+}
+
+func.func @"once: the next iteration reads it, so unknown"(%flags: memref<2xi1>, %a: memref<i32>, %b: memref<i32>) {
+  affine.for %i = 0 to 2 {
+    %x = memref.load %a[] : memref<i32>
+    %owned = affine.load %flags[%i] : memref<2xi1>
+    %kept = bufferization.dealloc (%a : memref<i32>) if (%owned) retain (%b : memref<i32>)
+  }
+  return
+}
+
+func.func @chain(%x: i32, %first: memref<i32>) {
+  %last = affine.for %i = 0 to 3 iter_args(%previous = %first) -> memref<i32> {
+    %y = memref.load %previous[] : memref<i32>
+    %next = memref.alloca() : memref<i32>
+    memref.store %y, %next[] : memref<i32>
+    affine.yield %next : memref<i32>
+  }
+  return
+}
+
+func.func @link(%y: i32) -> memref<i32> {
+  %next = memref.alloca() : memref<i32>
+  memref.store %y, %next[] : memref<i32>
+  return %next : memref<i32>
+}
+
+func.func @"chain: the next iteration reads the stack of a callee"(%x: i32, %first: memref<i32>) {
+  %last = affine.for %i = 0 to 3 iter_args(%previous = %first) -> memref<i32> {
+    %y = memref.load %previous[] : memref<i32>
+    %next = func.call @link(%y) : (i32) -> memref<i32>
+    affine.yield %next : memref<i32>
+  }
+  return
+}
+
+func.func @lend() {
+  %a = memref.alloca() : memref<i32>
+  func.call @keep(%a) : (memref<i32>) -> ()
+  return
+}
+
+func.func @seen() {
+  %a = memref.alloca() : memref<i32>
+  func.call @keep(%a) : (memref<i32>) -> ()
+  func.call @look() : () -> ()
+  return
+}
+
+func.func @"seen: external code looks at the stack of a callee, so unknown"() {
+  func.call @lend() : () -> ()
+  func.call @look() : () -> ()
+  return
+}
+
+func.func @lent() {
+  func.call @lend() : () -> ()
+  func.call @look() : () -> ()
+  return
+}
+
+func.func @"lent: by lockstep, as both end it"() {
+  func.call @lend() : () -> ()
+  func.call @look() : () -> ()
+  return
+}
+
+func.func @"lent: by lockstep, as it lives longer"() {
+  %a = memref.alloca() : memref<i32>
+  func.call @keep(%a) : (memref<i32>) -> ()
+  func.call @look() : () -> ()
+  return
+}
+
+func.func @scoped(%x: i32) -> i32 {
+  return %x : i32
+}
+
+func.func @"scoped: a tensor carries the buffer out of its scope, so unknown"(%x: i32) -> i32 {
+  %tensor = memref.alloca_scope -> tensor<i32> {
+    %a = memref.alloca() : memref<i32>
+    memref.store %x, %a[] : memref<i32>
+    %tensor = bufferization.to_tensor %a : memref<i32> to tensor<i32>
+    memref.alloca_scope.return %tensor : tensor<i32>
+  }
+  %again = bufferization.to_buffer %tensor : tensor<i32> to memref<i32>
+  %r = memref.load %again[] : memref<i32>
+  return %r : i32
+}
