@@ -22,6 +22,16 @@ extern "C" bool hecOperationMayFree(MlirOperation op) {
   return unwrap(op)->walk(visit).wasInterrupted();
 }
 
+extern "C" bool hecOperationMayTakeStack(MlirOperation op) {
+  auto visit = [](MemoryEffectOpInterface inner) {
+    SmallVector<MemoryEffects::EffectInstance> effects;
+    inner.getEffectsOnResource(
+        SideEffects::AutomaticAllocationScopeResource::get(), effects);
+    return effects.empty() ? WalkResult::advance() : WalkResult::interrupt();
+  };
+  return unwrap(op)->walk(visit).wasInterrupted();
+}
+
 extern "C" MlirAttribute hecOperationGetProperties(MlirOperation op) {
   return wrap(unwrap(op)->getPropertiesAsAttribute());
 }

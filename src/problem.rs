@@ -41,6 +41,7 @@ impl<'a> Program<'a> {
             Kind::Alloc { .. } => _ = own.insert((&function.name, statement.results[0])),
             Kind::Free(buffer) => found |= !own.contains(&(&function.name, *buffer)),
             Kind::Opaque(opaque) => found |= opaque.frees,
+            Kind::Call { callee, .. } => found |= self.module.hidden.contains(callee),
             _ => {}
         });
         found

@@ -94,11 +94,12 @@ impl Check<'_> {
             reassoc: options.assume_reassoc,
         };
         let problem = Problem { source: source.program(), target: target.program(), assumptions };
-        let runnable = shared && source.hidden.is_empty() && target.hidden.is_empty();
+        let hidden = [&problem.source.module.hidden[..], &problem.target.module.hidden].concat();
+        let runnable = shared && hidden.is_empty();
         self.indirect = [source.indirect.as_slice(), &target.indirect].concat();
         let outcome = self.solve(&problem, runnable);
         if let Outcome::Proved(proof) = &outcome {
-            self.relies_on = [source.hidden.as_slice(), &target.hidden, &proof.relies_on].concat();
+            self.relies_on = [&hidden[..], &proof.relies_on].concat();
         }
         outcome
     }

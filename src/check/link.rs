@@ -14,9 +14,6 @@ use std::{iter::successors, sync::Arc};
 pub struct Linked {
     function: Arc<ir::Function>,
     module: ir::Module,
-    /// Callees that are defined, but look external because import could not read them. A run that
-    /// takes them for external shows nothing.
-    pub hidden: Vec<Name>,
     /// Symbols that ops without semantics mention.
     pub indirect: Vec<Name>,
 }
@@ -28,7 +25,6 @@ impl Linked {
         let mut linked = Linked {
             function: function.clone(),
             module: ir::Module::default(),
-            hidden: Vec::new(),
             indirect: Vec::new(),
         };
         let mut seen = FxHashSet::from_iter([&root.name]);
@@ -48,7 +44,7 @@ impl Linked {
                 match defined.and_then(|callee| Some((callee, callee.function().ok()?))) {
                     Some(readable) => pending.push(readable),
                     None if callee.is_some_and(|c| c.kind == SymbolKind::Declaration) => {}
-                    None => linked.hidden.push(name.clone()),
+                    None => linked.module.hidden.push(name.clone()),
                 }
             }
         }

@@ -11,7 +11,7 @@ use crate::{
 
 /// `None` leaves the verdict to the symbol's users, or to the contents of a module.
 pub fn compare(source: &Symbol, target: Option<&Symbol>) -> Option<Outcome> {
-    let is_constant = source.op.attribute("constant").is_some();
+    let is_constant = is_constant_global(source);
     let Some(target) = target else {
         return match source.kind {
             _ if source.is_private() => None,
@@ -30,10 +30,18 @@ pub fn compare(source: &Symbol, target: Option<&Symbol>) -> Option<Outcome> {
         Declaration if source.agrees_on(target, "function_type") => None,
         Declaration => Some(Outcome::unknown("the signature changed")),
         Module => None,
-        Global if source.is_private() && is_constant => None,
+        Global if source.is_private() && is_constant && target.is_initialized() => None,
+        // Another module may store to it.
+        Global if !source.is_private() && !is_constant && is_constant_global(target) => {
+            Some(Outcome::unknown("a public global became constant"))
+        }
         Global => compare_globals(source, target),
         _ => Some(Outcome::changed(source)),
     }
+}
+
+fn is_constant_global(symbol: &Symbol) -> bool {
+    symbol.op.attribute("constant").is_some()
 }
 
 fn compare_globals(source: &Symbol, target: &Symbol) -> Option<Outcome> {

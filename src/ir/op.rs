@@ -149,6 +149,9 @@ bitflags::bitflags! {
         /// Part of an op whose lowerings round differently. A proof takes it as it is written, and
         /// a counterexample does not rest on that.
         const UNSETTLED = 1 << 10;
+        /// A step of a parallel reduction that may be reordered with its own steps only. No rule
+        /// uses this license, so the target can only keep it or drop it.
+        const UNORDERED = 1 << 11;
     }
 }
 

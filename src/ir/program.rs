@@ -9,6 +9,9 @@ pub struct Module {
     /// The functions that have a body. A call to any other name is external.
     pub functions: BTreeMap<Name, Arc<Function>>,
     pub globals: BTreeMap<Name, Arc<Global>>,
+    /// Callees that are defined, but look external because import could not read them. A run that
+    /// takes them for external shows nothing.
+    pub hidden: Vec<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -132,6 +135,19 @@ pub enum Kind {
         failure: &'static str,
     },
     Opaque(Box<Opaque>),
+    /// Does nothing, but no counterexample may rest on a run that meets it.
+    Dispute(Dispute),
+}
+
+/// A case in which MLIR's descriptions, folders and lowerings do not all mean what hec does.
+#[derive(Clone, Debug)]
+pub enum Dispute {
+    /// Unless the condition holds, hec defines what may be undefined. That matters in the source.
+    Defined(Cond),
+    /// Unless it holds, hec calls undefined what may be poison. That matters in the target.
+    Undefined(Cond),
+    /// A later store to the buffer may be undefined. That matters in the source.
+    Store(Value),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -164,8 +180,17 @@ pub struct View {
     pub coordinates: Vec<Value>,
     /// The cell of `source` that lies at `coordinates`.
     pub subscripts: Vec<Expr>,
-    /// It only changes the type of `source`, so freeing it frees that.
-    pub is_cast: bool,
+    pub extent: Extent,
+}
+
+/// How much of its source a view stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// It only changes the type, so freeing it frees the source.
+    Whole,
+    /// A base buffer: it shows the first cell, but freeing it frees the allocation.
+    Base,
+    Part,
 }
 
 /// A counted loop. Its results are the last carried values.
@@ -205,6 +230,8 @@ pub struct Opaque {
     pub effects: Effects,
     /// It may free any buffer that it can see.
     pub frees: bool,
+    /// It may allocate on the stack of the function.
+    pub takes_stack: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

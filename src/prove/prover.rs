@@ -20,9 +20,6 @@ pub struct Prover {
     pub thorough: bool,
     pub aliases: Aliases,
     pub floats: Options,
-    /// The source has parallel reductions that may feed one another. Each is free in its own order,
-    /// but `reassoc` on all of them would let summands move from one to the next.
-    pub has_chained_reductions: bool,
     /// The rules that changed a program, in the order of first use.
     pub rules: IndexSet<&'static str>,
 }

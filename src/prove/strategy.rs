@@ -71,7 +71,6 @@ impl Strategy {
             thorough: false,
             aliases: Aliases::Plain,
             floats: options,
-            has_chained_reductions: false,
             rules: Default::default(),
         };
         // A load that nothing uses can still race, so it is pruned only afterward.
@@ -244,9 +243,6 @@ impl Strategy {
     }
 
     fn unroll(&mut self) -> bool {
-        if self.prover.has_chained_reductions {
-            return false;
-        }
         let changed = self
             .steps
             .iter_mut()

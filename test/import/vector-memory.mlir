@@ -80,7 +80,7 @@ func.func @gather_and_scatter() -> memref<4x6xi32> {
   %c1 = arith.constant 1 : index
   %c2 = arith.constant 2 : index
   %mask = arith.constant dense<[true, false, true, true]> : vector<4xi1>
-  %from = arith.constant dense<[7, 99, 0, 2]> : vector<4xi32>
+  %from = arith.constant dense<[4, 99, 0, 2]> : vector<4xi32>
   %to = arith.constant dense<[3, 1, 0, 2]> : vector<4xi32>
   %all = vector.constant_mask [4] : vector<4xi1>
   %0 = vector.gather %grid[%c2, %c1] [%from], %mask, %from

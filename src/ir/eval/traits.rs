@@ -8,7 +8,8 @@ impl Flags {
         .union(Flags::REASSOC)
         .union(Flags::ARCP)
         .union(Flags::CONTRACT)
-        .union(Flags::AFN);
+        .union(Flags::AFN)
+        .union(Flags::UNORDERED);
 }
 
 impl Op {

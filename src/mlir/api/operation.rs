@@ -17,6 +17,7 @@ handle!(
 unsafe extern "C" {
     fn hecOperationIsPure(op: MlirOperation) -> bool;
     fn hecOperationMayFree(op: MlirOperation) -> bool;
+    fn hecOperationMayTakeStack(op: MlirOperation) -> bool;
     fn hecOperationGetProperties(op: MlirOperation) -> MlirAttribute;
 }
 
@@ -116,6 +117,11 @@ impl Operation {
     /// Whether the op, or one inside it, is known to free memory or calls a function.
     pub fn may_free(self) -> bool {
         unsafe { hecOperationMayFree(self.0) }
+    }
+
+    /// Whether the op, or one inside it, is known to allocate on the stack.
+    pub fn may_take_stack(self) -> bool {
+        unsafe { hecOperationMayTakeStack(self.0) }
     }
 
     /// The indexing maps of a structured linalg op, also of a named one.

@@ -5,7 +5,7 @@ use super::{
     builder::{Order, Range},
 };
 use crate::{
-    ir::{BufferType, Cond, Contents, Expr, Kind, Op, Storage, Type, Value, View},
+    ir::{BufferType, Cond, Contents, Expr, Extent, Kind, Op, Storage, Type, Value, View},
     mlir::api::Operation,
 };
 
@@ -71,13 +71,19 @@ impl Importer {
         sizes: &[Expr],
         locate: impl FnOnce(&[Expr]) -> Vec<Expr>,
     ) -> Value {
-        self.define_view(source, ty, sizes, locate, false)
+        self.define_view(source, ty, sizes, locate, Extent::Part)
     }
 
     /// The same buffer, with a type that may state more or fewer of its sizes.
     pub fn cast(&mut self, source: Value, ty: Type) -> Value {
         let sizes = self.sizes(source);
-        self.define_view(source, ty, &sizes, <[Expr]>::to_vec, true)
+        self.define_view(source, ty, &sizes, <[Expr]>::to_vec, Extent::Whole)
+    }
+
+    /// The base buffer of an allocation.
+    pub fn base_buffer(&mut self, allocation: Value, ty: Type) -> Value {
+        let start = vec![Expr::constant(0); self.buffer_type(allocation).shape.len()];
+        self.define_view(allocation, ty, &[], |_| start, Extent::Base)
     }
 
     /// An element of a buffer. A scalar stands for all of its elements.
@@ -208,12 +214,12 @@ impl Importer {
         ty: Type,
         sizes: &[Expr],
         locate: impl FnOnce(&[Expr]) -> Vec<Expr>,
-        is_cast: bool,
+        extent: Extent,
     ) -> Value {
         let coordinates = Vec::from_iter(sizes.iter().map(|_| self.fresh(Type::INDEX)));
         let subscripts = locate(&self.exprs(&coordinates));
         self.define_buffer(ty, sizes, |sizes| {
-            Kind::View(Box::new(View { source, sizes, coordinates, subscripts, is_cast }))
+            Kind::View(Box::new(View { source, sizes, coordinates, subscripts, extent }))
         })
     }
 

@@ -3,8 +3,8 @@
 use super::{Importer, too_deep};
 use crate::{
     ir::{
-        Bits, Block, Cond, Contents, Expr, Flags, For, IntPredicate, Kind, Op, Scalar, Statement,
-        Storage, Type, Value,
+        Bits, Block, Cond, Contents, Dispute, Expr, Flags, For, IntPredicate, Kind, Op, Scalar,
+        Statement, Storage, Type, Value,
     },
     limits::{MAX_NESTING, with_stack},
     mlir::api,
@@ -163,6 +163,20 @@ impl Importer {
         if cond.as_constant() != Some(true) {
             self.emit(Kind::Require { cond, failure }, &[]);
         }
+    }
+
+    pub fn dispute(&mut self, dispute: Dispute) {
+        match &dispute {
+            Dispute::Defined(cond) | Dispute::Undefined(cond)
+                if cond.as_constant() == Some(true) => {}
+            _ => self.emit(Kind::Dispute(dispute), &[]),
+        }
+    }
+
+    /// For an op that branches on these integers, although MLIR may only pass their poison on.
+    pub fn dispute_poison(&mut self, values: &[Value]) {
+        let has_value = self.exprs(values).into_iter().map(|x| x.at_least(i128::from(i64::MIN)));
+        self.dispute(Dispute::Undefined(Cond::all(has_value)));
     }
 
     /// Builds a block apart from the present one. `build` gives what it yields.

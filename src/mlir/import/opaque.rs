@@ -2,7 +2,7 @@
 
 use super::Importer;
 use crate::{
-    ir::{Effects, Kind, Name, Opaque, Type, Value},
+    ir::{Effects, Kind, Name, Opaque, Scalar, Type, Value},
     limits::with_stack,
     mlir::api::{self, Attribute, Operation},
 };
@@ -12,13 +12,15 @@ use itertools::Itertools;
 impl Importer {
     /// Imports `op` as an unknown function of its operands and of what its regions capture.
     pub fn opaque(&mut self, op: Operation, effects: Effects) -> Vec<Value> {
+        self.require_cast(op);
         let mut identity = Identity::default();
         identity.declare(op);
         identity.describe(self, op);
         let operands = op.operands().chain(identity.captured).map(|v| self.value(v)).collect();
         let results = self.fresh_like(op.results());
+        let (frees, takes_stack) = (op.may_free(), op.may_take_stack());
         let opaque =
-            Opaque { identity: identity.text.into(), operands, effects, frees: op.may_free() };
+            Opaque { identity: identity.text.into(), operands, effects, frees, takes_stack };
         self.emit(Kind::Opaque(Box::new(opaque)), &results);
         results
     }
@@ -26,9 +28,19 @@ impl Importer {
     /// A value of which nothing is known. Unlike poison, it is not refined by any other.
     pub fn unspecified(&mut self, what: &str, operands: &[Value], ty: Type) -> Value {
         let identity = format!("{} (unspecified {what})", self.origin.op).into();
-        let opaque =
-            Opaque { identity, operands: operands.to_vec(), effects: Effects::None, frees: false };
+        let (operands, effects) = (operands.to_vec(), Effects::None);
+        let opaque = Opaque { identity, operands, effects, frees: false, takes_stack: false };
         self.define(Kind::Opaque(Box::new(opaque)), ty)
+    }
+
+    /// MLIR calls a cast pure, but one to a ranked type may fail, also where it is opaque.
+    fn require_cast(&mut self, op: Operation) {
+        let is_cast = op.is("memref.cast") || op.is("tensor.cast");
+        if is_cast && op.result(0).ty().container().is_some() {
+            let what = format!("success for {}", op.result(0).ty());
+            let succeeds = self.unspecified(&what, &self.operands(op), Type::Scalar(Scalar::BOOL));
+            self.require(self.truth(succeeds), "a failed cast");
+        }
     }
 
     /// Text that two attributes share only if they are equal.

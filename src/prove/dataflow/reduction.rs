@@ -37,10 +37,7 @@ impl Comparison<'_> {
         // A NaN that is only moved keeps its bits, which not even an identity does.
         let keeps_bits =
             ty.is_float() && self.prover.floats.nan_bits && op_of(terms[0]) != Some(op);
-        if keeps_bits
-            || rounds && self.prover.has_chained_reductions
-            || ty != self.prover.arena.type_of(terms[1])
-        {
+        if keeps_bits || ty != self.prover.arena.type_of(terms[1]) {
             return Ok(false);
         }
         let assumed = if self.prover.floats.reassoc { Flags::REASSOC } else { Flags::empty() };

@@ -6,6 +6,7 @@
 mod decide;
 mod dependence;
 mod fuse;
+mod licenses;
 mod merge;
 mod parallel;
 mod reroll;

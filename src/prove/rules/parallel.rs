@@ -4,9 +4,9 @@
 //! sound if every order gives the same result: there is no race, and each reduction may be
 //! reordered. A race that the dependence query cannot rule out must be the source's race too.
 
-use super::dependence::may_conflict;
+use super::{dependence::may_conflict, licenses::Licenses};
 use crate::{
-    ir::{Cond, Expr, Flags, Node, Op, Scalar},
+    ir::{Cond, Expr, Scalar},
     limits::with_stack,
     problem::Side,
     prove::{
@@ -26,12 +26,16 @@ pub fn sequentialize(
     steps: &mut [Vec<Step>; 2],
 ) -> Result<(), Stuck> {
     let [source, target] = steps;
+    if !walk(source).chain(walk(target)).any(is_parallel) {
+        return Ok(());
+    }
+    let licenses = Licenses::new(&mut prover.arena, prover.floats.reassoc, [source, target]);
     let mut pass = Pass {
         prover,
         side: Side::Target,
         examine: true,
         doubtful: 0,
-        licensed: 0,
+        licenses,
         counters: Some(Vec::new()),
     };
     if walk(target).any(is_parallel) {
@@ -56,8 +60,7 @@ struct Pass<'a> {
     examine: bool,
     /// How many loops so far may have a race.
     doubtful: usize,
-    /// How many loops of the source so far have a float reduction.
-    licensed: usize,
+    licenses: Licenses,
     /// The counters of the enclosing loops. A `while` has none to tell its rounds apart.
     counters: Option<Vec<Index>>,
 }
@@ -90,17 +93,8 @@ impl Pass<'_> {
         let may_race = self.examine && self.may_race(facts, step);
         let Action::For(counted) = &mut step.action else { unreachable!("it is a loop") };
         let reductions = counted.parallel.take().expect("it is parallel");
-        if self.side == Side::Source
-            && !self.prover.floats.reassoc
-            && reductions.iter().any(|root| self.prover.arena.info(*root).element.is_float())
-        {
-            self.licensed += 1;
-            self.prover.has_chained_reductions |= self.licensed > 1
-                || self.counters.as_ref().is_none_or(|counters| counters.len() > 1);
-        }
         let arena = &mut self.prover.arena;
-        let reorderable =
-            counted.body.iter_mut().all(|step| license_reduction(arena, step, &reductions));
+        let reorderable = self.licenses.grant(arena, &mut counted.body, &reductions);
         if self.side == Side::Target && !reorderable {
             return Err(Stuck::new(
                 "the result of a parallel reduction may depend on its order",
@@ -138,27 +132,6 @@ impl Pass<'_> {
 }
 
 const RACE: &str = "a race in a parallel loop";
-
-/// Whether the step, if it combines a reduction, may do so in any order. A float op gets `reassoc`,
-/// which says just that: the source may use it, and the target has to find it in the source.
-fn license_reduction(arena: &mut Arena, step: &mut Step, reductions: &[Root]) -> bool {
-    let Action::Store { place, value } = &mut step.action else {
-        // An inner loop that carries the reduction on is checked in its own turn.
-        let inner =
-            step.as_loop().and_then(|counted| counted.parallel.as_deref()).unwrap_or_default();
-        return written(from_ref(step))
-            .iter()
-            .all(|root| !reductions.contains(root) || inner.contains(root));
-    };
-    if !reductions.contains(&place.root) {
-        return true;
-    }
-    let Node::Op { op, flags, operands } = arena.node(*value).clone() else { return false };
-    if matches!(op, Op::AddF | Op::MulF) {
-        *value = arena.op(op, flags | Flags::REASSOC, &operands, arena.type_of(*value));
-    }
-    op.commutes() && !flags.intersects(Flags::NSW | Flags::NUW)
-}
 
 /// States each access of a loop as a `Require` of an unknown predicate: "this iteration of the nth
 /// doubtful loop may read, or write, this cell".

@@ -9,7 +9,7 @@ use super::{
     span::{DATA, Doubt, Ranges, Span, Spans},
 };
 use crate::{
-    ir::{self, Contents, Expr, Flags, For, Kind, Op, SIZE_LIMIT, Value},
+    ir::{self, Contents, Dispute, Expr, Flags, For, Kind, Op, SIZE_LIMIT, Value},
     limits::with_stack,
     problem::Side,
     refute::{
@@ -157,6 +157,16 @@ impl<'a> Checker<'a, '_> {
                     .map_err(blur(truth.doubt))
             }
             Kind::For(counted) => self.counted_loop(node, counted),
+            Kind::Dispute(dispute) => match (dispute, self.sizes.is_some()) {
+                (Dispute::Defined(cond), true) | (Dispute::Undefined(cond), false) => {
+                    let truth = ranges.cond(cond)?;
+                    ensure(truth.high < 0, truth.doubt)
+                }
+                (Dispute::Store(buffer), true) => {
+                    ensure(self.plan.writers(0, self.plan.root(*buffer)).is_empty(), DATA)
+                }
+                _ => Ok(()),
+            },
             _ => Ok(()),
         }
     }

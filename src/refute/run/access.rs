@@ -85,7 +85,7 @@ impl<'a> Machine<'a, '_> {
 
     pub fn free(&mut self, buffer: &Buffer<'a>) -> Result<(), Stop<'a>> {
         let root = &mut *buffer.root().borrow_mut();
-        let what = if !buffer.is_whole() {
+        let what = if !buffer.owns_root() {
             "freeing a view"
         } else if root.storage != Some(Storage::Heap) {
             "freeing a buffer that is not on the heap"
@@ -134,6 +134,9 @@ impl<'a> Machine<'a, '_> {
         if root.constant {
             let stop = Stop::undefined("a store to a constant");
             return Err(stop.with(|fault| fault.place = Some(root.place.clone())));
+        }
+        if root.disputed {
+            return Err(Stop::Inconclusive);
         }
         let address = || Some((root.place.clone(), point.clone()));
         let stored = self.traced(statement, datum.clone(), &[datum], address);

@@ -100,7 +100,8 @@ impl<'a> Machine<'a, '_> {
                 continue;
             }
             let is_old = matches!(subject, Subject::Retained(_));
-            if self.input.callee.writes >= if is_old { Writes::Retained } else { Writes::Passed } {
+            let needed = if is_old { Writes::Retained } else { Writes::Passed };
+            if self.input.callee.writes >= needed && !root.disputed {
                 written.push(*subject);
             }
             // Passes hoist an allocation out of a loop on the ground that no callee keeps it.

@@ -10,7 +10,7 @@ use super::{
     trace::{Address, Trace},
 };
 use crate::{
-    ir::{self, Atom, Bits, Block, Cond, Effects, Flags, Function, Kind, Name, Op},
+    ir::{self, Atom, Bits, Block, Cond, Dispute, Effects, Flags, Function, Kind, Name, Op},
     ir::{Statement, Storage, Type, Value},
     limits::{Deadline, with_stack},
     problem::{Problem, Program},
@@ -275,6 +275,7 @@ impl<'a> Machine<'a, '_> {
             }
             Kind::Free(buffer) => return self.free(frame.buffer(*buffer)?),
             Kind::Require { cond, failure } => return require(frame, cond, failure),
+            Kind::Dispute(dispute) => return self.dispute(frame, dispute),
             Kind::For(_)
             | Kind::If { .. }
             | Kind::While(_)
@@ -285,6 +286,22 @@ impl<'a> Machine<'a, '_> {
             }
         };
         frame.define(results[0], held)
+    }
+
+    fn dispute(&self, frame: &Frame<'a>, dispute: &Dispute) -> Result<(), Stop<'a>> {
+        let is_source = self.expected.is_none();
+        match (dispute, is_source) {
+            (Dispute::Defined(cond), true) | (Dispute::Undefined(cond), false)
+                if !matches!(frame.holds(cond), Ok(true)) =>
+            {
+                return Err(Stop::Inconclusive);
+            }
+            (Dispute::Store(buffer), true) => {
+                frame.buffer(*buffer)?.root().borrow_mut().disputed = true
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// A statement with any number of results.

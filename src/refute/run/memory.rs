@@ -6,7 +6,7 @@ use super::{
     stop::{Fault, Remedy, Stop},
 };
 use crate::{
-    ir::{self, Bits, Name, SIZE_LIMIT, Scalar, Storage, Value},
+    ir::{self, Bits, Extent, Name, SIZE_LIMIT, Scalar, Storage, Value},
     refute::input::{Filling, Point, contains},
 };
 use itertools::Itertools;
@@ -31,6 +31,8 @@ pub struct Root<'a> {
     /// `None` for a global.
     pub storage: Option<Storage>,
     pub constant: bool,
+    /// Whether a store to it is a [dispute](ir::Dispute).
+    pub disputed: bool,
     pub live: bool,
     pub made_in_loop: bool,
     /// The axes that grow to hold any subscript, while the sizes of an input are being chosen.
@@ -83,6 +85,7 @@ impl<'a> Root<'a> {
             array,
             storage,
             constant: false,
+            disputed: false,
             live: true,
             made_in_loop: false,
             elastic: SmallVec::new(),
@@ -123,7 +126,17 @@ impl<'a> Buffer<'a> {
     pub fn is_whole(&self) -> bool {
         match self {
             Buffer::Root(_) => true,
-            Buffer::View(view) => view.definition.is_cast && view.source.is_whole(),
+            Buffer::View(view) => view.definition.extent == Extent::Whole && view.source.is_whole(),
+        }
+    }
+
+    /// Whether freeing this frees its root.
+    pub fn owns_root(&self) -> bool {
+        let Buffer::View(view) = self else { return true };
+        match view.definition.extent {
+            Extent::Whole => view.source.owns_root(),
+            Extent::Base => true,
+            Extent::Part => false,
         }
     }
 

@@ -456,3 +456,53 @@ func.func @"kept: the buffer has gone out of scope, so unknown"(%x: i32) {
   affine.store %x, %h[0] : memref<?xi32>
   return
 }
+
+func.func @uncast(%any: memref<*xi32>) {
+  return
+}
+
+func.func @"uncast: a cast may fail, so unknown"(%any: memref<*xi32>) {
+  %a = memref.cast %any : memref<*xi32> to memref<4xi32>
+  return
+}
+
+func.func @ranked(%any: memref<*xi32>) {
+  %a = memref.cast %any : memref<*xi32> to memref<4xi32>
+  return
+}
+
+func.func @"ranked: by lockstep, as the source makes that cast"(%any: memref<*xi32>) {
+  %a = memref.cast %any : memref<*xi32> to memref<4xi32>
+  return
+}
+
+func.func @"ranked: it is another cast, so unknown"(%any: memref<*xi32>) {
+  %a = memref.cast %any : memref<*xi32> to memref<5xi32>
+  return
+}
+
+func.func @apart(%x: i32, %y: i32, %stride: index) -> i32 {
+  return %x : i32
+}
+
+func.func @"apart: a stride of zero joins two cells, so unknown"(%x: i32, %y: i32, %stride: index) -> i32 {
+  %a = memref.alloca()[%stride] : memref<2xi32, strided<[?]>>
+  affine.store %x, %a[0] : memref<2xi32, strided<[?]>>
+  affine.store %y, %a[1] : memref<2xi32, strided<[?]>>
+  %r = affine.load %a[0] : memref<2xi32, strided<[?]>>
+  return %r : i32
+}
+
+func.func private @describe(memref<1xi32, strided<[?]>>)
+
+func.func @described(%a: memref<i32>, %s: index, %t: index) {
+  %one = memref.reinterpret_cast %a to offset: [0], sizes: [1], strides: [%s] : memref<i32> to memref<1xi32, strided<[?]>>
+  func.call @describe(%one) : (memref<1xi32, strided<[?]>>) -> ()
+  return
+}
+
+func.func @"described: the callee sees another stride, so unknown"(%a: memref<i32>, %s: index, %t: index) {
+  %one = memref.reinterpret_cast %a to offset: [0], sizes: [1], strides: [%t] : memref<i32> to memref<1xi32, strided<[?]>>
+  func.call @describe(%one) : (memref<1xi32, strided<[?]>>) -> ()
+  return
+}

@@ -139,3 +139,68 @@ func.func @"scoped: a tensor carries the buffer out of its scope, so unknown"(%x
   %r = memref.load %again[] : memref<i32>
   return %r : i32
 }
+
+func.func @given() -> memref<*xi32> {
+  %a = memref.alloc() : memref<i32>
+  %any = memref.cast %a : memref<i32> to memref<*xi32>
+  return %any : memref<*xi32>
+}
+
+func.func @"given: an unranked result is freed, so unknown"() -> memref<*xi32> {
+  %a = memref.alloc() : memref<i32>
+  %any = memref.cast %a : memref<i32> to memref<*xi32>
+  memref.dealloc %a : memref<i32>
+  return %any : memref<*xi32>
+}
+
+func.func @stored(%out: memref<memref<i32>>) {
+  %a = memref.alloc() : memref<i32>
+  memref.store %a, %out[] : memref<memref<i32>>
+  return
+}
+
+func.func @"stored: what the caller will load is freed, so unknown"(%out: memref<memref<i32>>) {
+  %a = memref.alloc() : memref<i32>
+  memref.store %a, %out[] : memref<memref<i32>>
+  memref.dealloc %a : memref<i32>
+  return
+}
+
+func.func @leaked() {
+  %a = memref.alloc() : memref<i32>
+  func.call @keep(%a) : (memref<i32>) -> ()
+  return
+}
+
+func.func @"leaked: by lockstep, as the caller cannot reach it"() {
+  %a = memref.alloc() : memref<i32>
+  func.call @keep(%a) : (memref<i32>) -> ()
+  memref.dealloc %a : memref<i32>
+  return
+}
+
+func.func @complex_cell() -> memref<complex<f32>> {
+  %a = memref.alloca() : memref<complex<f32>>
+  return %a : memref<complex<f32>>
+}
+
+func.func @opaque(%z: complex<f32>) {
+  %a = memref.alloca() : memref<complex<f32>>
+  memref.store %z, %a[] : memref<complex<f32>>
+  return
+}
+
+func.func @"opaque: it writes the stack of a callee, so unknown"(%z: complex<f32>) {
+  %a = func.call @complex_cell() : () -> memref<complex<f32>>
+  memref.store %z, %a[] : memref<complex<f32>>
+  return
+}
+
+func.func @"opaque: it writes the stack of a scope, so unknown"(%z: complex<f32>) {
+  %a = memref.alloca_scope -> memref<complex<f32>> {
+    %a = memref.alloca() : memref<complex<f32>>
+    memref.alloca_scope.return %a : memref<complex<f32>>
+  }
+  memref.store %z, %a[] : memref<complex<f32>>
+  return
+}

@@ -96,3 +96,17 @@ func.func @"alternate: the buffers do not change places"(%n: index, %x: i32, %a:
   }
   return
 }
+
+func.func @gather(%a: memref<2x2xi32>, %other: vector<1xi32>) -> vector<1xi32> {
+  %c0 = arith.constant 0 : index
+  %all = arith.constant dense<true> : vector<1xi1>
+  %steps = arith.constant dense<3> : vector<1xindex>
+  %v = vector.gather %a[%c0, %c0] [%steps], %all, %other
+      : memref<2x2xi32>, vector<1xindex>, vector<1xi1>, vector<1xi32> into vector<1xi32>
+  return %v : vector<1xi32>
+}
+
+func.func @"gather: by lockstep, as an offset runs on into the next row"(%a: memref<2x2xi32>, %other: vector<1xi32>) -> vector<1xi32> {
+  %v = affine.vector_load %a[1, 1] : memref<2x2xi32>, vector<1xi32>
+  return %v : vector<1xi32>
+}

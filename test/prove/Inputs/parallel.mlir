@@ -281,3 +281,98 @@ func.func @"difference: the op does not commute, so unknown"(%n: index, %a: memr
   }
   return %s : i32
 }
+
+func.func @halves(%a: memref<?xf32>, %start: f32, %y: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %c6 = arith.constant 6 : index
+  %s = scf.parallel (%i) = (%c0) to (%c3) step (%c1) init (%start) -> f32 {
+    %x = memref.load %a[%i] : memref<?xf32>
+    scf.reduce(%x : f32) {
+    ^bb0(%l: f32, %r: f32):
+      %u = arith.addf %l, %r : f32
+      scf.reduce.return %u : f32
+    }
+  }
+  %t = scf.parallel (%i) = (%c3) to (%c6) step (%c1) init (%s) -> f32 {
+    %x = memref.load %a[%i] : memref<?xf32>
+    scf.reduce(%x : f32) {
+    ^bb0(%l: f32, %r: f32):
+      %u = arith.addf %l, %r : f32
+      scf.reduce.return %u : f32
+    }
+  }
+  return %t : f32
+}
+
+func.func @"halves: by sequentialize, as both have the two reductions"(%a: memref<?xf32>, %start: f32, %y: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %c6 = arith.constant 6 : index
+  %s = scf.parallel (%i) = (%c0) to (%c3) step (%c1) init (%start) -> f32 {
+    %x = memref.load %a[%i] : memref<?xf32>
+    scf.reduce(%x : f32) {
+    ^bb0(%l: f32, %r: f32):
+      %u = arith.addf %l, %r : f32
+      scf.reduce.return %u : f32
+    }
+  }
+  %t = scf.parallel (%i) = (%c3) to (%c6) step (%c1) init (%s) -> f32 {
+    %x = memref.load %a[%i] : memref<?xf32>
+    scf.reduce(%x : f32) {
+    ^bb0(%l: f32, %r: f32):
+      %u = arith.addf %l, %r : f32
+      scf.reduce.return %u : f32
+    }
+  }
+  return %t : f32
+}
+
+func.func @"halves: by lockstep, in one of their orders"(%a: memref<?xf32>, %start: f32, %y: f32) -> f32 {
+  %t = affine.for %i = 0 to 6 iter_args(%l = %start) -> f32 {
+    %x = affine.load %a[%i] : memref<?xf32>
+    %u = arith.addf %l, %x : f32
+    affine.yield %u : f32
+  }
+  return %t : f32
+}
+
+func.func @"halves: one reduction has more orders than two, so unknown"(%a: memref<?xf32>, %start: f32, %y: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c6 = arith.constant 6 : index
+  %t = scf.parallel (%i) = (%c0) to (%c6) step (%c1) init (%start) -> f32 {
+    %x = memref.load %a[%i] : memref<?xf32>
+    scf.reduce(%x : f32) {
+    ^bb0(%l: f32, %r: f32):
+      %u = arith.addf %l, %r : f32
+      scf.reduce.return %u : f32
+    }
+  }
+  return %t : f32
+}
+
+func.func @neighbor(%a: memref<?xf32>, %start: f32, %y: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = scf.parallel (%i) = (%c0) to (%c1) step (%c1) init (%start) -> f32 {
+    %x = memref.load %a[%i] : memref<?xf32>
+    scf.reduce(%x : f32) {
+    ^bb0(%l: f32, %r: f32):
+      %u = arith.addf %l, %r : f32
+      scf.reduce.return %u : f32
+    }
+  }
+  %t = arith.addf %s, %y fastmath<reassoc> : f32
+  return %t : f32
+}
+
+func.func @"neighbor: a summand moves into the reduction, so unknown"(%a: memref<?xf32>, %start: f32, %y: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %x = memref.load %a[%c0] : memref<?xf32>
+  %s = arith.addf %x, %y : f32
+  %t = arith.addf %start, %s : f32
+  return %t : f32
+}

@@ -6,7 +6,7 @@ use super::{
     memref, scf, vector,
 };
 use crate::{
-    ir::{Bits, Cond, Expr, Flags, Op, Scalar, Value},
+    ir::{Bits, Cond, Dispute, Expr, Flags, Op, Scalar, Value},
     limits::with_stack,
     mlir::{
         api::{AffineExpr, AffineNode, AffineOp, Operation},
@@ -81,6 +81,7 @@ fn extremum(this: &mut Importer, op: Operation, choose: Op) -> Option<Vec<Value>
 fn linearize_index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [indices, dynamic] = this.segments(op)?;
     let basis = this.mixed(op, "static_basis", &dynamic)?;
+    let mut position = *indices.first()?;
     let inner = &basis[basis.len() + 1 - indices.len()..];
     if op.properties()?.entry("disjoint").is_some_and(|flag| flag.is_unit()) {
         let mut bounds = vec![within(&this.exprs(&indices[1..]), inner)];
@@ -89,7 +90,6 @@ fn linearize_index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         }
         this.require(Cond::all(bounds), "the indices are not disjoint");
     }
-    let mut position = indices[0];
     for (index, size) in indices[1..].iter().zip(this.indices(inner)) {
         let scaled = arithmetic(this, AffineOp::Mul, position, size);
         position = arithmetic(this, AffineOp::Add, scaled, *index);
@@ -102,7 +102,7 @@ fn delinearize_index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let basis = this.mixed(op, "static_basis", &operands[1..])?;
     let positive = Cond::all(basis.iter().map(|size| size.clone().at_least(1)));
     this.require(positive, "the basis is not positive");
-    let (outer, inner) = basis.split_at(basis.len() + 1 - op.results().len());
+    let (outer, inner) = basis.split_at_checked(basis.len() + 1 - op.results().len())?;
     let (mut rest, mut results) = (operands[0], Vec::new());
     for size in this.indices(inner).into_iter().rev() {
         results.push(this.binary(Op::Mod, Flags::empty(), rest, size));
@@ -111,6 +111,11 @@ fn delinearize_index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     // The canonicalizer takes an outer bound of one as a promise that the first result is zero.
     if outer == [1.into()] {
         this.require(this.expr(rest).below(1), "the index is past the outer bound");
+    } else if let [bound] = outer
+        && bound.as_constant().is_none()
+    {
+        let is_inside = this.expr(rest).below(1);
+        this.dispute(Dispute::Defined(bound.clone().equals(1).implies(is_inside)));
     }
     results.push(rest);
     results.reverse();

@@ -2,7 +2,7 @@
 
 use super::{Table, memref};
 use crate::{
-    ir::{Cond, Contents, Flags, Kind, Op, Scalar, Storage, Type, Value},
+    ir::{Cond, Contents, Dispute, Flags, Kind, Op, Scalar, Storage, Type, Value},
     mlir::{
         api::{self, Operation},
         import::{Importer, Rule},
@@ -78,7 +78,14 @@ fn to_buffer(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 }
 
 fn clone(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let copy = duplicate(this, op, this.operand(op, 0), Storage::Heap);
+    let original = this.operand(op, 0);
+    let copy = duplicate(this, op, original, Storage::Heap);
+    // The two may share their memory.
+    for buffer in [original, copy] {
+        if !this.buffer_type(buffer).by_value {
+            this.dispute(Dispute::Store(buffer));
+        }
+    }
     this.note_allocation(copy, op.result(0).ty());
     Some(vec![copy])
 }

@@ -109,7 +109,10 @@ fn laid_out(this: &mut Importer, view: Value, layout: Layout) -> Vec<Value> {
 
 /// Any layout will do, since none may give two cells one address.
 fn alloc(this: &mut Importer, op: Operation, storage: Storage) -> Option<Vec<Value>> {
-    let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &this.operands(op))?);
+    // A symbol of the layout may be a stride of zero, or contradict a later cast.
+    let [dynamic, symbols] = this.segments(op)?;
+    symbols.is_empty().then_some(())?;
+    let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &dynamic)?);
     let buffer = this.allocate(ty, &sizes, storage, Contents::Poison);
     this.note_allocation(buffer, op.result(0).ty());
     Some(vec![buffer])
@@ -121,12 +124,15 @@ fn alloca_scope(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         .all(|result| result.ty().container() != Some(api::Container::MemRef))
         .then_some(())?;
     let scope = this.block(Vec::new(), |this, _| this.inline(op.region(0), &[]))?;
-    let (mut allocates, mut may_keep_address) = (false, false);
+    let (mut allocates, mut may_keep_address, mut has_opaque_stack) = (false, false, false);
     scope.walk(&mut |statement| {
         allocates |= matches!(statement.kind, Kind::Alloc { storage: Storage::Stack, .. });
         let operands = match &statement.kind {
             Kind::Call { arguments, .. } => arguments,
-            Kind::Opaque(opaque) => &opaque.operands,
+            Kind::Opaque(opaque) => {
+                has_opaque_stack |= opaque.takes_stack;
+                &opaque.operands
+            }
             _ => return,
         };
         may_keep_address |=
@@ -135,7 +141,7 @@ fn alloca_scope(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     // `to_buffer` of such a tensor is the memref itself.
     may_keep_address |= scope.yields.iter().any(|value| this.known.memrefs.contains_key(value));
     this.statements.extend(scope.statements);
-    (!(allocates && may_keep_address)).then_some(scope.yields)
+    (!(allocates && may_keep_address || has_opaque_stack)).then_some(scope.yields)
 }
 
 fn realloc(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
@@ -237,22 +243,13 @@ fn reinterpret_cast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         strides: this.mixed(op, "static_strides", &strides)?.into_iter().map(Some).collect(),
     };
     let sizes = this.mixed(op, "static_sizes", &sizes)?;
-    view_of_base(this, op, &sizes, layout)
-}
-
-/// The first result of `op`: the cells of the base that `layout` picks.
-fn view_of_base(
-    this: &mut Importer,
-    op: Operation,
-    sizes: &[Expr],
-    layout: Layout,
-) -> Option<Vec<Value>> {
     let (base, ty) = (this.reach_base(&layout)?, this.result_type(op));
     let extent = this.sizes(base);
-    // A base of rank zero has no subscript that could be out of bounds.
-    let is_single = sizes.iter().all(|size| *size == 1.into()) && layout.offset == Some(0.into());
+    // A base of rank zero has no subscript that could be out of bounds, or show a stride.
+    let is_single = sizes.iter().chain(layout.strides.iter().flatten()).all(|n| *n == 1.into())
+        && layout.offset == Some(0.into());
     (!extent.is_empty() || is_single).then_some(())?;
-    let view = this.view(base, ty, sizes, |point| {
+    let view = this.view(base, ty, &sizes, |point| {
         delinearize(layout.address(point).expect("the whole layout is given"), &extent)
     });
     Some(laid_out(this, view, layout))
@@ -264,5 +261,7 @@ fn extract_strided_metadata(this: &mut Importer, op: Operation) -> Option<Vec<Va
     numbers.extend(this.sizes(this.operand(op, 0)));
     numbers.extend(strides.into_iter().collect::<Option<Vec<_>>>()?);
     let start = Layout { base, offset: Some(0.into()), strides: Vec::new() };
-    Some([view_of_base(this, op, &[], start)?, this.indices(&numbers)].concat())
+    let (allocation, ty) = (this.reach_base(&start)?, this.result_type(op));
+    let view = this.base_buffer(allocation, ty);
+    Some([laid_out(this, view, start), this.indices(&numbers)].concat())
 }

@@ -2,7 +2,7 @@
 
 use super::{Table, arith};
 use crate::{
-    ir::{Expr, Value},
+    ir::{Cond, Dispute, Expr, Value},
     mlir::{
         api::Operation,
         import::{
@@ -71,6 +71,8 @@ fn generate(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 fn pad(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [source, low, high] = this.segments(op)?;
     let (low, high) = (this.mixed(op, "static_low", &low)?, this.mixed(op, "static_high", &high)?);
+    let widens = Cond::all(low.iter().chain(&high).map(|amount| amount.clone().at_least(0)));
+    this.dispute(Dispute::Defined(widens));
     let inner = this.sizes(source[0]);
     let sizes = shifted(&shifted(&low, &inner), &high);
     this.tabulate(op, &sizes, |this, point| {

@@ -2,7 +2,9 @@
 
 use super::{Binding, Builder, Built, Site};
 use crate::{
-    ir::{Atom, BufferType, Contents, Expr, Name, Node, Scalar, Storage, Term, Value, View},
+    ir::{
+        Atom, BufferType, Contents, Expr, Extent, Name, Node, Scalar, Storage, Term, Value, View,
+    },
     prove::{
         arena::{HANDLE, Index, Role, Root, Variance},
         normal::{Action, Loop, Place},
@@ -210,7 +212,7 @@ impl Builder<'_> {
 
     pub(super) fn view(&mut self, view: &View) -> Rc<Buffer> {
         let source = self.buffer(view.source);
-        if view.is_cast && !source.by_value {
+        if view.extent == Extent::Whole && !source.by_value {
             return source;
         }
         let sizes = self.sizes(&view.sizes);

@@ -17,7 +17,7 @@ impl<'a> Builder<'a> {
         results: &[Value],
     ) -> Built<Vec<Binding>> {
         let recursive = *name == self.frame.function.name || self.callers.contains(name);
-        let mut frees = false;
+        let mut frees = self.program.module.hidden.contains(name);
         match self.program.module.functions.get(name) {
             Some(function) if recursive => {
                 let callee = Program { function, ..self.program };
@@ -66,8 +66,12 @@ impl<'a> Builder<'a> {
                 continue;
             }
             let root = memref.bottom().root().filter(|&root| !self.is_global(root));
-            if !(memref.is_one_to_one() && root.is_some_and(|root| roots.insert(root))) {
+            let Some(root) = root.filter(|&root| memref.is_one_to_one() && roots.insert(root))
+            else {
                 return Err(self.stuck("a recursive call may be given buffers that overlap"));
+            };
+            if self.side == Side::Target {
+                self.require_live(root, "a recursive call is given a freed buffer");
             }
             if self.lessons.opaque_memory {
                 return Err(self.stuck("a recursive call may be given a freed buffer"));

@@ -9,7 +9,7 @@ use super::{
     buffers::{Allocated, Base, Buffer},
 };
 use crate::{
-    ir::{BufferType, Cond, Effects, Expr, Name, Scalar, Term, Type, Value},
+    ir::{BufferType, Cond, Effects, Expr, Name, Opaque, Scalar, Term, Type, Value},
     problem::Side,
     prove::{
         arena::{HANDLE, Index, Interval, Role, Root, Variance},
@@ -21,6 +21,21 @@ use itertools::Itertools;
 use std::rc::Rc;
 
 impl Builder<'_> {
+    pub(super) fn opaque_op(&mut self, op: &Opaque, results: &[Value]) -> Vec<Binding> {
+        self.lessons.shows_bits |= matches!(op.effects, Effects::None | Effects::Any);
+        self.leaks_addresses |= op.effects == Effects::Any;
+        self.frame.exposes_stack |= op.takes_stack;
+        let name = match op.takes_stack && self.lessons.stack_events {
+            true => format!("{} at depth {}", op.identity, self.callers.len()).into(),
+            false => op.identity.clone(),
+        };
+        let results = self.opaque(&name, &op.operands, op.effects, results);
+        if op.frees {
+            self.free_unseen();
+        }
+        results
+    }
+
     pub(super) fn opaque(
         &mut self,
         name: &Name,

@@ -4,11 +4,11 @@
 //! the target has such a one, it is an event on both sides, as is each access that may come too late.
 
 use super::{
-    Builder,
+    Builder, Built,
     buffers::{Allocated, Buffer},
 };
 use crate::{
-    ir::Storage,
+    ir::{Storage, Type, Value},
     problem::Side,
     prove::arena::{Role, Root},
 };
@@ -41,6 +41,27 @@ impl Builder<'_> {
         self.freed_unseen |= self.side == Side::Target;
         // In a loop, an access that was built earlier may run later.
         self.lessons.opaque_memory |= self.freed_unseen && self.scope.level != 0;
+    }
+
+    /// Holds the target to keep each exposed allocation that the source leaves to the caller.
+    pub(super) fn compare_survivors(&self, freed_by_source: &mut Vec<Root>) -> Built {
+        let exposed = self.escaped.iter().filter(|(_, exposed)| *exposed).map(|(root, _)| *root);
+        let mut freed = exposed.filter(|root| self.allocations[root].freed);
+        if self.side == Side::Source {
+            freed_by_source.extend(freed);
+            return Ok(());
+        }
+        let function = self.program.function;
+        let hides_address = |value: &Value| match function.type_of(*value) {
+            Type::Scalar(_) => false,
+            Type::Buffer(ty) => !ty.by_value && self.lessons.reenters,
+            Type::Opaque(_) => true,
+        };
+        let may_outlive = self.leaks_addresses || function.body.yields.iter().any(hides_address);
+        if may_outlive && freed.any(|root| !freed_by_source.contains(&root)) {
+            return Err(self.stuck("the target frees a buffer that the caller may still reach"));
+        }
+        Ok(())
     }
 
     /// Ends the stack buffers of the present call.

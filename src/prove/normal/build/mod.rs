@@ -83,7 +83,7 @@ pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Re
             arena.narrow(term, Interval { low: -expr.offset(), ..Interval::NATURAL });
         }
     }
-    let mut lessons = Lessons { shows_bits: recursive, ..Lessons::default() };
+    let mut lessons = Lessons { shows_bits: recursive, reenters: recursive, ..Lessons::default() };
     for argument in arguments.iter().filter(|_| recursive) {
         if let Binding::Buffer(memref) = argument
             && !memref.by_value
@@ -93,8 +93,10 @@ pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Re
     }
     loop {
         let known = lessons.clone();
+        let mut freed = Vec::new();
         let mut side = |side, program| {
-            Builder::new(&mut arena, &mut lessons, side, program, deadline).function(&arguments)
+            Builder::new(&mut arena, &mut lessons, side, program, deadline)
+                .function(&arguments, &mut freed)
         };
         let (source, target) =
             (side(Side::Source, problem.source), side(Side::Target, problem.target));
@@ -161,6 +163,8 @@ struct Lessons {
     /// The source has a `while` that looks counted but may overflow.
     keeps_while: bool,
     recursive: BTreeSet<Name>,
+    /// Either function calls itself, so its results go to code that may do anything with them.
+    reenters: bool,
     /// An op without semantics may look at the bits of a float.
     shows_bits: bool,
 }
@@ -221,6 +225,8 @@ struct Builder<'a> {
     dangling: bool,
     /// An event of the target may have freed an exposed buffer.
     freed_unseen: bool,
+    /// An op without semantics may have stored an address where the caller finds it.
+    leaks_addresses: bool,
 }
 
 type Built<T = ()> = Result<T, Stuck>;
@@ -265,11 +271,14 @@ impl<'a> Builder<'a> {
             escaped: Vec::new(),
             dangling: false,
             freed_unseen: false,
+            leaks_addresses: false,
         }
     }
 
-    fn function(mut self, arguments: &[Binding]) -> Built<Vec<Step>> {
+    /// The source tells the target in `freed` which exposed allocations it frees.
+    fn function(mut self, arguments: &[Binding], freed: &mut Vec<Root>) -> Built<Vec<Step>> {
         let results = self.block(&self.program.function.body, arguments)?;
+        self.compare_survivors(freed)?;
         self.free_stack();
         for (position, result) in results.iter().enumerate() {
             self.give_result(position, result);
@@ -280,7 +289,9 @@ impl<'a> Builder<'a> {
     fn give_result(&mut self, position: usize, result: &Binding) {
         let value = match result {
             Binding::Scalar(term) => *term,
-            Binding::Buffer(buffer) if !buffer.by_value => self.handle(buffer, false),
+            Binding::Buffer(buffer) if !buffer.by_value => {
+                self.handle(buffer, self.lessons.reenters)
+            }
             Binding::Buffer(tensor) => {
                 let shape = self.arena.root(Role::Shape(position), Scalar::Index, 1);
                 for (axis, size) in tensor.sizes.iter().enumerate() {
@@ -360,16 +371,8 @@ impl<'a> Builder<'a> {
             Kind::Call { callee, arguments } => {
                 return self.call(callee, arguments, &statement.results);
             }
-            Kind::Opaque(op) => {
-                self.lessons.shows_bits |=
-                    matches!(op.effects, ir::Effects::None | ir::Effects::Any);
-                let results =
-                    self.opaque(&op.identity, &op.operands, op.effects, &statement.results);
-                if op.frees {
-                    self.free_unseen();
-                }
-                return Ok(results);
-            }
+            Kind::Opaque(op) => return Ok(self.opaque_op(op, &statement.results)),
+            Kind::Dispute(_) => return Ok(Vec::new()),
         };
         Ok(vec![Binding::Scalar(term)])
     }

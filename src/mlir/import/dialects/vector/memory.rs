@@ -2,7 +2,7 @@
 
 use super::{is_set, outer_mask};
 use crate::{
-    ir::{Cond, Expr, Op, Scalar, Value},
+    ir::{Cond, Dispute, Expr, Op, Scalar, Value},
     mlir::{
         api::{AffineExpr, Operation},
         import::{
@@ -105,9 +105,20 @@ fn for_each_packed(
 ///
 /// The op's description subscripts the last axis, but upstream's vectorizer and lowerings let an
 /// offset run on into later rows. They agree wherever the description is defined.
-fn scattered(this: &mut Importer, base: Value, start: &[Expr], offset: Value) -> Vec<Expr> {
+fn scattered(
+    this: &mut Importer,
+    base: Value,
+    start: &[Expr],
+    offset: Value,
+    set: Cond,
+) -> Vec<Expr> {
     let offset = this.resize(offset, Op::ExtS, Scalar::Index);
     let sizes = this.sizes(base);
+    if let ([_, .., column], [.., width]) = (start, &sizes[..]) {
+        this.dispute(Dispute::Defined(
+            set.implies((column.clone() + offset).within(width.clone())),
+        ));
+    }
     delinearize(linearize(start, &sizes) + offset, &sizes)
 }
 
@@ -121,7 +132,7 @@ pub fn gather(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         let masks = [Some(mask), outer_mask(this, op)];
         let set = Cond::all(masks.map(|mask| is_set(this, mask, lane)));
         let offset = this.load(offsets, lane);
-        let cell = scattered(this, base, &start, offset);
+        let cell = scattered(this, base, &start, offset, set.clone());
         this.load_or(set, base, &cell, |this| Some(this.load(passthru, lane)))
     })
 }
@@ -137,7 +148,7 @@ pub fn scatter(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         let set = is_set(this, Some(mask), &lane);
         this.when(set, |this| {
             let (offset, element) = (this.load(offsets, &lane), this.load(vector, &lane));
-            let cell = scattered(this, target, &start, offset);
+            let cell = scattered(this, target, &start, offset, true.into());
             this.store(target, &cell, element);
         })?;
         Some(Vec::new())
@@ -148,6 +159,7 @@ pub fn scatter(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 pub fn transfer_read(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [base, start, padding, mask] = this.segments(op)?;
     let transfer = Transfer::of(this, op, base[0], &start, &mask)?;
+    (this.result_element(op)? == this.buffer_type(base[0]).element).then_some(())?;
     this.tabulate(op, &this.result_sizes(op, &[])?, |this, lane| {
         let (cell, is_active) = transfer.locate(this, lane);
         this.load_or(is_active, base[0], &cell, |_| Some(padding[0]))
@@ -157,6 +169,7 @@ pub fn transfer_read(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 pub fn transfer_write(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [vector, base, start, mask] = this.segments(op)?;
     let transfer = Transfer::of(this, op, base[0], &start, &mask)?;
+    (this.buffer_type(vector[0]).element == this.buffer_type(base[0]).element).then_some(())?;
     let (target, sizes) = (this.writable(base[0]), this.sizes(vector[0]));
     this.for_each(&sizes, |this, lane| {
         let (cell, is_active) = transfer.locate(this, lane);

@@ -30,9 +30,12 @@ pub fn multi_reduction(this: &mut Importer, op: Operation) -> Option<Vec<Value>>
     let (source, combine) = (this.operand(op, 0), combiner(this, op)?);
     let (reduced, sizes) = (op.inherent("reduction_dims")?.integers()?, this.sizes(source));
     let kept = Vec::from_iter((0..sizes.len()).filter(|axis| !reduced.contains(&(*axis as i64))));
+    // One lowering takes the axes in the order of the list.
+    let is_open = !reduced.is_sorted() && matches!(combine, Op::AddF | Op::MulF);
+    let flags = if is_open { Flags::UNSETTLED } else { Flags::empty() };
     accumulate(this, op, &sizes, &kept, |this, point, sum| {
         let element = this.load(source, point);
-        Some(this.binary(combine, Flags::empty(), sum, element))
+        Some(this.binary(combine, flags, sum, element))
     })
 }
 
