@@ -5,13 +5,14 @@
 //! also let summands move from one to the other, so then the flag is one that no rule uses.
 
 use crate::{
-    ir::{Cond, Expr, Flags, Node, Op, Scalar, Term},
+    ir::{Expr, Flags, Node, Op, Scalar, Term},
     limits::with_stack,
     prove::{
         arena::{Arena, Root},
         normal::{Action, Step, terms_of, walk, written},
     },
 };
+use itertools::Itertools;
 use std::slice::from_ref;
 
 pub struct Licenses {
@@ -25,7 +26,7 @@ impl Licenses {
         }
         if walk(target).any(|step| needs_license(arena, step)) {
             for steps in [source, target] {
-                mark_iterations(arena, steps, &mut Vec::new(), &mut 0);
+                tag_steps(arena, steps, &[], &mut 0);
             }
         }
         Licenses { flag: Flags::UNORDERED }
@@ -85,31 +86,43 @@ fn may_be_chained(arena: &Arena, steps: &[Step]) -> bool {
     }
 }
 
-/// Makes each iteration of the nth float reduction require an unknown predicate of its counters.
+/// Passes the operands of the nth step of a float reduction through an unknown function of the
+/// counters, which is named after n and after which loops around it belong to the reduction.
 ///
-/// A proof holds whatever the predicates mean, so let them mean the source's iterations. Then no
-/// reduction of the target spans more than one of the source.
-fn mark_iterations(
-    arena: &mut Arena,
-    steps: &mut [Step],
-    counters: &mut Vec<Term>,
-    number: &mut usize,
-) {
+/// A proof holds whatever those functions mean. As identities they change nothing, and as distinct
+/// ones they show that each reduction of the target has the steps of one reduction of the source.
+fn tag_steps(arena: &mut Arena, steps: &mut [Step], around: &[Around], number: &mut usize) {
     for step in steps {
-        let depth = counters.len();
-        let counter = step.as_loop().map(|counted| Expr::leaf(counted.var));
-        counters.extend(counter.map(|counter| arena.affine(counter, Scalar::Index)));
-        if reductions_of(step).iter().any(|root| arena.info(*root).element.is_float()) {
+        if let Action::Store { place, value } = &mut step.action
+            && around.last().is_some_and(|inner| inner.reductions.contains(&place.root))
+            && let Node::Op { op: op @ (Op::AddF | Op::MulF), flags, mut operands } =
+                arena.node(*value).clone()
+        {
             *number += 1;
-            let name = format!("reduction {number} of depth {depth} has the iteration");
-            let guard = Cond::truth(arena.apply(&name, counters, Scalar::BOOL, false));
-            let failure = "a parallel reduction with more orders than the source's";
-            let mark = step.doing(Action::Require { guard, failure });
-            step.blocks_mut().for_each(|body| body.insert(0, mark.clone()));
+            let belongs = around.iter().map(|outer| outer.reductions.contains(&place.root));
+            let name = format!("operand of reduction {number} [{}]", belongs.format(", "));
+            let ty = arena.type_of(*value);
+            for operand in &mut operands {
+                let counters = around.iter().filter_map(|outer| outer.counter);
+                *operand = arena.apply(&name, &counters.chain([*operand]).collect_vec(), ty, false);
+            }
+            *value = arena.op(op, flags, &operands, ty);
         }
-        for block in step.blocks_mut() {
-            with_stack(|| mark_iterations(arena, block, counters, number));
+        if step.blocks().next().is_some() {
+            let counter = step.as_loop().map(|counted| Expr::leaf(counted.var));
+            let counter = counter.map(|counter| arena.affine(counter, Scalar::Index));
+            let inner = Around { counter, reductions: reductions_of(step).to_vec() };
+            let around = [around, &[inner]].concat();
+            for block in step.blocks_mut() {
+                with_stack(|| tag_steps(arena, block, &around, number));
+            }
         }
-        counters.truncate(depth);
     }
+}
+
+/// A loop or a branch that encloses a step.
+#[derive(Clone)]
+struct Around {
+    counter: Option<Term>,
+    reductions: Vec<Root>,
 }

@@ -204,3 +204,35 @@ func.func @"opaque: it writes the stack of a scope, so unknown"(%z: complex<f32>
   memref.store %z, %a[] : memref<complex<f32>>
   return
 }
+
+func.func @address() -> index {
+  %a = memref.alloc() : memref<i32>
+  %p = memref.extract_aligned_pointer_as_index %a : memref<i32> -> index
+  return %p : index
+}
+
+func.func @"address: the result points to a freed buffer, so unknown"() -> index {
+  %a = memref.alloc() : memref<i32>
+  %p = memref.extract_aligned_pointer_as_index %a : memref<i32> -> index
+  memref.dealloc %a : memref<i32>
+  return %p : index
+}
+
+func.func private @release_cell(%cell: memref<i32>) {
+  memref.dealloc %cell : memref<i32>
+  return
+}
+
+func.func @base() {
+  %a = memref.alloc() : memref<4xi32>
+  %cell, %offset, %size, %stride = memref.extract_strided_metadata %a : memref<4xi32> -> memref<i32>, index, index, index
+  func.call @release_cell(%cell) : (memref<i32>) -> ()
+  return
+}
+
+func.func @"base: a view of the same cell is freed"() {
+  %a = memref.alloc() : memref<4xi32>
+  %cell = memref.reinterpret_cast %a to offset: [0], sizes: [], strides: [] : memref<4xi32> to memref<i32>
+  func.call @release_cell(%cell) : (memref<i32>) -> ()
+  return
+}

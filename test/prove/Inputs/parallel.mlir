@@ -376,3 +376,50 @@ func.func @"neighbor: a summand moves into the reduction, so unknown"(%a: memref
   %t = arith.addf %start, %s : f32
   return %t : f32
 }
+
+func.func @third(%a: memref<?xf32>, %start: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %c6 = arith.constant 6 : index
+  %unused = scf.parallel (%i) = (%c0) to (%c6) step (%c1) init (%start) -> f32 {
+    %x = memref.load %a[%i] : memref<?xf32>
+    scf.reduce(%x : f32) {
+    ^bb0(%l: f32, %r: f32):
+      %u = arith.addf %l, %r : f32
+      scf.reduce.return %u : f32
+    }
+  }
+  %s = scf.parallel (%i) = (%c0) to (%c3) step (%c1) init (%start) -> f32 {
+    %x = memref.load %a[%i] : memref<?xf32>
+    scf.reduce(%x : f32) {
+    ^bb0(%l: f32, %r: f32):
+      %u = arith.addf %l, %r : f32
+      scf.reduce.return %u : f32
+    }
+  }
+  %t = scf.parallel (%i) = (%c3) to (%c6) step (%c1) init (%s) -> f32 {
+    %x = memref.load %a[%i] : memref<?xf32>
+    scf.reduce(%x : f32) {
+    ^bb0(%l: f32, %r: f32):
+      %u = arith.addf %l, %r : f32
+      scf.reduce.return %u : f32
+    }
+  }
+  return %t : f32
+}
+
+func.func @"third: only an unused reduction has these orders, so unknown"(%a: memref<?xf32>, %start: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c6 = arith.constant 6 : index
+  %t = scf.parallel (%i) = (%c0) to (%c6) step (%c1) init (%start) -> f32 {
+    %x = memref.load %a[%i] : memref<?xf32>
+    scf.reduce(%x : f32) {
+    ^bb0(%l: f32, %r: f32):
+      %u = arith.addf %l, %r : f32
+      scf.reduce.return %u : f32
+    }
+  }
+  return %t : f32
+}

@@ -31,6 +31,7 @@ pub enum Base {
         source: Rc<Buffer>,
         coordinates: Vec<Term>,
         subscripts: Vec<Index>,
+        extent: Extent,
     },
     /// A memref that may be any exposed buffer. Each access to it is an event.
     Handle(Term),
@@ -69,7 +70,7 @@ impl Buffer {
     /// Whether distinct cells are known to lie at distinct cells of the root, because in each view
     /// every coordinate alone moves one subscript by a constant stride.
     pub fn is_one_to_one(&self) -> bool {
-        let Base::View { source, coordinates, subscripts } = &self.base else { return true };
+        let Base::View { source, coordinates, subscripts, .. } = &self.base else { return true };
         let moves = |coordinate: Term, subscript: &Index| {
             subscript.terms().iter().any(|(atom, stride)| {
                 let rest = subscript.clone() - Expr::leaf(coordinate) * *stride;
@@ -227,7 +228,7 @@ impl Builder<'_> {
         }
         let (element, by_value) = (source.element, source.by_value);
         Rc::new(Buffer {
-            base: Base::View { source, coordinates, subscripts },
+            base: Base::View { source, coordinates, subscripts, extent: view.extent },
             sizes,
             element,
             by_value,
@@ -349,7 +350,7 @@ impl Builder<'_> {
                 self.require(subscript.clone().within(size.clone()), "an access out of bounds");
             }
             match &buffer.base {
-                Base::View { source, coordinates, subscripts } => {
+                Base::View { source, coordinates, subscripts, .. } => {
                     let mut replace = |leaf| match coordinates.iter().position(|c| *c == leaf) {
                         Some(axis) => cell[axis].clone(),
                         None => Expr::leaf(leaf),

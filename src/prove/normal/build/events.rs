@@ -9,7 +9,7 @@ use super::{
     buffers::{Allocated, Base, Buffer},
 };
 use crate::{
-    ir::{BufferType, Cond, Effects, Expr, Name, Opaque, Scalar, Term, Type, Value},
+    ir::{BufferType, Cond, Effects, Expr, Extent, Name, Opaque, Scalar, Term, Type, Value},
     problem::Side,
     prove::{
         arena::{HANDLE, Index, Interval, Role, Root, Variance},
@@ -23,7 +23,10 @@ use std::rc::Rc;
 impl Builder<'_> {
     pub(super) fn opaque_op(&mut self, op: &Opaque, results: &[Value]) -> Vec<Binding> {
         self.lessons.shows_bits |= matches!(op.effects, Effects::None | Effects::Any);
-        self.leaks_addresses |= op.effects == Effects::Any;
+        // A pure op can turn an address into a number.
+        let is_scalar = |value: &Value| self.frame.function.type_of(*value).scalar().is_some();
+        self.leaks_addresses |= op.effects == Effects::Any
+            || results.iter().any(is_scalar) && !op.operands.iter().all(is_scalar);
         self.frame.exposes_stack |= op.takes_stack;
         let name = match op.takes_stack && self.lessons.stack_events {
             true => format!("{} at depth {}", op.identity, self.callers.len()).into(),
@@ -142,7 +145,7 @@ impl Builder<'_> {
                 }
                 self.name_root(*root, expose)
             }
-            Base::View { source, coordinates, subscripts } => {
+            Base::View { source, coordinates, subscripts, extent } => {
                 let identity =
                     subscripts.iter().map(Expr::as_leaf).eq(coordinates.iter().copied().map(Some));
                 if identity && buffer.sizes == source.sizes && !self.lessons.opaque_memory {
@@ -153,7 +156,9 @@ impl Builder<'_> {
                 let map = subscripts.iter().map(|subscript| subscript.map(&mut number)).join(", ");
                 operands.extend(leaves.into_iter().skip(coordinates.len()));
                 operands.push(self.handle(source, expose));
-                format!("view{}({map})", coordinates.len())
+                // A base buffer may be freed, unlike a view of the same cell.
+                let kind = if *extent == Extent::Base { "base" } else { "view" };
+                format!("{kind}{}({map})", coordinates.len())
             }
         };
         self.arena.apply(&name, &operands, HANDLE, false)
