@@ -135,7 +135,7 @@ pub enum Kind {
         failure: &'static str,
     },
     Opaque(Box<Opaque>),
-    /// Does nothing, but no counterexample may rest on a run that meets it.
+    /// Does nothing, but no verdict may rest on the case that it describes.
     Dispute(Dispute),
 }
 
@@ -146,6 +146,9 @@ pub enum Dispute {
     Defined(Cond),
     /// Unless it holds, hec calls undefined what may be poison. That matters in the target.
     Undefined(Cond),
+    /// A branch on this `i1` stands for an `arith.select`, which only passes poison on. So poison
+    /// neither convicts the target nor excuses it.
+    Choice(Value),
     /// A later store to the buffer may be undefined. That matters in the source.
     Store(Value),
 }

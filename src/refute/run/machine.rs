@@ -296,6 +296,9 @@ impl<'a> Machine<'a, '_> {
             {
                 return Err(Stop::Inconclusive);
             }
+            (Dispute::Choice(cond), false) if frame.is_poison(*cond) => {
+                return Err(Stop::Inconclusive);
+            }
             (Dispute::Store(buffer), true) => {
                 frame.buffer(*buffer)?.root().borrow_mut().disputed = true
             }

@@ -3,7 +3,8 @@
 use super::Table;
 use crate::{
     ir::{
-        Contents, Flags, FloatPredicate, IntPredicate, Op, Rounding, Scalar, Storage, Type, Value,
+        Contents, Dispute, Flags, FloatPredicate, IntPredicate, Op, Rounding, Scalar, Storage,
+        Type, Value,
     },
     mlir::{
         api::Operation,
@@ -138,7 +139,7 @@ fn select(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     if has_lanes || !is_whole {
         return this.apply(Rule::Scalar(Op::Select), op);
     }
-    this.dispute_poison(&operands[..1]);
+    this.dispute(Dispute::Choice(operands[0]));
     let cond = this.truth(operands[0]);
     this.branch(cond, &mut |_, holds| Some(vec![operands[if holds { 1 } else { 2 }]]))
 }

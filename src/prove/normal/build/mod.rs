@@ -372,6 +372,11 @@ impl<'a> Builder<'a> {
                 return self.call(callee, arguments, &statement.results);
             }
             Kind::Opaque(op) => return Ok(self.opaque_op(op, &statement.results)),
+            Kind::Dispute(ir::Dispute::Choice(cond))
+                if self.side == Side::Source && self.arena.may_be_poison(self.term(*cond)) =>
+            {
+                return Err(self.stuck("the condition of this choice may be poison"));
+            }
             Kind::Dispute(_) => return Ok(Vec::new()),
         };
         Ok(vec![Binding::Scalar(term)])
