@@ -135,7 +135,7 @@ pub enum Kind {
         failure: &'static str,
     },
     Opaque(Box<Opaque>),
-    /// Does nothing, but no verdict may rest on the case that it describes.
+    /// Does nothing, but no counterexample may rest on a run that meets it.
     Dispute(Dispute),
 }
 
@@ -146,9 +146,9 @@ pub enum Dispute {
     Defined(Cond),
     /// Unless it holds, hec calls undefined what may be poison. That matters in the target.
     Undefined(Cond),
-    /// A branch on this `i1` stands for an `arith.select`, which only passes poison on. So poison
-    /// neither convicts the target nor excuses it.
-    Choice(Value),
+    /// Like `Undefined`, for a branch that stands for an `arith.select`. That op only passes poison
+    /// on, so no proof may rest on a poison leaf in the source either.
+    Choice(Cond),
     /// A later store to the buffer may be undefined. That matters in the source.
     Store(Value),
 }

@@ -167,16 +167,16 @@ impl Importer {
 
     pub fn dispute(&mut self, dispute: Dispute) {
         match &dispute {
-            Dispute::Defined(cond) | Dispute::Undefined(cond)
+            Dispute::Defined(cond) | Dispute::Undefined(cond) | Dispute::Choice(cond)
                 if cond.as_constant() == Some(true) => {}
             _ => self.emit(Kind::Dispute(dispute), &[]),
         }
     }
 
     /// For an op that branches on these integers, although MLIR may only pass their poison on.
-    pub fn dispute_poison(&mut self, values: &[Value]) {
+    pub fn dispute_poison(&mut self, values: &[Value], dispute: fn(Cond) -> Dispute) {
         let has_value = self.exprs(values).into_iter().map(|x| x.at_least(i128::from(i64::MIN)));
-        self.dispute(Dispute::Undefined(Cond::all(has_value)));
+        self.dispute(dispute(Cond::all(has_value)));
     }
 
     /// Builds a block apart from the present one. `build` gives what it yields.

@@ -9,7 +9,7 @@ use super::{
     span::{DATA, Doubt, Ranges, Span, Spans},
 };
 use crate::{
-    ir::{self, Cond, Contents, Dispute, Expr, Flags, For, Kind, Op, SIZE_LIMIT, Value},
+    ir::{self, Contents, Dispute, Expr, Flags, For, Kind, Op, SIZE_LIMIT, Value},
     limits::with_stack,
     problem::Side,
     refute::{
@@ -158,11 +158,11 @@ impl<'a> Checker<'a, '_> {
             }
             Kind::For(counted) => self.counted_loop(node, counted),
             Kind::Dispute(dispute) => match (dispute, self.sizes.is_some()) {
-                (Dispute::Defined(cond), true) | (Dispute::Undefined(cond), false) => {
+                (Dispute::Defined(cond), true)
+                | (Dispute::Undefined(cond) | Dispute::Choice(cond), false) => {
                     let truth = ranges.cond(cond)?;
                     ensure(truth.high < 0, truth.doubt)
                 }
-                (Dispute::Choice(cond), false) => Ok(ranges.cond(&Cond::truth(*cond)).map(drop)?),
                 (Dispute::Store(buffer), true) => {
                     ensure(self.plan.writers(0, self.plan.root(*buffer)).is_empty(), DATA)
                 }

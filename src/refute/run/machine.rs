@@ -291,12 +291,10 @@ impl<'a> Machine<'a, '_> {
     fn dispute(&self, frame: &Frame<'a>, dispute: &Dispute) -> Result<(), Stop<'a>> {
         let is_source = self.expected.is_none();
         match (dispute, is_source) {
-            (Dispute::Defined(cond), true) | (Dispute::Undefined(cond), false)
+            (Dispute::Defined(cond), true)
+            | (Dispute::Undefined(cond) | Dispute::Choice(cond), false)
                 if !matches!(frame.holds(cond), Ok(true)) =>
             {
-                return Err(Stop::Inconclusive);
-            }
-            (Dispute::Choice(cond), false) if frame.is_poison(*cond) => {
                 return Err(Stop::Inconclusive);
             }
             (Dispute::Store(buffer), true) => {

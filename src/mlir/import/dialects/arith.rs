@@ -139,7 +139,7 @@ fn select(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     if has_lanes || !is_whole {
         return this.apply(Rule::Scalar(Op::Select), op);
     }
-    this.dispute(Dispute::Choice(operands[0]));
+    this.dispute_poison(&operands[..1], Dispute::Choice);
     let cond = this.truth(operands[0]);
     this.branch(cond, &mut |_, holds| Some(vec![operands[if holds { 1 } else { 2 }]]))
 }

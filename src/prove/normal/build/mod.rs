@@ -373,7 +373,8 @@ impl<'a> Builder<'a> {
             }
             Kind::Opaque(op) => return Ok(self.opaque_op(op, &statement.results)),
             Kind::Dispute(ir::Dispute::Choice(cond))
-                if self.side == Side::Source && self.arena.may_be_poison(self.term(*cond)) =>
+                if self.side == Side::Source
+                    && !cond.all_leaves(|leaf| !self.arena.may_be_poison(self.term(leaf))) =>
             {
                 return Err(self.stuck("the condition of this choice may be poison"));
             }
