@@ -20,7 +20,7 @@ struct HecSettings {
   MlirStringRef reportDir, knownFailures;
   double timeout;
   HecOnUnknown unknown;
-  bool validateAll, nonnegative, reassoc, explain, stats, hostVerifies;
+  bool validateAll, nonnegative, reassoc, distinct, explain, stats, hostVerifies;
 };
 
 struct HecPassRun {
@@ -68,6 +68,9 @@ struct Flags {
   cl::opt<bool> reassoc{
       "hec-assume-reassoc", cat,
       cl::desc("Treat float add and mul as if they carried reassoc")};
+  cl::opt<bool> distinct{
+      "hec-assume-distinct", cat,
+      cl::desc("Assume that no two buffer arguments or globals overlap")};
   cl::opt<double> timeout{"hec-timeout", cat, cl::init(10),
                           cl::value_desc("seconds"),
                           cl::desc("The limit for one function and one pass")};
@@ -194,6 +197,7 @@ HecSettings settingsOf(const Flags &flags, const MlirOptMainConfig &host) {
           flags.validate,
           flags.nonnegative,
           flags.reassoc,
+          flags.distinct,
           flags.explain,
           flags.stats,
           host.shouldVerifyPasses() && host.shouldVerifyOnParsing()};

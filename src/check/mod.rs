@@ -35,6 +35,8 @@ pub struct Options {
     pub assume_nonnegative: bool,
     /// Treat float addition and multiplication as if they carried `reassoc`.
     pub assume_reassoc: bool,
+    /// Assume that no two buffer arguments or globals overlap.
+    pub assume_distinct: bool,
     /// The limit for one function. The default is 10 seconds.
     pub timeout: Duration,
     /// Keep the cheapest form of each program that is proved.
@@ -50,6 +52,7 @@ impl Default for Options {
         Options {
             assume_nonnegative: false,
             assume_reassoc: false,
+            assume_distinct: false,
             timeout: Duration::from_secs(10),
             explain: false,
             report_dir: None,

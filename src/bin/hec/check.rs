@@ -34,6 +34,9 @@ pub struct Arguments {
     /// Treat float add and mul as if they carried reassoc
     #[arg(long)]
     assume_reassoc: bool,
+    /// Assume that no two buffer arguments or globals overlap
+    #[arg(long)]
+    assume_distinct: bool,
     /// The limit for one function
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     timeout: Duration,
@@ -111,6 +114,7 @@ impl Arguments {
         let mut options = Options::default();
         options.assume_nonnegative = self.assume_nonnegative;
         options.assume_reassoc = self.assume_reassoc;
+        options.assume_distinct = self.assume_distinct;
         options.timeout = self.timeout;
         options.explain = self.explain;
         options.report_dir = self.report_dir.clone();

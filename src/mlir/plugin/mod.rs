@@ -43,6 +43,7 @@ struct Settings {
     validate_all: bool,
     nonnegative: bool,
     reassoc: bool,
+    distinct: bool,
     explain: bool,
     stats: bool,
     host_verifies: bool,
@@ -134,6 +135,7 @@ impl Settings {
         let options = Options {
             assume_nonnegative: self.nonnegative,
             assume_reassoc: self.reassoc,
+            assume_distinct: self.distinct,
             timeout: timeout.ok_or("--hec-timeout must be a positive number of seconds")?,
             explain: self.explain,
             report_dir: path(self.report_dir),
