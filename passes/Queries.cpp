@@ -2,7 +2,6 @@
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/IR/BuiltinAttributes.h"
-#include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
@@ -13,13 +12,11 @@ extern "C" bool hecOperationIsPure(MlirOperation op) {
 
 extern "C" bool hecOperationMayFree(MlirOperation op) {
   auto visit = [](Operation *inner) {
-    // `bufferization.dealloc` declares no effects.
-    bool frees = hasEffect<MemoryEffects::Free>(inner) ||
-                 isa<CallOpInterface>(inner) ||
-                 inner->getName().getStringRef() == "bufferization.dealloc";
-    return frees ? WalkResult::interrupt() : WalkResult::advance();
+    return hasEffect<MemoryEffects::Free>(inner) ? WalkResult::interrupt()
+                                                 : WalkResult::advance();
   };
-  return unwrap(op)->walk(visit).wasInterrupted();
+  return !getEffectsRecursively(unwrap(op)) ||
+         unwrap(op)->walk(visit).wasInterrupted();
 }
 
 extern "C" bool hecOperationMayTakeStack(MlirOperation op) {

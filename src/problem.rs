@@ -1,6 +1,9 @@
 //! The question that the prover and the refuter are both asked, and what passes between them.
 
-use crate::ir::{Bits, Function, Kind, Module, Statement};
+use crate::ir::{
+    Aliasing, Bits, BufferType, Function, Hazard, Kind, Library, Module, Name, Origin, Outside,
+    Overlap, Statement, TooLong,
+};
 use std::collections::BTreeSet;
 
 /// Does `target` refine `source`? The two have the same signature.
@@ -9,6 +12,45 @@ pub struct Problem<'a> {
     pub source: Program<'a>,
     pub target: Program<'a>,
     pub assumptions: Assumptions,
+    /// The inputs that may overlap. All others are distinct.
+    pub overlaps: &'a [Overlap],
+}
+
+impl<'a> Problem<'a> {
+    /// A problem in which no inputs overlap.
+    pub fn new(source: Program<'a>, target: Program<'a>) -> Problem<'a> {
+        Problem { source, target, assumptions: Assumptions::default(), overlaps: &[] }
+    }
+
+    /// The inputs that may overlap by the rules of `docs/trust.md`, where that could matter.
+    pub fn possible_overlaps(&self) -> Result<Vec<Overlap>, TooLong> {
+        let Function { body, promises, .. } = self.source.function;
+        let is_open = |value: &&_| {
+            let ty = self.source.function.type_of(**value);
+            let is_value = ty.scalar().is_some() || ty.buffer().is_some_and(|ty| ty.by_value);
+            !is_value && !promises.unaliased.contains(value)
+        };
+        let has_global = self.source.module.globals.values().any(|global| !global.constant)
+            || self.target.module.globals.values().any(|global| !global.constant);
+        if body.parameters.iter().filter(is_open).count() + usize::from(has_global) < 2 {
+            return Ok(Vec::new());
+        }
+        Ok(Aliasing::overlaps(&self.source.aliasing()?, &self.target.aliasing()?))
+    }
+
+    /// `None` for a type without semantics.
+    pub fn type_of(&self, buffer: &Outside) -> Option<&'a BufferType> {
+        let function = self.source.function;
+        match buffer {
+            Outside::Argument(position) => {
+                function.type_of(function.body.parameters[*position]).buffer()
+            }
+            Outside::Global(name) => {
+                let modules = [self.source.module, self.target.module];
+                modules.into_iter().find_map(|module| Some(&module.globals.get(name)?.ty))
+            }
+        }
+    }
 }
 
 /// A function with the callees and globals that it sees.
@@ -39,12 +81,41 @@ impl<'a> Program<'a> {
         let (mut own, mut found) = (BTreeSet::new(), false);
         self.walk(&mut |function, statement| match &statement.kind {
             Kind::Alloc { .. } => _ = own.insert((&function.name, statement.results[0])),
-            Kind::Free(buffer) => found |= !own.contains(&(&function.name, *buffer)),
+            Kind::Free { buffer, .. } => found |= !own.contains(&(&function.name, *buffer)),
             Kind::Opaque(opaque) => found |= opaque.frees,
-            Kind::Call { callee, .. } => found |= self.module.hidden.contains(callee),
+            Kind::Call { callee, .. } => found |= self.may_free_in(callee),
             _ => {}
         });
         found
+    }
+
+    /// Whether a callee that looks external may free a buffer.
+    pub fn may_free_in(self, callee: &Name) -> bool {
+        self.module.hidden.contains(callee) || Library::of(callee) == Some(Library::Frees)
+    }
+
+    /// An op at which a copy may not do what the memory that it stands for would.
+    pub fn hazard(
+        self,
+        wanted: Hazard,
+        overlaps: &[Overlap],
+    ) -> Result<Option<&'a Origin>, TooLong> {
+        let mut shares = false;
+        self.walk(&mut |_, statement| {
+            shares |= matches!(statement.kind, Kind::Share(_));
+        });
+        Ok(if shares { self.aliasing()?.hazard(wanted, overlaps) } else { None })
+    }
+
+    /// An op that promises two buffers to be distinct, although they may not be.
+    pub fn broken_promise(self, overlaps: &[Overlap]) -> Result<Option<&'a Origin>, TooLong> {
+        let mut groups = self.module.functions.values().flat_map(|f| &f.promises.apart);
+        let promises = groups.any(|group| group.len() > 1);
+        Ok(if promises { self.aliasing()?.broken_promise(overlaps) } else { None })
+    }
+
+    fn aliasing(self) -> Result<Aliasing<'a>, TooLong> {
+        Aliasing::of(self.function, self.module)
     }
 
     /// Whether it, or a function that it calls, takes an argument for a whole allocation.

@@ -1,5 +1,6 @@
 //! What a check finds, before it is put into words.
 
+use super::Advice;
 use crate::{
     ir::{Location, Name},
     mlir::{Owned, Symbol, api::Operation},
@@ -16,6 +17,8 @@ pub struct Finding {
     pub at: Location,
     pub outcome: Outcome,
     pub seconds: Seconds,
+    /// The standing assumptions that a proof rests on.
+    pub assumed: Vec<&'static str>,
     /// Each side's name, and a module of it and what it needs. Kept only for a report folder.
     pub excerpts: Option<[(Name, Owned); 2]>,
     /// Symbols that must be equivalent too, for a proof to hold.
@@ -45,14 +48,6 @@ pub struct Refutation {
     pub advice: Vec<Advice>,
 }
 
-/// A flag that may change the verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Advice {
-    Timeout,
-    Nonnegative,
-    Reassoc,
-}
-
 impl Finding {
     pub fn new(symbol: &Symbol, outcome: Outcome) -> Finding {
         Finding {
@@ -60,6 +55,7 @@ impl Finding {
             at: symbol.op.location().into(),
             outcome,
             seconds: Seconds::default(),
+            assumed: Vec::new(),
             excerpts: None,
             relies_on: Vec::new(),
             indirect: Vec::new(),

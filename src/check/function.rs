@@ -1,8 +1,10 @@
 //! The check of one pair of functions, cheapest step first.
 
-use super::{Advice, Finding, Linked, OVERFLOW, Options, Outcome, Refutation, contain};
+use super::{
+    Advice, Finding, Linked, OVERFLOW, Options, Outcome, Refutation, advice, assumed, contain,
+};
 use crate::{
-    ir::{Function, Kind, Name, Op, Statement},
+    ir::{Name, TooLong},
     limits::{Deadline, with_stack},
     mlir::{Symbol, Table},
     problem::{Assumptions, Problem},
@@ -14,8 +16,8 @@ use std::time::Instant;
 
 /// The share of the time left that a proof gets. The rest is for the search.
 const PROOF_SHARE: f64 = 0.7;
-/// The share of the time left that a precondition gets. It is only a note on a verdict.
-const PRECONDITION_SHARE: f64 = 0.2;
+/// The share of the time left for a precondition or for advice, which are only notes on a verdict.
+const NOTE_SHARE: f64 = 0.2;
 
 /// Two symbols to compare, and the tables in which they find others.
 #[derive(Clone, Copy)]
@@ -44,6 +46,7 @@ impl Pair<'_> {
             seconds: Seconds::default(),
             relies_on: Vec::new(),
             indirect: Vec::new(),
+            assumed: Vec::new(),
         };
         let outcome = match contain(|| with_stack(|| check.run())) {
             Ok(outcome) => outcome,
@@ -51,8 +54,8 @@ impl Pair<'_> {
             Err(fault) => Outcome::Fault(fault),
         };
         tracing::info!(proved = outcome.is_equivalent(), seconds = ?check.seconds);
-        let Check { seconds, relies_on, indirect, .. } = check;
-        Finding { seconds, relies_on, indirect, ..self.finding(outcome) }
+        let Check { seconds, relies_on, indirect, assumed, .. } = check;
+        Finding { seconds, relies_on, indirect, assumed, ..self.finding(outcome) }
     }
 
     pub fn finding(self, outcome: Outcome) -> Finding {
@@ -71,6 +74,7 @@ struct Check<'a> {
     seconds: Seconds,
     relies_on: Vec<Name>,
     indirect: Vec<Name>,
+    assumed: Vec<&'static str>,
 }
 
 impl Check<'_> {
@@ -89,17 +93,26 @@ impl Check<'_> {
         let shared =
             source.share_globals(&target, tables[0]) & target.share_globals(&source, tables[1]);
 
+        target.note_runtime(tables[0]);
+
         let assumptions = Assumptions {
             nonnegative: options.assume_nonnegative,
             reassoc: options.assume_reassoc,
         };
-        let problem = Problem { source: source.program(), target: target.program(), assumptions };
+        let distinct = Problem { assumptions, ..Problem::new(source.program(), target.program()) };
+        let overlaps =
+            if options.assume_distinct { Ok(Vec::new()) } else { distinct.possible_overlaps() };
+        let problem = match &overlaps {
+            Ok(overlaps) => Problem { overlaps, ..distinct },
+            Err(_) => return Outcome::Unknown(TooLong.into(), Vec::new()),
+        };
         let hidden = [&problem.source.module.hidden[..], &problem.target.module.hidden].concat();
         let runnable = shared && hidden.is_empty();
         self.indirect = [source.indirect.as_slice(), &target.indirect].concat();
         let outcome = self.solve(&problem, runnable);
         if let Outcome::Proved(proof) = &outcome {
             self.relies_on = [&hidden[..], &proof.relies_on].concat();
+            self.assumed = assumed::of(&problem);
         }
         outcome
     }
@@ -108,6 +121,15 @@ impl Check<'_> {
         let (explain, deadline) = (self.pair.options.explain, self.deadline);
         let Seconds { prove: proving, refute: refuting, .. } = &mut self.seconds;
         let mut search = timed(proving, || Search::new(problem, deadline.share(PROOF_SHARE)));
+        let vacuous = timed(proving, || {
+            let by_run = || refute::never_defined(problem, deadline).filter(|_| runnable);
+            search
+                .vacuous()
+                .or_else(|| by_run().map(|(fault, at)| Stuck::never_defined(&fault, &at)))
+        });
+        if let Some(stuck) = vacuous {
+            return Outcome::Unknown(stuck, Vec::new());
+        }
         let (mut stuck, mut out_of_time) = (Stuck::timeout(), false);
         // The two take turns, since each would spend long on a pair that the other settles at once.
         for effort in [prove::Effort::Quick, prove::Effort::Affine, prove::Effort::Full] {
@@ -129,62 +151,45 @@ impl Check<'_> {
                 return self.refuted(problem, counterexample);
             }
         }
-        let advice = advice_on_unknown(problem, &stuck, out_of_time || deadline.passed());
+        drop(search);
+        if out_of_time || deadline.passed() {
+            return Outcome::Unknown(stuck, vec![Advice::Timeout]);
+        }
+        let advice = self.advise(problem, |advice| advice.may_settle(problem, &stuck));
+        if advice == [Advice::Distinct] {
+            stuck = Stuck { reason: "it is proved only if no two buffers overlap".into(), ..stuck };
+        }
         Outcome::Unknown(stuck, advice)
     }
 
     fn refuted(&mut self, problem: &Problem, counterexample: Counterexample) -> Outcome {
-        let until = self.deadline.share(PRECONDITION_SHARE);
+        let until = self.deadline.share(NOTE_SHARE);
         let wrong = |input| match input {
             Input::Argument(position) => counterexample.input[position].value.parse().ok(),
             Input::Size { argument, axis } => {
                 Some(counterexample.input[argument].shape.as_ref()?[axis].into())
             }
         };
+        let has_notes = self.has_notes();
         let precondition = timed(&mut self.seconds.precondition, || {
-            // The condition is stated at once, so it cannot rest on the verdicts of other symbols.
-            (self.wanted == Wanted::Everything && self.indirect.is_empty())
-                .then(|| prove::precondition(problem, wrong, until))?
+            has_notes.then(|| prove::precondition(problem, wrong, until))?
         });
-        let function = problem.source.function;
-        let negative = integer_arguments(function)
-            .any(|position| counterexample.input[position].value.starts_with('-'));
-        Outcome::Refuted(Box::new(Refutation {
-            counterexample,
-            precondition,
-            advice: Vec::from_iter(negative.then_some(Advice::Nonnegative)),
-        }))
+        let advice = self.advise(problem, |advice| advice.rules_out(&counterexample));
+        Outcome::Refuted(Box::new(Refutation { counterexample, precondition, advice }))
     }
-}
 
-fn advice_on_unknown(problem: &Problem, stuck: &Stuck, out_of_time: bool) -> Vec<Advice> {
-    let is_blamed = |statement: &Statement| {
-        stuck.at.as_ref().is_some_and(|origin| origin.op == statement.origin.op)
-    };
-    let (mut adds_floats, mut stuck_on_opaque) = (false, false);
-    for side in [problem.source, problem.target] {
-        side.function.body.walk(&mut |statement| match statement.kind {
-            Kind::Scalar { op: Op::AddF | Op::MulF, .. } => adds_floats = true,
-            Kind::Opaque(_) => stuck_on_opaque |= is_blamed(statement),
-            _ => {}
-        });
+    /// Whether to say when the pair is right. That is stated at once, so it cannot rest on the
+    /// verdicts of other symbols.
+    fn has_notes(&self) -> bool {
+        self.wanted == Wanted::Everything && self.indirect.is_empty()
     }
-    let Assumptions { nonnegative, reassoc } = problem.assumptions;
-    let has_integers = integer_arguments(problem.source.function).next().is_some();
-    let options = [
-        (Advice::Timeout, out_of_time),
-        (Advice::Nonnegative, !nonnegative && has_integers && !stuck_on_opaque),
-        (Advice::Reassoc, !reassoc && adds_floats && !stuck_on_opaque),
-    ];
-    options.into_iter().filter_map(|(advice, may_help)| may_help.then_some(advice)).collect()
-}
 
-/// The positions of the arguments that can be assumed not to be negative.
-fn integer_arguments(function: &Function) -> impl Iterator<Item = usize> {
-    let types = function.body.parameters.iter().map(|&value| function.type_of(value).scalar());
-    types.enumerate().filter_map(|(position, scalar)| {
-        scalar.is_some_and(|scalar| !scalar.is_float() && scalar.width() > 1).then_some(position)
-    })
+    fn advise(&mut self, problem: &Problem, may_help: impl Fn(Advice) -> bool) -> Vec<Advice> {
+        let (has_notes, until) = (self.has_notes(), self.deadline.share(NOTE_SHARE));
+        timed(&mut self.seconds.precondition, || {
+            advice::proved_with(problem, |advice| has_notes && may_help(advice), until)
+        })
+    }
 }
 
 fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {

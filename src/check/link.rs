@@ -67,6 +67,18 @@ impl Linked {
         complete
     }
 
+    /// Notes the external functions that the source's `table` does not have.
+    pub fn note_runtime(&mut self, table: &Table) {
+        let mut added = Vec::new();
+        self.program().walk(&mut |_, statement| match &statement.kind {
+            Kind::Call { callee, .. } if !table.symbols.contains_key(callee) => {
+                added.push(callee.clone())
+            }
+            _ => {}
+        });
+        self.module.runtime = added;
+    }
+
     fn add_global(&mut self, name: &Name, table: &Table) -> bool {
         let symbol = table.symbols.get(name).filter(|symbol| symbol.kind == SymbolKind::Global);
         let global = symbol.and_then(Symbol::global);

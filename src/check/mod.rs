@@ -1,5 +1,7 @@
 //! Decides which functions to compare, and takes each pair through the prover and the refuter.
 
+mod advice;
+mod assumed;
 mod files;
 mod finding;
 mod function;
@@ -9,8 +11,9 @@ mod normalize;
 mod other;
 mod source;
 
+pub use advice::Advice;
 pub use files::{Checker, Report};
-pub use finding::{Advice, Finding, Outcome, Refutation};
+pub use finding::{Finding, Outcome, Refutation};
 pub use link::Linked;
 pub use normalize::normalize;
 pub use source::Source;

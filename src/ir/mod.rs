@@ -1,20 +1,24 @@
 //! The core language. Import expresses every dialect in it, so the prover and the interpreter know
 //! no dialect. Everything here is plain owned data.
 
+mod aliasing;
 mod bits;
 mod cond;
 mod eval;
 mod expr;
+mod library;
 mod op;
 mod program;
 mod sizes;
 mod term;
 mod types;
 
+pub use aliasing::{Aliasing, Hazard, Outside, Overlap, TooLong};
 pub use bits::Bits;
 pub use cond::Cond;
 pub use eval::{Freedom, Outcome, eval};
 pub use expr::{Atom, Expr, Leaf, Overflow};
+pub use library::Library;
 pub use op::{Flags, FloatPredicate, IntPredicate, MathFunction, Op, Rounding};
 pub use program::*;
 pub use sizes::{SIZE_LIMIT, sizes};

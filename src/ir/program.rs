@@ -1,7 +1,14 @@
 //! Modules, functions and statements.
 
 use super::{Bits, BufferType, Cond, Expr, Flags, Name, Op, Type};
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    num::NonZeroU32,
+    sync::Arc,
+};
+
+/// Inlining may not make a function longer than this many statements.
+pub const MAX_STATEMENTS: usize = 8_000_000;
 
 /// What a function can refer to by name.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +19,9 @@ pub struct Module {
     /// Callees that are defined, but look external because import could not read them. A run that
     /// takes them for external shows nothing.
     pub hidden: Vec<Name>,
+    /// In a target, the external functions that the source does not declare. A lowering calls
+    /// them for what they mean, which hec does not know.
+    pub runtime: Vec<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +44,16 @@ pub struct Function {
     /// The positions of the arguments through which it reaches the allocation under them. Import
     /// takes each for all of that, so it sees faults that are not there if a caller passes a view.
     pub takes_whole: Vec<usize>,
+    pub promises: Promises,
+}
+
+/// What a function's text says about the overlap of its memrefs.
+#[derive(Clone, Debug, Default)]
+pub struct Promises {
+    /// An argument or a global that one of these stands for overlaps no other.
+    pub unaliased: BTreeSet<Value>,
+    /// The members of each group overlap no other member. Each comes with the op that says so.
+    pub apart: Vec<Vec<(Value, Origin)>>,
 }
 
 /// How a function looks from MLIR, for messages.
@@ -70,6 +90,9 @@ pub struct Statement {
     pub kind: Kind,
     pub results: smallvec::SmallVec<[Value; 1]>,
     pub origin: Origin,
+    /// Numbers the op, if MLIR hoists it as harmless. A failed `Require`, a negative size or an
+    /// access out of bounds is still undefined, but in a run of the target it poisons the op.
+    pub speculatable: Option<NonZeroU32>,
 }
 
 /// What a statement does.
@@ -95,9 +118,17 @@ pub enum Kind {
         sizes: Vec<Expr>,
         storage: Storage,
         contents: Contents,
+        /// In bytes. Only external code and ops without semantics can depend on it.
+        alignment: Option<i64>,
     },
     /// Undefined unless the buffer is the whole of a live heap allocation or argument.
-    Free(Value),
+    Free {
+        buffer: Value,
+        /// Whether a target that keeps the allocation must free it too.
+        owed: bool,
+    },
+    /// Does nothing, but says that a copy stands for memory that MLIR shares.
+    Share(Share),
     /// The buffer of a global.
     Global(Name),
     View(Box<View>),
@@ -149,8 +180,24 @@ pub enum Dispute {
     /// Like `Undefined`, for a branch that stands for an `arith.select`. That op only passes poison
     /// on, so no proof may rest on a poison leaf in the source either.
     Choice(Cond),
-    /// A later store to the buffer may be undefined. That matters in the source.
-    Store(Value),
+}
+
+/// A copy does what the shared memory would, as long as there is no [hazard](super::Hazard).
+#[derive(Clone, Copy, Debug)]
+pub struct Share {
+    pub original: Value,
+    pub copy: Value,
+    pub sharing: Sharing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sharing {
+    /// The tensor in a memref. Reading it after the memref was changed or freed is undefined.
+    Tensor,
+    /// The memref under a tensor, with the same rule.
+    Memref,
+    /// An allocation of its own, which may or may not have the cells of the original.
+    Clone,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,6 +213,8 @@ pub enum Storage {
 #[derive(Clone, Debug)]
 pub enum Contents {
     Poison,
+    /// Poison bit by bit, so that masking the bits off gives a defined value.
+    Fresh,
     /// In row-major order, or one element for all.
     Dense(Arc<[Bits]>),
     /// The present contents of a buffer that has the same sizes. An op that updates a tensor
@@ -184,6 +233,8 @@ pub struct View {
     /// The cell of `source` that lies at `coordinates`.
     pub subscripts: Vec<Expr>,
     pub extent: Extent,
+    /// Storing through it, or freeing it, is undefined.
+    pub read_only: bool,
 }
 
 /// How much of its source a view stands for.
@@ -231,6 +282,8 @@ pub struct Opaque {
     /// Its operands, then the values that its regions capture, in the order of first use.
     pub operands: Vec<Value>,
     pub effects: Effects,
+    /// Two runs of it on the same operands give the same. Being pure does not imply that.
+    pub deterministic: bool,
     /// It may free any buffer that it can see.
     pub frees: bool,
     /// It may allocate on the stack of the function.
@@ -239,13 +292,14 @@ pub struct Opaque {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effects {
-    /// Pure and speculatable: it may be moved, repeated or dropped.
+    /// Pure and speculatable: it may be moved, merged or dropped.
     None,
     /// An event that shows its operands, gives nothing and touches no memory: `vector.print`.
     Prints,
     /// Like `Prints`, but it may end the program: `cf.assert`.
     Stops,
-    /// An event that may read and write the globals and any buffer that an opaque op was given.
+    /// An event that may read and write the globals and any buffer that an opaque op was given,
+    /// and may end the program.
     Any,
 }
 

@@ -41,6 +41,8 @@ pub struct BufferType {
     pub by_value: bool,
     /// The type as MLIR prints it, for a memref that is not row-major. Opaque ops can see a layout.
     pub layout: Option<Name>,
+    /// The memory space as MLIR prints it, unless it is the default.
+    pub space: Option<Name>,
 }
 
 impl Type {

@@ -13,6 +13,7 @@ mod rules;
 mod strategy;
 #[cfg(test)]
 mod tests;
+mod vacuous;
 pub mod values;
 
 pub use normal::Input;
@@ -21,7 +22,7 @@ pub use precondition::precondition;
 
 use crate::{
     limits::Deadline,
-    problem::{Assumptions, Problem, Program},
+    problem::{Problem, Program},
 };
 use strategy::Strategy;
 
@@ -40,7 +41,13 @@ pub struct Search(Result<Strategy, Stuck>);
 
 impl Search {
     pub fn new(problem: &Problem, deadline: Deadline) -> Search {
-        Search(Strategy::new(problem, &true.into(), deadline))
+        Search(Strategy::for_proof(problem, &true.into(), deadline))
+    }
+
+    /// The fault of a source that is undefined for every input, if one is in plain sight.
+    pub fn vacuous(&self) -> Option<Stuck> {
+        let strategy = self.0.as_ref().ok()?;
+        vacuous::vacuous(&strategy.prover.arena, &strategy.facts, &strategy.steps[0])
     }
 
     pub fn prove(
@@ -60,7 +67,7 @@ impl Search {
 
 /// The normal form that the prover sees.
 pub fn normalize(program: Program, deadline: Deadline) -> Result<String, Stuck> {
-    let problem = Problem { source: program, target: program, assumptions: Assumptions::default() };
+    let problem = Problem::new(program, program);
     let mut strategy = Strategy::new(&problem, &true.into(), deadline)?;
     strategy.simplify();
     Ok(normal::print(&strategy.prover.arena, &strategy.inputs, &strategy.steps[0], None))

@@ -1,7 +1,7 @@
 //! What a proof attempt gives back.
 
 use crate::{
-    ir::{Name, Origin},
+    ir::{Name, Origin, TooLong},
     problem::Hint,
 };
 
@@ -39,9 +39,23 @@ pub struct Stuck {
     pub hints: Vec<Hint>,
 }
 
+impl From<TooLong> for Stuck {
+    fn from(_: TooLong) -> Stuck {
+        Stuck::new("the function is too long once its calls are inlined", None)
+    }
+}
+
 impl Stuck {
     pub fn timeout() -> Stuck {
         Stuck::new("the time limit was reached", None)
+    }
+
+    /// For a source of which every run meets undefined behavior.
+    pub fn never_defined(fault: &str, at: &Origin) -> Stuck {
+        Stuck::new(
+            format!("the source is undefined for every input, at '{}': {fault}", at.op),
+            Some(at),
+        )
     }
 
     pub fn new(reason: impl Into<String>, at: Option<&Origin>) -> Stuck {

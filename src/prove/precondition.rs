@@ -49,7 +49,7 @@ pub fn precondition(
             return false;
         }
         tries -= 1;
-        Strategy::new(problem, &assumed, deadline)
+        Strategy::for_proof(problem, &assumed, deadline)
             // A recursive call need not meet the condition.
             .is_ok_and(|mut strategy| {
                 strategy.relies_on.is_empty() && strategy.run(effort, deadline)

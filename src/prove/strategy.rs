@@ -7,13 +7,13 @@ use super::{
     facts::Facts,
     hints::hint,
     lockstep::{self, Start},
-    normal::{self, Action, Forms, Input, Step, prune, terms_of, walk},
+    normal::{self, Action, Forms, Input, Nature, Step, prune, terms_of, walk},
     prover::{Aliases, Attempt, Gap, Prover},
     rules,
     values::{self, Values},
 };
 use crate::{
-    ir::{Cond, Name, Node, Op, Term},
+    ir::{Cond, Hazard, Name, Node, Op, Term},
     limits::Deadline,
     problem::{Problem, Side},
 };
@@ -36,7 +36,7 @@ pub struct Strategy {
     plain: Option<[Vec<Step>; 2]>,
     /// The effort that has been spent.
     effort: Option<Effort>,
-    facts: Facts,
+    pub facts: Facts,
     pub relies_on: Vec<Name>,
     deadline: Deadline,
     /// Each method that failed, and where.
@@ -50,6 +50,27 @@ const LOCKSTEP: Method =
 const DATAFLOW: Method = ("dataflow", dataflow::refines);
 
 impl Strategy {
+    /// Like [`Strategy::new`], after the checks for what the normal form leaves out.
+    pub fn for_proof(
+        problem: &Problem,
+        assumed: &Cond<Input>,
+        deadline: Deadline,
+    ) -> Result<Strategy, Stuck> {
+        let Problem { source, target, overlaps, .. } = *problem;
+        let hazard =
+            source.hazard(Hazard::Visible, overlaps)?.or(target.hazard(Hazard::Any, overlaps)?);
+        if let Some(at) = hazard {
+            let reason = format!("'{}' may change memory that a tensor or a clone shares", at.op);
+            return Err(Stuck::new(reason, Some(at)));
+        }
+        if let Some(at) = target.broken_promise(overlaps)? {
+            let reason =
+                format!("'{}' promises that buffers are distinct which may overlap", at.op);
+            return Err(Stuck::new(reason, Some(at)));
+        }
+        Strategy::new(problem, assumed, deadline)
+    }
+
     /// Brings both programs into normal form, for the inputs that meet `assumed`.
     pub fn new(
         problem: &Problem,
@@ -180,6 +201,7 @@ impl Strategy {
     fn unshared_op(&self) -> Option<Stuck> {
         let [source, target] = self.steps.each_ref().map(|steps| {
             let calls = walk(steps).filter_map(|step| match &step.action {
+                Action::Opaque { nature: Nature::Overlap, .. } => None,
                 Action::Opaque { function, .. } => Some((function, &step.origin)),
                 _ => None,
             });

@@ -10,7 +10,7 @@ use crate::{
     check::Linked,
     limits::Deadline,
     mlir::{Context, Table},
-    problem::{Assumptions, Problem},
+    problem::Problem,
     refute::{self, refute},
 };
 use std::time::Duration;
@@ -27,11 +27,9 @@ fn check(file: &str) {
         let Some((source, claim)) = symbol.name.split_once(": ") else { continue };
         let [source, target] =
             [&table.symbols[source], symbol].map(|f| Linked::new(f, &table).unwrap());
-        let problem = Problem {
-            source: source.program(),
-            target: target.program(),
-            assumptions: Assumptions::default(),
-        };
+        let distinct = Problem::new(source.program(), target.program());
+        let overlaps = distinct.possible_overlaps().unwrap();
+        let problem = Problem { overlaps: &overlaps, ..distinct };
         let deadline = Deadline::after(Duration::from_secs(60));
         let fault = match (
             claim.strip_prefix("by "),

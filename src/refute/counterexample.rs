@@ -53,6 +53,9 @@ pub struct Binding {
     /// digits of a number in base 37, count round the pattern.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pattern: Vec<String>,
+    /// The argument or global whose very buffer this is. It then has no value of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub same_as: Option<String>,
     /// A buffer's sizes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shape: Option<Vec<i64>>,

@@ -1,7 +1,7 @@
 //! Makes inputs: from a list of sizes, from a hint, or at random.
 
 use super::{
-    input::{Callee, Filling, Given, Input, Point, Slot, Writes, number},
+    input::{Alias, Callee, Filling, Given, Input, Point, Slot, Writes, number},
     landmarks::Landmarks,
 };
 use crate::{
@@ -48,6 +48,8 @@ pub struct Guesser {
     pub sizes: Vec<i64>,
     /// The longest steps and the like, in ascending order. Tile sizes are among them.
     pub strides: Vec<i64>,
+    /// The overlap that all inputs have for now.
+    pub alias: Option<Alias>,
     slots: Vec<Slot>,
     constants: BTreeMap<Scalar, Vec<Bits>>,
     nonnegative: bool,
@@ -66,6 +68,7 @@ impl Guesser {
             knobs: knobs(slots, asks_for_sizes(problem.source)),
             sizes: Vec::new(),
             strides: Vec::new(),
+            alias: None,
             slots: slots.to_vec(),
             constants: BTreeMap::new(),
             nonnegative: problem.assumptions.nonnegative,
@@ -213,7 +216,8 @@ impl Guesser {
         let given = given.collect();
         let writes = [Writes::Nothing, Writes::Passed, Writes::Retained];
         let writes = *writes.choose(&mut self.chance).expect("three");
-        Input { given, callee: Callee { answer: self.chance.random_range(0..8), writes } }
+        let callee = Callee { answer: self.chance.random_range(0..8), writes, last: None };
+        Input { given, callee, alias: self.alias }
     }
 
     fn value(&mut self, flavor: Flavor, ty: Scalar) -> Bits {

@@ -1,7 +1,7 @@
 //! Everything that a run depends on.
 
 use crate::{
-    ir::{Bits, Kind, Module, Name, Scalar, Type},
+    ir::{Bits, BufferType, Kind, Module, Name, Outside, Overlap, Scalar, Type},
     problem::Problem,
 };
 use smallvec::SmallVec;
@@ -30,12 +30,21 @@ pub struct Input {
     /// One for each [`Slot`].
     pub given: Vec<Given>,
     pub callee: Callee,
+    pub alias: Option<Alias>,
+}
+
+/// An argument that is the very buffer of another slot, whatever is given for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Alias {
+    pub slot: usize,
+    pub original: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Given {
     Scalar(Bits),
     Buffer(Point, Arc<Filling>),
+    /// Any value. A run that depends on it shows nothing.
     Opaque,
 }
 
@@ -54,6 +63,8 @@ pub struct Callee {
     /// The first call returns and writes this number, and each later call the next one.
     pub answer: i64,
     pub writes: Writes,
+    /// The call that does not return, counted from one among those that need not.
+    pub last: Option<usize>,
 }
 
 /// The memory that an external function overwrites.
@@ -97,6 +108,27 @@ pub fn slots(problem: &Problem) -> Vec<Slot> {
     arguments.chain(globals).collect()
 }
 
+/// The ways to pass one buffer for two slots that may overlap.
+pub fn aliases(problem: &Problem, slots: &[Slot]) -> Vec<Alias> {
+    let position = |buffer: &Outside| match buffer {
+        Outside::Argument(position) => Some(*position),
+        Outside::Global(name) => slots.iter().position(|slot| slot.global.as_ref() == Some(name)),
+    };
+    let fits = |Alias { slot, original }: Alias| {
+        let (ty, given) = (slots[slot].ty.buffer()?, slots[original].ty.buffer()?);
+        let mut sizes = ty.shape.iter().zip(&given.shape);
+        let is_cast = ty.shape.len() == given.shape.len()
+            && sizes.all(|(size, given)| size.is_none() || size == given)
+            && *ty == BufferType { shape: ty.shape.clone(), ..given.clone() };
+        (is_cast && slots[slot].global.is_none()).then_some(Alias { slot, original })
+    };
+    let alias = |[first, second]: &Overlap| {
+        let (original, slot) = (position(first)?, position(second)?);
+        fits(Alias { slot, original }).or_else(|| fits(Alias { slot: original, original: slot }))
+    };
+    problem.overlaps.iter().filter_map(alias).collect()
+}
+
 pub fn contains(shape: &[i64], point: &[i64]) -> bool {
     shape.len() == point.len() && point.iter().zip(shape).all(|(at, &size)| (0..size).contains(at))
 }
@@ -128,6 +160,12 @@ impl Slot {
 }
 
 impl Input {
+    /// Stands for all inputs at once.
+    pub fn any(slots: &[Slot]) -> Input {
+        let callee = Callee { answer: 0, writes: Writes::Nothing, last: Some(1) };
+        Input { given: vec![Given::Opaque; slots.len()], callee, alias: None }
+    }
+
     pub fn has_negative_argument(&self, slots: &[Slot]) -> bool {
         self.given.iter().zip(slots).any(|(given, slot)| match (given, slot.integer()) {
             (Given::Scalar(bits), Some(ty)) => bits.unsigned().bit((ty.width() - 1).into()),

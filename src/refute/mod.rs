@@ -13,10 +13,11 @@ mod trial;
 mod witness;
 
 pub use counterexample::{Binding, Counterexample, Script};
-pub use input::{Filling, Given, PATTERN_BASE, Writes};
+pub use input::{Alias, Filling, Given, PATTERN_BASE, Writes};
 pub use run::{RETURNED_SIZE, Subject, points};
 
 use crate::{
+    ir::Origin,
     limits::Deadline,
     problem::{Hint, Problem},
 };
@@ -40,4 +41,18 @@ pub fn refute(problem: &Problem, effort: Effort, deadline: Deadline) -> Option<C
     let witness = shrink::shrink(&mut bench, found?);
     tracing::debug!(steps = bench.spent, "shrunk");
     Some(explain::explain(&bench, witness))
+}
+
+/// The fault that ends a run of the source before it has depended on any input, with its op.
+pub fn never_defined(problem: &Problem, deadline: Deadline) -> Option<(String, Origin)> {
+    /// It comes after each proof, so it must cost less than one.
+    const STEPS: u64 = 2_000;
+    let stage = run::Stage::new(*problem, deadline);
+    // Only a function without inputs is likely to get far.
+    let steps = if stage.slots.is_empty() { 10 * STEPS } else { STEPS };
+    let options = run::Options { steps, elastic: false, trace: None };
+    let run = stage.run(&input::Input::any(&stage.slots), None, options);
+    let Err(run::Stop::Undefined(fault)) = run.end else { return None };
+    let origin = fault.site.map_or(&problem.source.function.origin, |site| &site.statement.origin);
+    Some((fault.what, origin.clone()))
 }

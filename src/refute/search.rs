@@ -3,7 +3,7 @@
 use super::{
     Effort,
     guess::{Flavor, Guesser, Knob},
-    input::Input,
+    input::{Input, aliases},
     trial::{Bench, Trial},
     witness::{Flaws, Witness},
 };
@@ -65,7 +65,7 @@ pub fn search<'a>(bench: &mut Bench<'a>, effort: Effort) -> Option<Witness<'a>> 
         Effort::Thorough { hints } => search.thorough(hints),
     }
     if search.best.as_ref()?.flaws != Flaws::default() {
-        search.improving = true;
+        (search.improving, search.guesser.alias) = (true, None);
         search.guesser.study(&search.bench.stage.problem);
         search.phase(IMPROVING, Search::sizes);
         search.phase(
@@ -84,6 +84,7 @@ impl Search<'_, '_> {
         self.phase(MODEST, Search::sparse);
         self.phase(MODEST, Search::sizes);
         self.phase(TILES, Search::second_tile);
+        self.phase(MODEST, |search| search.overlapping(Search::tiny));
     }
 
     fn thorough(&mut self, hints: &[Hint]) {
@@ -92,6 +93,9 @@ impl Search<'_, '_> {
         self.phase(SMALL, Search::tiny);
         self.phase(SMALL, Search::sizes);
         self.phase(SMALL, Search::random);
+        self.phase(SMALL, |search| search.overlapping(Search::tiny));
+        self.phase(SMALL, |search| search.overlapping(Search::sizes));
+        self.phase(SMALL, |search| search.overlapping(Search::random));
         self.phase(MEDIUM, |search| search.hinted(hints));
         self.phase(MEDIUM, Search::sizes);
         self.phase(MEDIUM, Search::random);
@@ -140,6 +144,18 @@ impl Search<'_, '_> {
     ) -> ControlFlow<(), bool> {
         let input = self.guesser.sized(flavor, roomy, turn);
         self.attempt(input)
+    }
+
+    /// The given kind of inputs with each overlap in turn. They share the steps of the phase.
+    fn overlapping(&mut self, inputs: impl Fn(&mut Self) -> Phase) -> Phase {
+        let (all, end) = (aliases(&self.bench.stage.problem, &self.bench.stage.slots), self.end);
+        for (tried, &alias) in all.iter().enumerate() {
+            let share = end.saturating_sub(self.bench.spent) / (all.len() - tried) as u64;
+            (self.guesser.alias, self.end) = (Some(alias), self.bench.spent + share);
+            _ = inputs(self);
+        }
+        self.guesser.alias = None;
+        Break(())
     }
 
     /// Loops that are empty, crossed or a few iterations long.

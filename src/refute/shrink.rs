@@ -26,6 +26,7 @@ struct Shrinker<'a, 'b> {
 pub fn shrink<'a>(bench: &mut Bench<'a>, witness: Witness<'a>) -> Witness<'a> {
     let end = bench.spent + STEPS + STEP_LIMIT.min(WITNESS_RUNS * witness.steps);
     let mut shrinker = Shrinker { bench, best: witness, end };
+    shrinker.attempt(|input| input.alias = None);
     shrinker.arguments();
     // One size may hold another up.
     (0..2).for_each(|_| shrinker.sizes());

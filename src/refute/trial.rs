@@ -7,11 +7,12 @@ use super::{
     witness::{Failure, Flaws, Shortcut, Witness},
 };
 use crate::{
-    ir::{Kind, SIZE_LIMIT},
+    ir::{Effects, Kind, SIZE_LIMIT, Statement},
     limits::Deadline,
     problem::{Problem, Side},
 };
 use rand::{Rng, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
+use rustc_hash::FxHashMap;
 use std::{cell::OnceCell, rc::Rc};
 
 /// How often the sizes of one input are corrected to suit the source: in runs, and in probes.
@@ -31,6 +32,9 @@ pub struct Bench<'a> {
     /// The number of statements in the two programs.
     pub size: u64,
     target_is_parallel: bool,
+    /// The source has an op without semantics that the target lacks. For all hec knows, it is
+    /// undefined wherever the ops that replaced it are.
+    source_may_be_undefined: bool,
     prober: OnceCell<Option<Rc<Prober<'a>>>>,
     chance: SmallRng,
 }
@@ -46,9 +50,18 @@ pub enum Trial<'a> {
 impl<'a> Bench<'a> {
     pub fn new(problem: Problem<'a>, deadline: Deadline) -> Bench<'a> {
         let (mut size, mut target_is_parallel) = (0, false);
-        problem.source.walk(&mut |_, _| size += 1);
-        problem.target.walk(&mut |_, statement| {
+        let mut surplus = FxHashMap::<_, i64>::default();
+        let mut count = |statement: &'a Statement, sign| {
             size += 1;
+            if let Kind::Opaque(opaque) = &statement.kind
+                && opaque.effects == Effects::None
+            {
+                *surplus.entry(&opaque.identity).or_default() += sign;
+            }
+        };
+        problem.source.walk(&mut |_, statement| count(statement, 1));
+        problem.target.walk(&mut |_, statement| {
+            count(statement, -1);
             target_is_parallel |= matches!(&statement.kind, Kind::For(counted) if counted.parallel);
         });
         Bench {
@@ -56,6 +69,7 @@ impl<'a> Bench<'a> {
             spent: 0,
             size,
             target_is_parallel,
+            source_may_be_undefined: surplus.values().any(|surplus| *surplus > 0),
             prober: OnceCell::new(),
             chance: SmallRng::seed_from_u64(0),
         }
@@ -69,6 +83,10 @@ impl<'a> Bench<'a> {
                 (_, Err(Stop::Exhausted)) => return Trial::TooLong,
                 (Some(grown), _) => input = grown,
                 (_, Err(Stop::Undefined(fault))) if self.remedy(&mut input, fault) => {}
+                // The source is defined if its last call does not return.
+                (_, Err(Stop::Undefined(_))) if source.exits > 0 && input.callee.last.is_none() => {
+                    input.callee.last = Some(source.exits)
+                }
                 _ => return self.judge(input, &source, steps),
             }
         }
@@ -77,7 +95,8 @@ impl<'a> Bench<'a> {
 
     /// Like `fit`, for an input that is too long to run. It never gives `Agrees`.
     pub fn probe(&mut self, mut input: Input, steps: u64) -> Trial<'a> {
-        let Some(prober) = self.prober() else { return Trial::TooLong };
+        let prober = self.prober().filter(|_| input.alias.is_none());
+        let Some(prober) = prober else { return Trial::TooLong };
         let meter = Meter::new(steps + 4 * self.size, self.stage.deadline);
         let mut failure = None;
         for _ in 0..PROBE_FITTING_ROUNDS {
@@ -208,11 +227,14 @@ impl<'a> Bench<'a> {
         steps: u64,
     ) -> Trial<'a> {
         let flaws = Flaws {
+            overlaps: input.alias.is_some(),
             negative: input.has_negative_argument(&self.stage.slots),
             undefined: matches!(failure, Failure::Undefined(_)),
             poison: matches!(&failure, Failure::Mismatch(mismatch) if mismatch.is_poison()),
         };
-        if flaws.negative && self.stage.problem.assumptions.nonnegative {
+        if flaws.negative && self.stage.problem.assumptions.nonnegative
+            || flaws.undefined && self.source_may_be_undefined
+        {
             return Trial::Invalid;
         }
         Trial::Differs(Witness { input, failure, shortcut, steps, flaws }.into())

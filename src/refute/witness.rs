@@ -3,7 +3,7 @@
 use super::{
     input::{Input, Point},
     probe::Spot,
-    run::{Contrast, Fault, Mismatch, Site, Stop},
+    run::{Contrast, Fault, Leak, Mismatch, Site, Stop},
 };
 
 /// An input on which the source is defined and the target does something else.
@@ -22,6 +22,7 @@ pub struct Witness<'a> {
 pub enum Failure<'a> {
     Mismatch(Box<Mismatch<'a>>),
     Undefined(Box<Fault<'a>>),
+    Leak(Box<Leak<'a>>),
 }
 
 /// What is known of runs that were only [probed](super::probe).
@@ -36,6 +37,7 @@ pub struct Shortcut<'a> {
 /// What makes a witness less convincing, the gravest first.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Flaws {
+    pub overlaps: bool,
     pub negative: bool,
     pub undefined: bool,
     pub poison: bool,
@@ -46,7 +48,8 @@ impl<'a> Failure<'a> {
         match stop {
             Stop::Undefined(fault) => Some(Failure::Undefined(fault)),
             Stop::Mismatch(mismatch) => Some(Failure::Mismatch(mismatch)),
-            Stop::Inconclusive | Stop::Exhausted => None,
+            Stop::Leak(leak) => Some(Failure::Leak(leak)),
+            Stop::Ended | Stop::Inconclusive | Stop::Exhausted => None,
         }
     }
 

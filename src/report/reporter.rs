@@ -137,6 +137,9 @@ impl Reporter<'_> {
                 let seconds = self.options.timeout.as_secs_f64();
                 format!("the limit of {seconds} s ran out; {prefix}timeout raises it")
             }
+            Advice::Distinct => {
+                format!("if no two buffers ever overlap, try {prefix}assume-distinct")
+            }
             Advice::Nonnegative => {
                 format!("if no integer argument is ever negative, try {prefix}assume-nonnegative")
             }
@@ -160,12 +163,12 @@ impl Reporter<'_> {
             Outcome::Unknown(stuck, _) => (Verdict::Unknown, Some(&stuck.reason)),
             Outcome::Fault(reason) => (Verdict::Error, Some(reason)),
         };
-        let assumptions = [
-            ("distinct-buffers", true),
-            ("realistic-sizes", true),
+        let flags = [
+            ("distinct", self.options.assume_distinct),
             ("nonnegative", self.options.assume_nonnegative),
             ("reassoc", self.options.assume_reassoc),
         ];
+        let flags = flags.into_iter().filter_map(|(name, is_given)| is_given.then_some(name));
         let note = |note: &Message| Note { text: note.text.clone(), location: place(note.at) };
         let mut record = Record {
             version: VERSION,
@@ -181,7 +184,7 @@ impl Reporter<'_> {
             precondition: None,
             rules: Vec::new(),
             forms: None,
-            assumptions: assumptions.iter().filter(|(_, on)| *on).map(|a| a.0.into()).collect(),
+            assumptions: finding.assumed.iter().copied().chain(flags).map(String::from).collect(),
             seconds: finding.seconds,
             statistics: Statistics::default(),
             known: false,

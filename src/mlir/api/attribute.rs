@@ -1,6 +1,8 @@
 //! Builtin attributes. Each accessor gives `None` for an attribute of another kind.
 
-use super::{AffineMap, IntegerSet, Type, bytes, handle, nullable, string_ref, types::known};
+use super::{
+    AffineMap, Identifier, IntegerSet, Type, bytes, handle, nullable, string_ref, types::known,
+};
 use crate::{ir::Bits, limits::MAX_SPARSE_ELEMENTS};
 use mlir_sys::*;
 use num_bigint::BigUint;
@@ -93,6 +95,13 @@ impl Attribute {
     pub fn entry(self, name: &str) -> Option<Attribute> {
         unsafe { mlirAttributeIsADictionary(self.0) }.then_some(())?;
         nullable!(Attribute, mlirDictionaryAttrGetElementByName(self.0, string_ref(name)))
+    }
+
+    /// The names in a dictionary.
+    pub fn keys(self) -> Option<impl Iterator<Item = Identifier>> {
+        unsafe { mlirAttributeIsADictionary(self.0) }.then_some(())?;
+        let key = move |at| Identifier(unsafe { mlirDictionaryAttrGetElement(self.0, at) }.name);
+        Some((0..unsafe { mlirDictionaryAttrGetNumElements(self.0) }).map(key))
     }
 
     /// The type that a type attribute holds.

@@ -114,7 +114,7 @@ impl Operation {
         unsafe { hecOperationIsPure(self.0) }
     }
 
-    /// Whether the op, or one inside it, is known to free memory or calls a function.
+    /// Whether the op, or one inside it, is known to free memory or has unknown effects.
     pub fn may_free(self) -> bool {
         unsafe { hecOperationMayFree(self.0) }
     }

@@ -1,6 +1,6 @@
 //! Builtin types.
 
-use super::handle;
+use super::{AffineMap, Attribute, handle, nullable};
 use crate::ir::{FloatFormat, Scalar};
 use mlir_sys::*;
 
@@ -68,6 +68,18 @@ impl Type {
                 && !mlirAttributeIsAStridedLayout(mlirMemRefTypeGetLayout(self.0))
                 && mlirAffineMapIsIdentity(mlirMemRefTypeGetAffineMap(self.0))
         }
+    }
+
+    /// The memory space of a ranked memref, unless it is the default.
+    pub fn memory_space(self) -> Option<Attribute> {
+        (self.container() == Some(Container::MemRef)).then_some(())?;
+        nullable!(Attribute, mlirMemRefTypeGetMemorySpace(self.0))
+    }
+
+    /// The layout of a ranked memref.
+    pub fn layout_map(self) -> Option<AffineMap> {
+        let map = || AffineMap(unsafe { mlirMemRefTypeGetAffineMap(self.0) });
+        (self.container() == Some(Container::MemRef)).then(map)
     }
 
     /// The static strides and offset of a memref whose layout is strided.

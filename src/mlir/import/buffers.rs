@@ -5,7 +5,9 @@ use super::{
     builder::{Order, Range},
 };
 use crate::{
-    ir::{BufferType, Cond, Contents, Expr, Extent, Kind, Op, Storage, Type, Value, View},
+    ir::{
+        BufferType, Cond, Contents, Expr, Extent, Kind, Op, Statement, Storage, Type, Value, View,
+    },
     mlir::api::Operation,
 };
 
@@ -40,7 +42,23 @@ impl Importer {
         storage: Storage,
         contents: Contents,
     ) -> Value {
-        self.define_buffer(ty, sizes, |sizes| Kind::Alloc { sizes, storage, contents })
+        self.allocate_aligned(ty, sizes, storage, contents, None)
+    }
+
+    pub fn allocate_aligned(
+        &mut self,
+        ty: Type,
+        sizes: &[Expr],
+        storage: Storage,
+        contents: Contents,
+        alignment: Option<i64>,
+    ) -> Value {
+        self.define_buffer(ty, sizes, |sizes| Kind::Alloc { sizes, storage, contents, alignment })
+    }
+
+    /// A tensor that nothing has been stored to.
+    pub fn empty(&mut self, ty: Type, sizes: &[Expr]) -> Value {
+        self.allocate(ty, sizes, Storage::Value, Contents::Fresh)
     }
 
     /// A tensor or a vector of poison.
@@ -78,6 +96,17 @@ impl Importer {
     pub fn cast(&mut self, source: Value, ty: Type) -> Value {
         let sizes = self.sizes(source);
         self.define_view(source, ty, &sizes, <[Expr]>::to_vec, Extent::Whole)
+    }
+
+    /// The same memref, through which nothing may be stored.
+    pub fn read_only(&mut self, memref: Value) -> Value {
+        let view = self.cast(memref, self.type_of(memref).clone());
+        if let Some(Statement { kind: Kind::View(view), .. }) = self.statements.last_mut() {
+            view.read_only = true;
+        }
+        let layout = self.known.layouts.get(&memref).cloned();
+        self.known.layouts.extend(layout.map(|layout| (view, layout)));
+        view
     }
 
     /// The base buffer of an allocation.
@@ -133,13 +162,27 @@ impl Importer {
     pub fn for_each(
         &mut self,
         sizes: &[Expr],
+        visit: impl FnMut(&mut Self, &[Expr]) -> Option<()>,
+    ) -> Option<()> {
+        self.for_each_in(sizes, |_| Order::Sequential, visit)
+    }
+
+    /// Likewise, with an order for each axis.
+    pub fn for_each_in(
+        &mut self,
+        sizes: &[Expr],
+        order: impl Fn(usize) -> Order,
         mut visit: impl FnMut(&mut Self, &[Expr]) -> Option<()>,
     ) -> Option<()> {
-        let ranges = Vec::from_iter(sizes.iter().cloned().map(Range::up_to));
+        let range = |(axis, size): (usize, &Expr)| Range {
+            order: order(axis),
+            ..Range::up_to(size.clone())
+        };
+        let ranges = Vec::from_iter(sizes.iter().enumerate().map(range));
         let mut body = |this: &mut Self, point: &[Value], _: &[Value]| {
             visit(this, &this.exprs(point)).map(|()| Vec::new())
         };
-        self.nest(&ranges, Order::Sequential, &[], &mut body).map(drop)
+        self.nest(&ranges, &[], &mut body).map(drop)
     }
 
     /// Stores each element of `source` at the subscripts of `target` that `locate` gives.
@@ -184,6 +227,7 @@ impl Importer {
         let Some((first, others)) = shaped.split_first() else { return lane(self, &operands) };
         // `arith.bitcast` and `arith.index_cast` also take memrefs, and do not say what they mean.
         self.buffer_type(*first).by_value.then_some(())?;
+        self.speculate();
         let sizes = self.sizes(*first);
         for other in others {
             let other_sizes = self.sizes(*other);
@@ -218,9 +262,12 @@ impl Importer {
     ) -> Value {
         let coordinates = Vec::from_iter(sizes.iter().map(|_| self.fresh(Type::INDEX)));
         let subscripts = locate(&self.exprs(&coordinates));
-        self.define_buffer(ty, sizes, |sizes| {
-            Kind::View(Box::new(View { source, sizes, coordinates, subscripts, extent }))
-        })
+        let view = self.define_buffer(ty, sizes, |sizes| {
+            let read_only = false;
+            Kind::View(Box::new(View { source, sizes, coordinates, subscripts, extent, read_only }))
+        });
+        self.known.bottoms.insert(view, self.bottom(source));
+        view
     }
 
     /// Defines a buffer whose sizes must agree with those that its type states.

@@ -17,6 +17,7 @@ pub struct Range {
     pub lower: Expr,
     pub upper: Expr,
     pub step: Expr,
+    pub order: Order,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +34,7 @@ pub type Step<'a> = &'a mut dyn FnMut(&mut Importer, &[Expr], Value) -> Option<V
 
 impl Range {
     pub fn up_to(upper: Expr) -> Range {
-        Range { lower: 0.into(), upper, step: 1.into() }
+        Range { lower: 0.into(), upper, step: 1.into(), order: Order::Sequential }
     }
 }
 
@@ -66,8 +67,8 @@ impl Importer {
     }
 
     pub fn emit(&mut self, kind: Kind, results: &[Value]) {
-        let origin = self.origin.clone();
-        self.statements.push(Statement { kind, results: results.into(), origin });
+        let (origin, speculatable) = (self.origin.clone(), self.speculatable);
+        self.statements.push(Statement { kind, results: results.into(), origin, speculatable });
     }
 
     /// Emits a statement with one result.
@@ -87,7 +88,12 @@ impl Importer {
         }
         self.cache.constants.insert((bits.clone(), ty), value);
         let (kind, origin) = (Kind::Const(bits), self.origin.clone());
-        self.prologue.push(Statement { kind, results: smallvec![value], origin });
+        self.prologue.push(Statement {
+            kind,
+            results: smallvec![value],
+            origin,
+            speculatable: None,
+        });
         value
     }
 
@@ -107,6 +113,7 @@ impl Importer {
                 sizes: buffer.shape.iter().map(|size| Expr::constant(size.unwrap_or(0))).collect(),
                 storage: if buffer.by_value { Storage::Value } else { Storage::Stack },
                 contents: Contents::Poison,
+                alignment: None,
             },
             Type::Opaque(name) => return self.unspecified(name, &[], ty.clone()),
         };
@@ -163,6 +170,11 @@ impl Importer {
         if cond.as_constant() != Some(true) {
             self.emit(Kind::Require { cond, failure }, &[]);
         }
+    }
+
+    /// Requires that an `index` can hold `expr`.
+    pub fn require_fits(&mut self, expr: &Expr, failure: &'static str) {
+        self.require(fits_index(expr), failure);
     }
 
     pub fn dispute(&mut self, dispute: Dispute) {
@@ -244,31 +256,29 @@ impl Importer {
         let mut body = |this: &mut Self, point: &[Value], sum: &[Value]| {
             Some(vec![step(this, &this.exprs(point), sum[0])?])
         };
-        self.nest(ranges, Order::Sequential, &[initial], &mut body)?.pop()
+        self.nest(ranges, &[initial], &mut body)?.pop()
     }
 
     /// A loop for each range, the first outermost. Gives the last carried values.
-    pub fn nest(
-        &mut self,
-        ranges: &[Range],
-        order: Order,
-        initial: &[Value],
-        body: Body,
-    ) -> Option<Vec<Value>> {
+    pub fn nest(&mut self, ranges: &[Range], initial: &[Value], body: Body) -> Option<Vec<Value>> {
         let Some((outer, inner)) = ranges.split_first() else {
             return body(self, &[], initial);
         };
         let parameters = [vec![self.fresh(Type::INDEX)], self.twins(initial)].concat();
         let body = self.block(parameters, |this, parameters| {
             let (variable, carried) = parameters.split_at(1);
-            this.nest(inner, order, carried, &mut |this, variables, carried| {
+            this.nest(inner, carried, &mut |this, variables, carried| {
                 body(this, &[variable, variables].concat(), carried)
             })
         })?;
-        let Range { lower, upper, step } = outer.clone();
+        let Range { lower, upper, step, order } = outer.clone();
         let (results, parallel) = (self.twins(initial), order == Order::Parallel);
         let counted = For { lower, upper, step, initial: initial.to_vec(), body, parallel };
         self.emit(Kind::For(Box::new(counted)), &results);
         Some(results)
     }
+}
+
+pub fn fits_index(expr: &Expr) -> Cond {
+    (expr.clone() - i128::from(i64::MIN)).within(1 << 64)
 }

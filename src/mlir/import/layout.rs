@@ -1,10 +1,11 @@
 //! Where the cells of a memref lie, for the few ops whose meaning depends on it.
 
-use super::{Importer, buffers::product};
+use super::{Importer, Known, buffers::product, dialects};
 use crate::{
-    ir::{Expr, Value},
+    ir::{Atom, Expr, Value},
     mlir::api::{self, Container},
 };
+use itertools::Itertools;
 
 /// What is known of a memref's descriptor. The layout of an argument may have unknown parts.
 #[derive(Clone, Default)]
@@ -27,6 +28,24 @@ impl Importer {
     pub fn note_shared(&mut self, buffer: Value, ty: api::Type) {
         self.note_allocation(buffer, ty);
         self.known.shared.insert(buffer, false);
+    }
+
+    /// The buffer under all views that this function makes.
+    pub fn bottom(&self, buffer: Value) -> Value {
+        self.known.bottoms.get(&buffer).copied().unwrap_or(buffer)
+    }
+
+    /// Whether the text shows that two buffers have no cell in common. Arguments count as distinct
+    /// only for an op that `assumes` so.
+    pub fn are_apart(&self, buffers: [Value; 2], assumes: bool) -> bool {
+        let Known { allocations, shared, globals, .. } = &self.known;
+        let bottoms = buffers.map(|buffer| self.bottom(buffer));
+        let is_own = |bottom: &Value| allocations.contains(bottom);
+        buffers.iter().any(|buffer| self.type_of(*buffer).buffer().is_none_or(|ty| ty.by_value))
+            || bottoms[0] != bottoms[1]
+                && bottoms.iter().all(|bottom| is_own(bottom) || shared.contains_key(bottom))
+                && (bottoms.iter().any(is_own)
+                    || assumes && !bottoms.iter().all(|bottom| globals.contains(bottom)))
     }
 
     /// The base of a layout, for an op that goes to it past the bounds of any view.
@@ -65,7 +84,7 @@ impl Importer {
 impl Layout {
     /// The distance of a cell from the start of the base.
     pub fn address(&self, subscripts: &[Expr]) -> Option<Expr> {
-        let mut axes = subscripts.iter().zip(&self.strides);
+        let mut axes = subscripts.iter().zip(&self.strides).filter(|(at, _)| **at != 0.into());
         axes.try_fold(self.offset.clone()?, |sum, (at, stride)| {
             Some(sum + at.clone() * stride.clone()?)
         })
@@ -75,4 +94,37 @@ impl Layout {
 /// The strides of a row-major buffer.
 pub fn row_major(sizes: &[Expr]) -> Vec<Expr> {
     (1..=sizes.len()).map(|axis| product(&sizes[axis..])).collect()
+}
+
+/// Whether no two cells of a memref of this type have one address, as far as the type tells.
+pub fn is_one_to_one(ty: api::Type) -> bool {
+    if ty.has_identity_layout() {
+        return true;
+    }
+    let shape = ty.shape();
+    let Some((strides, _)) = ty.strides() else { return keeps_each_axis(ty).unwrap_or(false) };
+    let axes = strides.into_iter().zip(shape).filter(|(_, size)| size.is_none_or(|size| size > 1));
+    let mut axes = axes.filter_map(|(stride, size)| Some((stride?.unsigned_abs(), size))).sorted();
+    // Each stride must go past all the cells that the shorter ones reach.
+    let reach = axes.try_fold(0, |reach: u64, (stride, size)| {
+        let along = size.map_or(u64::MAX, |size| stride.saturating_mul(size as u64 - 1));
+        (stride > reach).then(|| reach.saturating_add(along))
+    });
+    reach.is_some()
+}
+
+/// Whether each subscript is a result of the layout's map, or its quotient and remainder both are.
+fn keeps_each_axis(ty: api::Type) -> Option<bool> {
+    let axes = Vec::from_iter((0..ty.shape().len() as u32).map(|axis| Expr::leaf(Value(axis))));
+    let results = dialects::subscripts(ty.layout_map()?, &axes)?;
+    let is_kept = |axis: &Expr| {
+        results.iter().any(|result| match result.terms() {
+            [(Atom::Leaf(leaf), _)] => axis.as_leaf() == Some(*leaf),
+            [(Atom::Floor(quotient), 1)] => {
+                quotient.0 == *axis && results.contains(&axis.clone().modulo(quotient.1.clone()))
+            }
+            _ => false,
+        })
+    };
+    Some(axes.iter().all(is_kept))
 }

@@ -4,6 +4,7 @@
 //! use of its op that it cannot express, and the op is then opaque like any other without a rule.
 //! Nothing here runs a pass or a folder, because those are what is being checked.
 
+mod attributes;
 mod buffers;
 mod builder;
 mod dialects;
@@ -22,8 +23,8 @@ use crate::{
     limits::{MAX_NESTING, MAX_OPS},
 };
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
-use std::sync::Arc;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::{cell::RefCell, num::NonZeroU32, sync::Arc};
 
 /// Why a function has no form in the core language.
 #[derive(Clone, Debug)]
@@ -41,6 +42,7 @@ pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
     for (argument, parameter) in entry.arguments().zip(&parameters) {
         importer.note_shared(*parameter, argument.ty());
     }
+    importer.promises.unaliased.extend(signature::unaliased(op).map(|at| parameters[at]));
     let results = Vec::from_iter(signature::result_types(op).map(|ty| importer.import_type(ty)));
     let yields = dialects::import_graph(&mut importer, op.region(0), &parameters, &results);
     let Some(yields) = yields else {
@@ -49,6 +51,7 @@ pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
         return Err(importer.refusal.unwrap_or(Unsupported { reason, origin: importer.origin }));
     };
     importer.prologue.append(&mut importer.statements);
+    importer.promises.apart.push(importer.restricted);
     let reached = |parameter| importer.known.shared.get(parameter) == Some(&true);
     Ok(ir::Function {
         takes_whole: parameters.iter().positions(reached).collect(),
@@ -57,12 +60,14 @@ pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
         signature: signature::of(entry),
         body: Block { parameters, statements: importer.prologue, yields },
         types: importer.types,
+        promises: importer.promises,
     })
 }
 
 /// Imports a `memref.global` whose type and initial value can be read.
 pub fn global(op: Operation) -> Option<ir::Global> {
     let ty = op.is("memref.global").then(|| op.inherent("type")?.as_type())??;
+    layout::is_one_to_one(ty).then_some(())?;
     let initial = match op.inherent("initial_value").filter(|value| !value.is_unit()) {
         Some(value) => Some(value.bits()?.into()),
         None => None,
@@ -79,6 +84,8 @@ enum Rule {
     Lanes(fn(&mut Importer, Operation, &[Value]) -> Option<Vec<Value>>),
     /// An op whose operands and results all have types with semantics.
     Typed(fn(&mut Importer, Operation) -> Option<Vec<Value>>),
+    /// Like `Typed`, for an op with a precondition that MLIR hoists all the same.
+    Speculatable(fn(&mut Importer, Operation) -> Option<Vec<Value>>),
     /// Like `Typed`, but a memref may hold vectors, whose axes then follow its own.
     Memory(fn(&mut Importer, Operation) -> Option<Vec<Value>>),
     /// An op that only passes values on, so that their types may be opaque.
@@ -98,10 +105,18 @@ struct Importer {
     depth: usize,
     /// The op that is being imported.
     origin: Origin,
+    speculatable: Option<NonZeroU32>,
+    /// How many ops so far are speculatable.
+    speculations: u32,
+    /// The attributes that have been read of the ops that are being imported.
+    read: RefCell<Vec<(Operation, &'static str)>>,
     /// The limit that was passed. After it no op is imported, not even as an opaque one.
     refusal: Option<Unsupported>,
     /// The iteration of the innermost linalg op, for `linalg.index`.
     iteration: Vec<Expr>,
+    promises: ir::Promises,
+    /// The memrefs that ops with `restrict` name.
+    restricted: Vec<(Value, Origin)>,
     known: Known,
     cache: Cache,
 }
@@ -115,6 +130,10 @@ struct Known {
     layouts: FxHashMap<Value, layout::Layout>,
     /// The arguments and globals among the bases of layouts, and whether an op reaches each.
     shared: FxHashMap<Value, bool>,
+    /// The buffer under a view.
+    bottoms: FxHashMap<Value, Value>,
+    allocations: FxHashSet<Value>,
+    globals: FxHashSet<Value>,
     /// The bounds of a mask that is set in a box at the origin.
     masks: FxHashMap<Value, Vec<Expr>>,
     /// The memref that a tensor was made from.
@@ -140,8 +159,13 @@ impl Importer {
             statements: Vec::new(),
             depth: 0,
             origin: origin(function),
+            speculatable: None,
+            speculations: 0,
+            read: RefCell::default(),
             refusal: None,
             iteration: Vec::new(),
+            promises: ir::Promises::default(),
+            restricted: Vec::new(),
             known: Known::default(),
             cache: Cache::default(),
         }
@@ -161,7 +185,8 @@ impl Importer {
         for next in ops {
             self.import_op(std::mem::replace(&mut last, next))?;
         }
-        Some(last)
+        // The attributes of a jump are read where it is followed.
+        if last.successors().len() > 0 { Some(last) } else { self.reading(last, |_| Some(last)) }
     }
 
     fn import_op(&mut self, op: Operation) -> Option<()> {
@@ -169,19 +194,24 @@ impl Importer {
             .or_insert_with(|| (op.name().text().into(), dialects::rule(op)))
             .clone();
         let origin = Origin { op: name, location: op.location().into() };
-        let outer = std::mem::replace(&mut self.origin, origin);
+        let outer = (std::mem::replace(&mut self.origin, origin), self.speculatable.take());
         let start = self.statements.len();
-        let results = match rule.and_then(|rule| self.apply(rule, op)) {
+        let results = match rule.and_then(|rule| self.reading(op, |this| this.apply(rule, op))) {
             _ if self.refusal.is_some() => return None,
             Some(results) => results,
             None => {
                 self.statements.truncate(start);
+                self.speculatable = None;
                 self.opaque(op, if op.is_pure() { ir::Effects::None } else { ir::Effects::Any })
             }
         };
+        if dialects::assumes_distinct(&self.origin.op) {
+            let memrefs = op.operands().filter(|x| x.ty().container() == Some(Container::MemRef));
+            self.promises.unaliased.extend(memrefs.map(|memref| self.values[&memref]));
+        }
         debug_assert_eq!(results.len(), op.results().len());
         self.bind(op.results(), &results);
-        self.origin = outer;
+        (self.origin, self.speculatable) = outer;
         Some(())
     }
 
@@ -191,6 +221,10 @@ impl Importer {
             Rule::Part => None,
             _ if self.lacks_a_type(op, matches!(rule, Rule::Memory(_))) => None,
             Rule::Typed(import) | Rule::Memory(import) => import(self, op),
+            Rule::Speculatable(import) => {
+                self.speculate();
+                import(self, op)
+            }
             Rule::Lanes(import) => self.lanewise(op, |this, lanes| import(this, op, lanes)),
             Rule::Scalar(scalar) => self.lanewise(op, |this, lanes| this.lane(op, scalar, lanes)),
         }
@@ -223,6 +257,12 @@ impl Importer {
         self.origin = origin(op);
     }
 
+    /// Says that MLIR hoists the present op as harmless.
+    fn speculate(&mut self) {
+        self.speculations += 1;
+        self.speculatable = NonZeroU32::new(self.speculations);
+    }
+
     /// Gives up on the function, because it is past a limit.
     fn refuse<T>(&mut self, reason: String) -> Option<T> {
         self.refusal.get_or_insert(Unsupported { reason, origin: self.origin.clone() });
@@ -240,7 +280,9 @@ fn buffer_type(ty: api::Type) -> Option<BufferType> {
     let shape = [ty.shape(), vector.map_or(Vec::new(), api::Type::shape)].concat();
     shape.iter().flatten().try_fold(1i64, |cells, size| cells.checked_mul(*size.max(&1)))?;
     let layout = (!by_value && !ty.has_identity_layout()).then(|| ty.to_string().into());
-    Some(BufferType { element: vector.unwrap_or(ty).element()?.scalar()?, shape, by_value, layout })
+    let space = ty.memory_space().map(|space| space.to_string().into());
+    let element = vector.unwrap_or(ty).element()?.scalar()?;
+    Some(BufferType { element, shape, by_value, layout, space })
 }
 
 /// The element type of a memref of vectors.

@@ -1,6 +1,6 @@
 //! Ops without semantics.
 
-use super::Importer;
+use super::{Importer, dialects};
 use crate::{
     ir::{Effects, Kind, Name, Opaque, Scalar, Type, Value},
     limits::with_stack,
@@ -19,9 +19,12 @@ impl Importer {
         let operands = op.operands().chain(identity.captured).map(|v| self.value(v)).collect();
         let results = self.fresh_like(op.results());
         let (frees, takes_stack) = (op.may_free(), op.may_take_stack());
-        let opaque =
-            Opaque { identity: identity.text.into(), operands, effects, frees, takes_stack };
+        let (identity, deterministic) = (identity.text.into(), is_deterministic(op));
+        let opaque = Opaque { identity, operands, effects, deterministic, frees, takes_stack };
         self.emit(Kind::Opaque(Box::new(opaque)), &results);
+        if let Some(sharing) = dialects::sharing(op) {
+            self.share(self.operand(op, 0), results[0], sharing);
+        }
         results
     }
 
@@ -29,7 +32,8 @@ impl Importer {
     pub fn unspecified(&mut self, what: &str, operands: &[Value], ty: Type) -> Value {
         let identity = format!("{} (unspecified {what})", self.origin.op).into();
         let (operands, effects) = (operands.to_vec(), Effects::None);
-        let opaque = Opaque { identity, operands, effects, frees: false, takes_stack: false };
+        let (deterministic, frees, takes_stack) = (true, false, false);
+        let opaque = Opaque { identity, operands, effects, deterministic, frees, takes_stack };
         self.define(Kind::Opaque(Box::new(opaque)), ty)
     }
 
@@ -55,6 +59,14 @@ impl Importer {
         };
         self.cache.attributes.entry(attribute).or_insert_with(spell).clone()
     }
+}
+
+/// A constant is, and so is an op whose description hec knows, whatever its types.
+fn is_deterministic(op: Operation) -> bool {
+    let holds_value = || ["value", "values"].iter().any(|name| op.inherent(name).is_some());
+    let is_constant = op.operands().len() == 0 && holds_value();
+    (is_constant || dialects::rule(op).is_some())
+        && op.children().all(|inner| with_stack(|| is_deterministic(inner)))
 }
 
 /// An op in a form like MLIR's generic one, without locations and with names by position.

@@ -27,8 +27,9 @@ impl Slice {
         parts: &[Vec<Value>],
         ty: api::Type,
     ) -> Option<Slice> {
-        // An axis of size one has only the subscript zero, so it does not matter which are kept.
-        let mut stated = op.inherent("static_sizes")?.static_integers()?.into_iter().enumerate();
+        // An axis of size one has only the subscript zero, so any of them gives the same cells.
+        let mut stated =
+            this.attribute(op, "static_sizes")?.static_integers()?.into_iter().enumerate();
         let keep = |size| stated.find(|(_, stated)| *stated == size).map(|(axis, _)| axis);
         Some(Slice {
             offsets: this.mixed(op, "static_offsets", &parts[0])?,
@@ -36,6 +37,14 @@ impl Slice {
             strides: this.mixed(op, "static_strides", &parts[2])?,
             kept: ty.shape().into_iter().map(keep).collect::<Option<_>>()?,
         })
+    }
+
+    /// Whether the slice may as well have kept another axis of size one in place of this one.
+    pub fn is_ambiguous(&self, axis: usize) -> bool {
+        let is_unit = |axis: &usize| self.sizes[*axis] == 1.into();
+        let before = (0..=axis).rev().take_while(is_unit);
+        let mut run = before.chain((axis..self.sizes.len()).take_while(is_unit));
+        run.any(|other| !self.kept.contains(&other))
     }
 
     pub fn kept_sizes(&self) -> Vec<Expr> {
@@ -110,16 +119,16 @@ pub fn transpose(this: &mut Importer, op: Operation, order: &[usize]) -> Value {
 }
 
 /// The axes of the higher rank that make up each axis of the lower.
-pub fn groups(op: Operation) -> Option<Vec<Range<usize>>> {
+pub fn groups(this: &Importer, op: Operation) -> Option<Vec<Range<usize>>> {
     let group = |axes: api::Attribute| {
         let axes = axes.integers()?;
         Some(*axes.first()? as usize..*axes.last()? as usize + 1)
     };
-    op.inherent("reassociation")?.elements()?.into_iter().map(group).collect()
+    this.attribute(op, "reassociation")?.elements()?.into_iter().map(group).collect()
 }
 
 pub fn collapse_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (source, ty, groups) = (this.operand(op, 0), this.result_type(op), groups(op)?);
+    let (source, ty, groups) = (this.operand(op, 0), this.result_type(op), groups(this, op)?);
     let from = this.sizes(source);
     let sizes = Vec::from_iter(groups.iter().map(|group| product(&from[group.clone()])));
     Some(vec![this.view(source, ty, &sizes, |point| {
@@ -133,7 +142,7 @@ pub fn collapse_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> 
 }
 
 pub fn expand_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (source, ty, groups) = (this.operand(op, 0), this.result_type(op), groups(op)?);
+    let (source, ty, groups) = (this.operand(op, 0), this.result_type(op), groups(this, op)?);
     let sizes = this.mixed(op, "static_output_shape", &this.operands(op)[1..])?;
     let collapsed = Vec::from_iter(groups.iter().map(|group| product(&sizes[group.clone()])));
     let from = this.sizes(source);

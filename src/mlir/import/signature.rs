@@ -4,6 +4,7 @@ use crate::{
     ir::{Name, Signature},
     mlir::api::{self, Operation, Position},
 };
+use itertools::Itertools;
 use std::{
     fs,
     sync::{Arc, Mutex},
@@ -25,6 +26,12 @@ pub fn of(entry: api::Block) -> Signature {
 pub fn result_types(function: Operation) -> impl Iterator<Item = api::Type> {
     let ty = function.inherent("function_type").and_then(api::Attribute::as_type);
     ty.into_iter().flat_map(api::Type::results)
+}
+
+/// The positions of the arguments that are marked to overlap no other.
+pub fn unaliased(function: Operation) -> impl Iterator<Item = usize> {
+    let arguments = function.inherent("arg_attrs").and_then(api::Attribute::elements);
+    arguments.into_iter().flatten().positions(|marks| marks.entry("llvm.noalias").is_some())
 }
 
 /// A file with the offset of each line.

@@ -280,6 +280,13 @@ impl Arena {
         contents
     }
 
+    /// New contents that may be any values, but no poison.
+    pub fn arbitrary_contents(&mut self) -> Term {
+        let contents = self.var(HANDLE, Variance::Fixed, false);
+        self.clean.insert(contents);
+        contents
+    }
+
     /// The root whose initial or unknown contents these are.
     pub fn root_with_contents(&self, contents: Term) -> Option<Root> {
         self.owners.get(&contents).copied()

@@ -14,6 +14,7 @@ use crate::{
         Stuck,
         arena::{Guard, Variance},
         facts::{Facts, has_large_number},
+        normal::Nature,
         prover::{Gap, Prover},
     },
     solver::isl::{Dim, Relation},
@@ -30,6 +31,8 @@ pub struct Comparison<'a> {
     pub flows: [Flow<'a>; 2],
     /// The claims that are proved or being proved. A failure takes back those made since.
     pub claims: Vec<Claim>,
+    /// The runs of [choices](Nature::Choice) that have been paired. A failure takes these back too.
+    choices: Vec<([Id; 2], Relation)>,
     /// For each affine check of the source, the parameters at which it fails.
     pub excuses: super::defined::Excuses,
 }
@@ -56,7 +59,8 @@ impl<'a> Comparison<'a> {
         models: &'a [Model; 2],
     ) -> Self {
         let flows = models.each_ref().map(|model| Flow::new(model, space));
-        Comparison { prover, facts, space, flows, claims: Vec::new(), excuses: Default::default() }
+        let (claims, choices, excuses) = Default::default();
+        Comparison { prover, facts, space, flows, claims, choices, excuses }
     }
 
     /// Compares the final contents of the nth observed root.
@@ -104,10 +108,12 @@ impl<'a> Comparison<'a> {
         context: &mut Context,
         work: impl FnOnce(&mut Self, &mut Context) -> Traced,
     ) -> Traced {
-        let (claims, proved) = (self.claims.len(), context.proved.len());
+        let (claims, choices, proved) =
+            (self.claims.len(), self.choices.len(), context.proved.len());
         let outcome = work(self, context);
         if outcome.is_err() {
             self.claims.truncate(claims);
+            self.choices.truncate(choices);
             if context.proved.len() > proved {
                 context.proved.clear();
             }
@@ -231,13 +237,14 @@ impl<'a> Comparison<'a> {
 
     fn calls(&mut self, context: &Context, calls: [&'a (Id, Definition); 2]) -> Traced {
         let [
-            (source, Definition::Call { function, operands, memory }),
+            (source, Definition::Call { function, nature, operands, memory }),
             (
                 target,
                 Definition::Call {
                     function: other,
                     operands: other_operands,
                     memory: other_memory,
+                    ..
                 },
             ),
         ] = calls
@@ -259,7 +266,8 @@ impl<'a> Comparison<'a> {
         };
         let same_memory =
             memory.iter().map(|var| shape(0, var)).eq(other_memory.iter().map(|var| shape(1, var)));
-        if function != other || types(operands) != types(other_operands) || !same_memory {
+        let is_alike = function == other && types(operands) == types(other_operands) && same_memory;
+        if !is_alike || *nature == Nature::Choice && !self.choose_alike(ids, &relation)? {
             let origin = statements[1].origin.as_ref().expect("a call has an origin");
             let reason = format!("'{}' has no counterpart that is known to do the same", origin.op);
             return Err(Failure::Mismatch(Gap::at(reason, origin), Some(relation)));
@@ -279,6 +287,24 @@ impl<'a> Comparison<'a> {
             self.claim(ids, [source, target], cells)?;
         }
         Ok(())
+    }
+
+    /// Has runs of a choice in the source go as those of the target do, unless that would make one
+    /// of them follow two.
+    fn choose_alike(&mut self, ids: [Id; 2], relation: &Relation) -> Traced<bool> {
+        let relation = self.within(ids, relation)?;
+        let mut all = relation.clone();
+        for ([_, target], known) in self.choices.iter().filter(|(known, _)| known[0] == ids[0]) {
+            if *target == ids[1] {
+                all = all.or(known)?;
+            } else if !relation.with_inputs_of(known)?.is_empty()? {
+                return Ok(false);
+            }
+        }
+        let depth = self.statements(ids)[1].dims.len();
+        let same = self.space.isl().relation(depth, depth, &same_iteration(depth))?;
+        self.choices.push((ids, relation));
+        Ok(all.reverse()?.then(&all)?.is_subset(&same)?)
     }
 
     /// If both terms are affine integers, the iterations at which they differ.

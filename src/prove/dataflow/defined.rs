@@ -1,7 +1,8 @@
 //! Shows that the target is defined wherever the source is.
 //!
 //! An affine check fails for a set of parameters, and the source must fail for those too. Any other
-//! check must be one that the source makes as well, at some iteration.
+//! check must be one that the source makes as well, at some iteration. Either way the source must get
+//! there before any place at which the program may end and which the target has yet to pass.
 
 use super::{
     Failure, Traced,
@@ -38,8 +39,7 @@ impl Comparison<'_> {
                 None => self.unmatched_iterations(check)?,
             };
             if let Some(open) = open
-                && let Some(failing) =
-                    self.subtract_excuses(open.parameters()?, Some(&check.guard))?
+                && let Some(failing) = self.subtract_excuses(open.parameters()?, Some(check))?
             {
                 let origin =
                     model.statements[check.id].origin.as_ref().expect("a check has an origin");
@@ -61,13 +61,15 @@ impl Comparison<'_> {
     fn subtract_excuses(
         &mut self,
         mut parameters: Relation,
-        like: Option<&Guard>,
+        like: Option<&Check>,
     ) -> Traced<Option<Relation>> {
         let checks = &self.flows[0].model.checks;
         // A check on the same sizes is most likely the excuse, and one is much cheaper than many.
-        let sizes = like.map(|guard| self.fixed_leaves(guard));
+        let sizes = like.map(|check| self.fixed_leaves(&check.guard));
+        let passed = like.map_or(0, |check| check.stops.least);
+        let in_time = (0..checks.len()).filter(|at| checks[*at].stops.most <= passed);
         let (likely, others): (Vec<_>, Vec<_>) =
-            (0..checks.len()).partition(|at| Some(self.fixed_leaves(&checks[*at].guard)) == sizes);
+            in_time.partition(|at| Some(self.fixed_leaves(&checks[*at].guard)) == sizes);
         for at in likely.into_iter().chain(others) {
             if parameters.is_empty()? {
                 return Ok(None);
@@ -119,7 +121,9 @@ impl Comparison<'_> {
         }
         let mut open = self.flows[1].domain(&self.prover.arena, check.id)?;
         for rival in source.checks.iter().filter(|rival| rival.failure == check.failure) {
-            if is_static_guard(&self.prover.arena, &rival.guard) {
+            if is_static_guard(&self.prover.arena, &rival.guard)
+                || rival.stops.most > check.stops.least
+            {
                 continue;
             }
             let ids = [rival.id, check.id];

@@ -5,7 +5,7 @@ use crate::{
     limits::with_stack,
     prove::{
         arena::{Arena, Guard, HANDLE, Index, Root, Variance},
-        normal::{Action, Place, Step, walk},
+        normal::{Action, Nature, Place, Step, walk},
     },
 };
 use itertools::Itertools;
@@ -35,6 +35,7 @@ pub enum Definition {
     /// `memory` has a variable that reads each cell of each root.
     Call {
         function: Name,
+        nature: Nature,
         operands: Vec<Term>,
         memory: Vec<Term>,
     },
@@ -44,6 +45,14 @@ pub struct Check {
     pub id: Id,
     pub guard: Guard,
     pub failure: &'static str,
+    pub stops: Stops,
+}
+
+/// Bounds on how many places at which the program may end a run has passed.
+#[derive(Clone, Copy, Default)]
+pub struct Stops {
+    pub least: usize,
+    pub most: usize,
 }
 
 #[derive(Default)]
@@ -79,6 +88,7 @@ impl Model {
             guards: Vec::new(),
             origin: None,
             clock: 0,
+            stops: Stops::default(),
         };
         for &root in walk(steps).flat_map(Step::reads).chain(observed).unique() {
             if !builder.arena.is_local(root) {
@@ -101,6 +111,7 @@ struct Builder<'a> {
     guards: Vec<Guard>,
     origin: Option<Origin>,
     clock: usize,
+    stops: Stops,
 }
 
 impl Builder<'_> {
@@ -119,13 +130,18 @@ impl Builder<'_> {
                 Action::Store { place, value } => {
                     self.write(place.root, &[], place.subscripts.clone(), *value)
                 }
-                Action::Opaque { var, function, operands, roots } => {
+                Action::MayStop => {
+                    self.stops.least += usize::from(self.guards.is_empty());
+                    self.stops.most = self.stops.most.saturating_add(1);
+                }
+                Action::Opaque { var, function, nature, operands, roots } => {
                     let memory = roots.iter().map(|&root| self.read_all(root)).collect();
                     self.define(
                         *var,
                         &[],
                         Definition::Call {
                             function: function.clone(),
+                            nature: *nature,
                             operands: operands.clone(),
                             memory,
                         },
@@ -137,10 +153,14 @@ impl Builder<'_> {
                         id,
                         guard: guard.clone(),
                         failure,
+                        stops: self.stops,
                     });
                     self.model.checks.extend(checks);
                 }
                 Action::For(_) | Action::If { .. } => {
+                    if step.as_loop().is_some() && step.may_hang() {
+                        self.stops.most = usize::MAX;
+                    }
                     let depth = self.loops.len();
                     self.clock += 1;
                     self.loops.extend(step.defines().map(|counter| (counter, self.clock)));

@@ -10,7 +10,7 @@ use crate::{
     limits::with_stack,
     prove::{
         arena::{Arena, Guard, HANDLE, Index, Root, Variance},
-        normal::{Action, Loop, Step, Substitution, walk},
+        normal::{Action, Loop, Nature, Step, Substitution, walk},
         prover::Attempt,
     },
 };
@@ -74,6 +74,7 @@ impl Flattener<'_> {
                 self.steps.push(at(Action::Opaque {
                     var,
                     function: "load".into(),
+                    nature: Nature::Function,
                     operands,
                     roots: vec![place.root],
                 }));
@@ -98,6 +99,11 @@ impl Flattener<'_> {
                 let (holds, yes) = (self.arena.truth(&guard), self.arena.int(1, Scalar::BOOL));
                 let guard = Cond::truth(self.if_reached(holds, yes));
                 self.steps.push(at(Action::Require { guard, failure }));
+            }
+            // The branch keeps it from counting as certain.
+            Action::MayStop if self.path.is_some() => {
+                let (then, otherwise) = (vec![step], Vec::new());
+                self.steps.push(at(Action::If { guard: true.into(), then, otherwise }));
             }
             _ => self.steps.push(step),
         }
@@ -136,6 +142,7 @@ impl Flattener<'_> {
         self.steps.push(at(Action::Opaque {
             var,
             function: function.into(),
+            nature: Nature::Function,
             operands,
             roots: vec![root],
         }));

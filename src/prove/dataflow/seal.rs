@@ -7,7 +7,7 @@ use crate::{
     ir::{Cond, Scalar},
     prove::{
         arena::{Arena, HANDLE, Role, Variance},
-        normal::{Action, Printer, Step, allocated, terms_of, written},
+        normal::{Action, Nature, Printer, Step, allocated, terms_of, written},
         prover::{Attempt, Gap},
     },
 };
@@ -19,7 +19,7 @@ pub fn seal(arena: &mut Arena, step: &Step) -> Attempt<Vec<Step>> {
     // Such a loop may be endless and yet defined, and then nothing after it runs.
     if step.may_hang() && changed.iter().any(|root| arena.info(*root).role == Role::World) {
         return Err(Gap::at(
-            "an assertion, or a while loop with effects, has no counterpart",
+            "a loop that is not affine and may not end has no counterpart",
             &step.origin,
         ));
     }
@@ -36,10 +36,13 @@ pub fn seal(arena: &mut Arena, step: &Step) -> Attempt<Vec<Step>> {
     let roots: Vec<_> = printer.roots.into_iter().filter(|root| !private.contains(root)).collect();
     let (function, operands) = (printer.text.into(), printer.parameters);
 
+    let chooses =
+        |step: &Step| matches!(step.action, Action::Opaque { nature: Nature::Choice, .. });
+    let nature = if step.walk().any(chooses) { Nature::Choice } else { Nature::Function };
     let var = arena.var(HANDLE, Variance::Data, false);
     let guard = Cond::truth(arena.apply("is defined", &[var], Scalar::BOOL, false));
     let mut actions = vec![
-        Action::Opaque { var, function, operands, roots },
+        Action::Opaque { var, function, nature, operands, roots },
         Action::Require { guard, failure: "undefined behavior in a loop that is not affine" },
     ];
     for (position, root) in changed.into_iter().enumerate() {

@@ -60,7 +60,7 @@ impl Space {
         };
 
         let mut facts = facts.clone();
-        for step in &steps[0] {
+        for step in steps[0].iter().take_while(|step| !step.may_hang()) {
             if let Action::Require { guard, .. } = &step.action {
                 facts.add(guard);
             }

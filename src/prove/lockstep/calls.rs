@@ -5,6 +5,7 @@ use crate::{
     ir::{Name, Node, Origin, Term},
     prove::{
         facts::Facts,
+        normal::Nature,
         prover::{Gap, Prover},
     },
 };
@@ -13,64 +14,106 @@ use std::rc::Rc;
 pub struct Call {
     pub side: usize,
     pub function: Name,
+    pub nature: Nature,
     pub operands: Vec<Term>,
     pub memory: Vec<Rc<Contents>>,
     pub origin: Origin,
 }
 
 /// The distinct calls so far.
-#[derive(Default)]
-pub struct Calls(Vec<Known>);
+pub struct Calls {
+    known: Vec<Known>,
+    /// The [choices](Nature::Choice) that both sides have made, by position.
+    matched: Vec<usize>,
+    repeats: Repeats,
+    has_merged: bool,
+    /// How many pairs of loops and branches the runs are in.
+    pub depth: usize,
+}
+
+/// What the source does when it makes a choice again. It is free to do either.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Repeats {
+    Merged,
+    Apart,
+}
 
 struct Known {
     call: Call,
     outcome: Term,
+    depth: usize,
     /// Why no call of the other side has been found to be this one.
     alone: Option<Box<Gap>>,
 }
 
 impl Calls {
-    pub fn mark(&self) -> usize {
-        self.0.len()
+    pub fn new(repeats: Repeats) -> Calls {
+        Calls { known: Vec::new(), matched: Vec::new(), repeats, has_merged: false, depth: 0 }
     }
 
-    pub fn rewind(&mut self, mark: usize) {
-        self.0.truncate(mark);
+    pub fn has_merged(&self) -> bool {
+        self.has_merged
+    }
+
+    pub fn mark(&self) -> [usize; 2] {
+        [self.known.len(), self.matched.len()]
+    }
+
+    pub fn rewind(&mut self, [known, matched]: [usize; 2]) {
+        self.known.truncate(known);
+        self.matched.truncate(matched);
     }
 
     /// The outcome of an earlier call that is the same, or else a new variable like `var`.
     pub fn outcome(&mut self, prover: &mut Prover, facts: &Facts, call: Call, var: Term) -> Term {
-        let mut alone = Gap::at(
-            format!("'{}' has no semantics, and no counterpart", call.origin.op),
-            &call.origin,
-        );
-        for known in self.0.iter_mut().rev() {
-            if !known.call.may_be(&call, prover) {
+        let mut alone = Gap::at(call.lacks_counterpart(), &call.origin);
+        let (is_choice, count) = (call.nature == Nature::Choice, self.known.len());
+        // The latest is the likeliest, but equal choices are paired in their order.
+        for at in (0..count).map(|at| if is_choice { at } else { count - 1 - at }) {
+            if !self.known[at].call.may_be(&call, prover) || is_choice && !self.may_share(at, &call)
+            {
                 continue;
             }
+            let known = &mut self.known[at];
             let outcome = match (known.call.side, call.side) {
                 (SOURCE, TARGET) => known.call.is_refined_by(&call, prover, facts),
                 (TARGET, SOURCE) => call.is_refined_by(&known.call, prover, facts),
-                _ if known.call.is_same(&call) => return known.outcome,
+                _ if known.call.is_same(&call) => {
+                    self.has_merged |= is_choice;
+                    return known.outcome;
+                }
                 _ => continue,
             };
             match outcome {
                 Ok(()) => {
                     known.alone = None;
+                    self.has_merged |= is_choice && self.matched.contains(&at);
+                    self.matched.extend(is_choice.then_some(at));
                     return known.outcome;
                 }
                 Err(gap) => alone = gap,
             }
         }
         let outcome = prover.arena.var_like(var);
-        self.0.push(Known { call, outcome, alone: Some(alone) });
+        self.known.push(Known { call, outcome, depth: self.depth, alone: Some(alone) });
         outcome
+    }
+
+    /// Whether a choice may go as an earlier one did. The target's go as they like, so each needs
+    /// one of the source's to itself, and not one that is made once for a whole loop.
+    fn may_share(&self, at: usize, call: &Call) -> bool {
+        let known = &self.known[at];
+        let is_free = known.call.side != call.side && !self.matched.contains(&at);
+        match call.side {
+            SOURCE => is_free || self.repeats == Repeats::Merged,
+            _ => is_free && known.depth == self.depth,
+        }
     }
 
     /// The first call without a counterpart explains a later difference better than that does.
     pub fn blame(&self, gap: Box<Gap>) -> Box<Gap> {
         let first = |side| {
-            self.0
+            self.known
                 .iter()
                 .filter(|known| known.call.side == side)
                 .find_map(|known| known.alone.clone())
@@ -80,6 +123,13 @@ impl Calls {
 }
 
 impl Call {
+    fn lacks_counterpart(&self) -> String {
+        match self.nature {
+            Nature::Overlap => "the stores to buffers that may overlap are not the same".into(),
+            _ => format!("'{}' has no semantics, and no counterpart", self.origin.op),
+        }
+    }
+
     /// A cheap test, which tells events apart by their histories.
     fn may_be(&self, other: &Call, prover: &Prover) -> bool {
         let arena = &prover.arena;

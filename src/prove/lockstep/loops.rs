@@ -79,7 +79,8 @@ impl Lockstep<'_> {
         if self.prover.implies(&state.facts, &header.is_empty()) {
             return true;
         }
-        if step.walk().any(|step| step.writes().is_some()) {
+        if step.walk().any(|step| step.writes().is_some() || matches!(step.action, Action::MayStop))
+        {
             return false;
         }
         let goal = Goal { pairs: &[], origin: &step.origin };

@@ -11,16 +11,16 @@ mod loops;
 mod memory;
 
 use super::{
-    arena::{Guard, HANDLE, Root},
+    arena::{Guard, HANDLE, Role, Root},
     facts::Facts,
-    normal::{Action, Step, Substitution, walk, written},
+    normal::{Action, Step, Substitution, written},
     prover::{Aliases, Attempt, Gap, Prover},
 };
 use crate::{
     ir::{Node, Origin, Term},
     limits::with_stack,
 };
-use calls::Calls;
+use calls::{Calls, Repeats};
 use itertools::Itertools;
 use memory::Contents;
 use rustc_hash::FxHashMap;
@@ -40,16 +40,26 @@ pub enum Start {
 /// Proves that the second list of steps refines the first wherever the facts hold.
 pub fn refines(prover: &mut Prover, facts: &Facts, steps: [&[Step]; 2], start: Start) -> Attempt {
     prover.aliases = Aliases::Plain;
-    match run(prover, facts, steps, start) {
-        Err(_) if prover.aliases == Aliases::Open => {
-            prover.aliases = Aliases::Solved;
-            run(prover, facts, steps, start)
-        }
-        outcome => outcome,
+    let mut calls = Calls::new(Repeats::Merged);
+    let mut outcome = run(prover, facts, steps, start, &mut calls);
+    if outcome.is_err() && calls.has_merged() {
+        calls = Calls::new(Repeats::Apart);
+        outcome = run(prover, facts, steps, start, &mut calls);
     }
+    if outcome.is_err() && prover.aliases == Aliases::Open {
+        prover.aliases = Aliases::Solved;
+        outcome = run(prover, facts, steps, start, &mut Calls::new(Repeats::Merged));
+    }
+    outcome
 }
 
-fn run(prover: &mut Prover, facts: &Facts, steps: [&[Step]; 2], start: Start) -> Attempt {
+fn run(
+    prover: &mut Prover,
+    facts: &Facts,
+    steps: [&[Step]; 2],
+    start: Start,
+    calls: &mut Calls,
+) -> Attempt {
     let Some(last) = steps[TARGET].last().or(steps[SOURCE].last()) else { return Ok(()) };
     let observed = steps.into_iter().flat_map(written).unique().map(|root| [root; 2]).collect_vec();
     let mut lockstep = Lockstep {
@@ -57,7 +67,7 @@ fn run(prover: &mut Prover, facts: &Facts, steps: [&[Step]; 2], start: Start) ->
         start,
         initial: FxHashMap::default(),
         substitutions: Default::default(),
-        calls: Calls::default(),
+        calls,
         splits: 0,
     };
     let state = State { memories: Default::default(), facts: facts.clone(), owed: Vec::new() };
@@ -70,7 +80,7 @@ struct Lockstep<'a> {
     initial: FxHashMap<Root, Term>,
     /// For each side, the symbolic values of its variables.
     substitutions: [Substitution; 2],
-    calls: Calls,
+    calls: &'a mut Calls,
     /// How many case splits were made.
     splits: usize,
 }
@@ -123,7 +133,10 @@ impl<'s> Rest<'s> {
 impl Lockstep<'_> {
     /// Runs two blocks to their ends, and gives the facts that hold there.
     fn block(&mut self, state: State, steps: [&[Step]; 2], goal: &Goal) -> Attempt<Facts> {
-        with_stack(|| self.finish(state, steps.map(|block| Rest(vec![block])), goal))
+        self.calls.depth += 1;
+        let facts = with_stack(|| self.finish(state, steps.map(|block| Rest(vec![block])), goal));
+        self.calls.depth -= 1;
+        facts
     }
 
     fn finish(&mut self, mut state: State, mut rest: [Rest; 2], goal: &Goal) -> Attempt<Facts> {
@@ -131,7 +144,7 @@ impl Lockstep<'_> {
             let source = self.advance(&mut state, SOURCE, &mut rest[SOURCE])?;
             let next = [source, self.advance(&mut state, TARGET, &mut rest[TARGET])?];
             if next.iter().flatten().any(|step| step.may_hang()) {
-                // What the source requires after an endless loop is no excuse.
+                // What the source requires after a step that may not end is no excuse.
                 self.pay(&mut state)?;
             }
             let paired = match next {
@@ -153,7 +166,12 @@ impl Lockstep<'_> {
             let idle = |side: &usize| {
                 next[*side].is_some_and(|step| self.is_idle(&mut state, *side, step))
             };
-            rest[[SOURCE, TARGET].into_iter().find(idle).ok_or(gap)?].skip();
+            match [SOURCE, TARGET].into_iter().find(idle) {
+                Some(side) => rest[side].skip(),
+                // The source is undefined before it gets here.
+                None if state.facts.state(&false.into()) => return Ok(state.facts),
+                None => return Err(gap),
+            }
         }
         self.pay(&mut state)?;
         goal.pairs.iter().try_for_each(|pair| self.agree(&state, *pair, goal.origin))?;
@@ -168,11 +186,16 @@ impl Lockstep<'_> {
             }
             (Action::While { .. }, Action::While { .. }) => self.open_loops(state, steps),
             (Action::If { .. }, Action::If { .. }) => self.branches(state, steps),
+            (Action::MayStop, Action::MayStop) => {
+                let world = self.prover.arena.root(Role::World, HANDLE, 0);
+                self.agree(state, [world; 2], &steps[TARGET].origin)
+            }
+            (Action::MayStop, _) => Err(unmatched(steps[SOURCE])),
             _ => Err(unmatched(steps[TARGET])),
         }
     }
 
-    /// Runs one side up to its next loop or undecided branch.
+    /// Runs one side up to its next loop, undecided branch or place to stop.
     fn advance<'s>(
         &mut self,
         state: &mut State,
@@ -183,7 +206,7 @@ impl Lockstep<'_> {
             self.prover.in_time()?;
             let (arena, substitution) = (&mut self.prover.arena, &mut self.substitutions[side]);
             match &step.action {
-                Action::For(_) | Action::While { .. } => return Ok(Some(step)),
+                Action::For(_) | Action::While { .. } | Action::MayStop => return Ok(Some(step)),
                 Action::If { guard, then, otherwise } => {
                     let guard = substitution.guard(arena, guard);
                     let Some(taken) = self.prover.decide(&state.facts, &guard, false) else {
@@ -214,7 +237,7 @@ impl Lockstep<'_> {
                     drop(present);
                     Rc::make_mut(contents).write(subscripts, value, &step.origin);
                 }
-                Action::Opaque { var, function, operands, roots } => {
+                Action::Opaque { var, function, nature, operands, roots } => {
                     let operands =
                         operands.iter().map(|&operand| substitution.term(arena, operand)).collect();
                     let memory =
@@ -222,6 +245,7 @@ impl Lockstep<'_> {
                     let call = calls::Call {
                         side,
                         function: function.clone(),
+                        nature: *nature,
                         operands,
                         memory,
                         origin: step.origin.clone(),
@@ -344,8 +368,11 @@ impl State {
 }
 
 fn unmatched(step: &Step) -> Box<Gap> {
-    let has_loop =
-        walk(std::slice::from_ref(step)).any(|step| step.as_loop().is_some() || step.may_hang());
-    let what = if has_loop { "loop" } else { "branch" };
-    Gap::at(format!("a {what} has no counterpart"), &step.origin)
+    let is_loop = |step: &Step| matches!(step.action, Action::For(_) | Action::While { .. });
+    let reason = match step.action {
+        Action::MayStop => format!("'{}' may not return, and has no counterpart", step.origin.op),
+        _ if step.walk().any(is_loop) => "a loop has no counterpart".into(),
+        _ => "a branch has no counterpart".into(),
+    };
+    Gap::at(reason, &step.origin)
 }

@@ -1,4 +1,4 @@
-//! The normal form: a function as steps on buffers that do not overlap.
+//! The normal form: a function as steps on roots, which share no cell.
 //!
 //! Pure ops float as terms, so their order, place and repetition no longer show. Calls are inlined
 //! and views resolved. Carried values, results and the history of events live in roots, so that
@@ -50,9 +50,13 @@ pub enum Action {
     Opaque {
         var: Term,
         function: Name,
+        nature: Nature,
         operands: Vec<Term>,
         roots: Vec<Root>,
     },
+    /// The last event may have ended the program. A run that ends here is defined, so nothing after
+    /// this step can excuse what came before.
+    MayStop,
     Require {
         guard: Guard,
         failure: &'static str,
@@ -70,6 +74,17 @@ pub enum Action {
         guard: Guard,
         after: Vec<Step>,
     },
+}
+
+/// What an opaque step stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nature {
+    Function,
+    /// Each run of it may give another value. The source may choose as the target did, so each of
+    /// its runs can stand for one of the target's, and for no second one.
+    Choice,
+    /// What a store does to a buffer that may overlap its own. It is a function too.
+    Overlap,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -163,9 +178,9 @@ impl Step {
         walk(std::slice::from_ref(self))
     }
 
-    /// Whether a run may stay in this step for ever.
+    /// Whether a run may never get past this step.
     pub fn may_hang(&self) -> bool {
-        self.walk().any(|step| matches!(step.action, Action::While { .. }))
+        self.walk().any(|step| matches!(step.action, Action::While { .. } | Action::MayStop))
     }
 
     pub fn as_loop(&self) -> Option<&Loop> {

@@ -92,7 +92,8 @@ impl<'a> Printer<'a> {
             Action::Fill { root, contents } => {
                 format!("fill {}, {}", self.term(*contents), self.root(*root))
             }
-            Action::Opaque { var, function, operands, roots } => {
+            Action::MayStop => "may stop".into(),
+            Action::Opaque { var, function, operands, roots, .. } => {
                 let operands = operands.iter().map(|&operand| self.term(operand)).join(", ");
                 let roots = roots.iter().map(|&root| self.root(root)).join(", ");
                 format!("{} = opaque {function:?}({operands}) reads [{roots}]", self.define(*var))

@@ -143,7 +143,9 @@ impl Substitution {
             Action::Fill { root, contents } => {
                 Action::Fill { root: *root, contents: self.term(arena, *contents) }
             }
-            Action::Opaque { var, function, operands, roots } => Action::Opaque {
+            Action::MayStop => Action::MayStop,
+            Action::Opaque { var, function, nature, operands, roots } => Action::Opaque {
+                nature: *nature,
                 operands: operands.iter().map(|&operand| self.term(arena, operand)).collect(),
                 var: self.rename(arena, *var),
                 function: function.clone(),

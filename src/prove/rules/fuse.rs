@@ -11,6 +11,7 @@ pub fn fuse(site: &mut Site) -> Option<Rewrite> {
     let (first, second) = (site.step.as_loop()?, site.next?.as_loop()?);
     let shift = second.lower.clone() - first.lower.clone();
     if first.step != second.step
+        || site.step.may_hang()
         || site.next?.may_hang()
         || !site.proves(&first.count().equals(second.count()))
     {

@@ -115,7 +115,7 @@ impl Rewriter<'_> {
             let next = steps
                 .iter()
                 .rposition(|step| !step.is_require())
-                .filter(|_| facts.is_some() && !step.may_hang());
+                .filter(|at| facts.is_some() && (at + 1 == steps.len() || !step.may_hang()));
             let rewrite = facts
                 .as_ref()
                 .and_then(|facts| self.rewrite(facts, &step, next.map(|at| &steps[at])));

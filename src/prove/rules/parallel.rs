@@ -11,9 +11,9 @@ use crate::{
     problem::Side,
     prove::{
         Stuck,
-        arena::{Arena, Index, Role, Root},
+        arena::{Arena, HANDLE, Index, Root, Variance},
         facts::Facts,
-        normal::{Action, Loop, Step, Substitution, walk, written},
+        normal::{Action, Loop, Nature, Step, Substitution, walk, written},
         prover::Prover,
     },
 };
@@ -106,7 +106,7 @@ impl Pass<'_> {
                 self.doubtful += 1;
                 let mut roots = written(&counted.body);
                 roots.retain(|root| !reductions.contains(root));
-                let claims = Claims { number: self.doubtful, counters, roots, side: self.side };
+                let claims = Claims { number: self.doubtful, counters, roots };
                 claims.add(arena, &mut counted.body);
             }
             None if may_race && self.side == Side::Target => {
@@ -134,7 +134,7 @@ impl Pass<'_> {
 const RACE: &str = "a race in a parallel loop";
 
 /// States each access of a loop as a `Require` of an unknown predicate: "this iteration of the nth
-/// doubtful loop may read, or write, this cell".
+/// doubtful loop may read this cell, or write this value to it".
 ///
 /// A proof holds whatever the predicates mean, so let them mean the source's accesses. Then each
 /// iteration of the target does no more than one of the source, and has a race only if that does.
@@ -143,52 +143,48 @@ struct Claims<'a> {
     counters: &'a [Index],
     /// The roots that iterations share and write.
     roots: Vec<Root>,
-    side: Side,
 }
 
 impl Claims<'_> {
     fn add(&self, arena: &mut Arena, steps: &mut Vec<Step>) {
         for mut step in std::mem::take(steps) {
             step.blocks_mut().for_each(|block| with_stack(|| self.add(arena, block)));
-            let mut accesses: Vec<_> = step.reads().iter().map(|root| ("read", *root)).collect();
-            accesses.extend(step.writes().map(|root| ("write", root)));
-            accesses.extend(
-                step.writes().filter(|_| self.side == Side::Source).map(|root| ("read", root)),
-            );
-            for (kind, root) in accesses {
-                let guard = self.claim(arena, &step, kind, root);
-                steps.extend(guard.map(|guard| {
-                    step.doing(Action::Require { guard: Cond::truth(guard), failure: RACE })
-                }));
+            let reads = step.reads().iter().map(|root| ("read", *root));
+            for (kind, root) in reads.chain(step.writes().map(|root| ("write", root))) {
+                steps.extend(
+                    self.claim(arena, &step, kind, root)
+                        .into_iter()
+                        .flatten()
+                        .map(|action| step.doing(action)),
+                );
             }
             steps.push(step);
         }
     }
 
-    fn claim(
-        &self,
-        arena: &mut Arena,
-        step: &Step,
-        kind: &str,
-        root: Root,
-    ) -> Option<crate::ir::Term> {
+    fn claim(&self, arena: &mut Arena, step: &Step, kind: &str, root: Root) -> Option<Vec<Action>> {
         let position = self.roots.iter().position(|shared| *shared == root)?;
         let name = if arena.is_local(root) { position.to_string() } else { format!("{root:?}") };
-        let subscripts = step.subscripts();
-        let mut operands: Vec<_> = self
-            .counters
-            .iter()
-            .chain(subscripts)
-            .map(|e| arena.affine(e.clone(), Scalar::Index))
-            .collect();
-        // Events hide their accesses, so an iteration must have the very same ones.
-        if let (Action::Store { value, .. }, Role::World) = (&step.action, &arena.info(root).role)
-            && kind == "write"
-        {
-            operands.push(*value);
+        let is_cell = matches!(step.action, Action::Load { .. } | Action::Store { .. });
+        let part = if is_cell { "a cell" } else { "all" };
+        let predicate = format!(
+            "loop {} of depth {} may {kind} {part} of {name}",
+            self.number,
+            self.counters.len()
+        );
+        let place = self.counters.iter().chain(step.subscripts());
+        let mut operands = Vec::from_iter(place.map(|e| arena.affine(e.clone(), Scalar::Index)));
+        let mut actions = Vec::new();
+        // Stores of one value are no race, so the value is part of the claim. For the history of
+        // events that also holds an iteration to the very same hidden accesses.
+        if let Action::Store { value, .. } = step.action {
+            let var = arena.var(HANDLE, Variance::Data, false);
+            let (function, nature, roots) = ("stored".into(), Nature::Function, Vec::new());
+            actions.push(Action::Opaque { var, function, nature, operands: vec![value], roots });
+            operands.push(var);
         }
-        let predicate =
-            format!("loop {} of depth {} may {kind} {name}", self.number, self.counters.len());
-        Some(arena.apply(&predicate, &operands, Scalar::BOOL, false))
+        let guard = Cond::truth(arena.apply(&predicate, &operands, Scalar::BOOL, false));
+        actions.push(Action::Require { guard, failure: RACE });
+        Some(actions)
     }
 }

@@ -8,7 +8,8 @@ use super::{
     input::{Callee, Input, Slot, Writes},
     probe::Spot,
     run::{
-        Action, Contrast, Datum, Fault, Mismatch, Occasion, RETURNED_SIZE, Site, Subject, Trace,
+        Action, Contrast, Datum, Fault, Leak, Mismatch, Occasion, RETURNED_SIZE, Site, Subject,
+        Trace,
     },
     trial::Bench,
     witness::{Failure, Witness},
@@ -37,6 +38,7 @@ pub fn explain<'a>(bench: &Bench<'a>, witness: Witness<'a>) -> Counterexample {
     let mut explainer = Explainer { slots, traces, writers, stores_tell_all, notes };
     let headline = match &failure {
         Failure::Undefined(fault) => explainer.fault(fault),
+        Failure::Leak(leak) => explainer.leak(leak),
         Failure::Mismatch(mismatch) => explainer.mismatch(mismatch),
     };
     Counterexample {
@@ -94,6 +96,13 @@ impl Explainer<'_, '_> {
             self.note(format!("it races with {}", words::site(other)), Some(other));
         }
         format!("only the target has undefined behavior: {}", fault.what)
+    }
+
+    fn leak(&mut self, Leak { allocated_at, freed_at }: &Leak) -> String {
+        let text = format!("the target allocates it with {}", words::site(allocated_at));
+        self.note(text, Some(allocated_at));
+        self.note(format!("the source frees it with {}", words::site(freed_at)), Some(freed_at));
+        "the target has a leak: it keeps an allocation that the source frees".into()
     }
 
     fn mismatch(&mut self, Mismatch { position, occasions, detail, .. }: &Mismatch) -> String {
@@ -167,7 +176,10 @@ fn deed(occasion: &Occasion) -> String {
 }
 
 /// What the input has external functions do, if the source calls any.
-fn external_functions(problem: &Problem, Callee { answer, writes }: Callee) -> Option<String> {
+fn external_functions(
+    problem: &Problem,
+    Callee { answer, writes, last }: Callee,
+) -> Option<String> {
     let (mut calls, mut gives_buffer) = (false, false);
     problem.source.walk(&mut |function, statement| {
         if let Kind::Call { callee, .. } = &statement.kind
@@ -189,5 +201,6 @@ fn external_functions(problem: &Problem, Callee { answer, writes }: Callee) -> O
         String::new()
     };
     let numbers = format!("{answer}, {}, ...", answer + 1);
-    calls.then(|| format!("each external call returns the next of {numbers} {writes}{sizes}"))
+    let end = last.map_or(String::new(), |last| format!("; call #{last} does not return"));
+    calls.then(|| format!("each external call returns the next of {numbers} {writes}{sizes}{end}"))
 }

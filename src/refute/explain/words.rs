@@ -65,7 +65,10 @@ pub fn bindings(input: &Input, slots: &[Slot]) -> Vec<Binding> {
     let binding = |(position, slot): (usize, &Slot)| {
         let text = |bits: &Bits| value(Some(bits), slot.element().expect("the slot has bits"));
         let mut binding = Binding { name: slot.name.clone(), ..Binding::default() };
+        let alias = input.alias.filter(|alias| alias.slot == position);
+        binding.same_as = alias.map(|alias| slots[alias.original].name.clone());
         match &input.given[position] {
+            _ if alias.is_some() => {}
             Given::Opaque => binding.value = "any".into(),
             Given::Scalar(bits) => binding.value = text(bits),
             Given::Buffer(shape, filling) => {
@@ -86,7 +89,10 @@ pub fn bindings(input: &Input, slots: &[Slot]) -> Vec<Binding> {
 }
 
 /// Reads like `%a = <4x4 of 1.0, [0, 1] = 2.0>`.
-pub fn binding(Binding { name, value, pattern, shape: sizes, cells }: &Binding) -> String {
+pub fn binding(Binding { name, value, pattern, same_as, shape: sizes, cells }: &Binding) -> String {
+    if let Some(original) = same_as {
+        return format!("{name} = the same buffer as {original}");
+    }
     let Some(sizes) = sizes else { return format!("{name} = {value}") };
     let background = match &pattern[..] {
         [] => value.clone(),

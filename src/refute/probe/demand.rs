@@ -166,6 +166,7 @@ impl<'a, 'r> Evaluator<'a, 'r> {
                         continue;
                     }
                     Kind::Alloc { contents: Contents::Poison, .. } => Some(Background::Poison),
+                    Kind::Alloc { contents: Contents::Fresh, .. } => Some(Background::Fresh),
                     Kind::Alloc { contents: Contents::Dense(all), .. } => {
                         Some(Background::Dense(all.clone()))
                     }

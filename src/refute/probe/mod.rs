@@ -18,8 +18,8 @@ use super::{
     run::{Action, Contrast, Datum, Mismatch, Occasion, Site, Subject},
 };
 use crate::{
-    ir::{Kind, Scalar},
-    problem::{Problem, Side},
+    ir::{Hazard, Kind, Scalar},
+    problem::{Problem, Program, Side},
 };
 use demand::{Evaluator, Halt, Iteration, Moment};
 use indexmap::IndexSet;
@@ -53,6 +53,8 @@ pub struct Prober<'a> {
 impl<'a> Prober<'a> {
     /// `None` if a program is not of the kind that [`Plan::of`] takes.
     pub fn new(problem: &Problem<'a>, slots: &[Slot]) -> Option<Prober<'a>> {
+        let is_plain = |program: Program| matches!(program.hazard(Hazard::Any, &[]), Ok(None));
+        (is_plain(problem.source) && is_plain(problem.target)).then_some(())?;
         let plans = [Plan::of(problem.source, slots)?, Plan::of(problem.target, slots)?];
         Some(Prober { plans, slots: slots.to_vec(), reassoc: problem.assumptions.reassoc })
     }

@@ -202,7 +202,7 @@ impl<'a> Plan<'a> {
                 self.add_store(node, *buffer, slots)?;
             }
             // In its own block, all later uses of a buffer come later in the text.
-            Kind::Free(buffer) => {
+            Kind::Free { buffer, .. } => {
                 let root = Root::Local(*buffer);
                 let on_heap =
                     matches!(self.maker(*buffer)?, Kind::Alloc { storage: Storage::Heap, .. });

@@ -90,6 +90,11 @@ impl<'a> Checker<'a, '_> {
             let statement = self.plan.nodes[node].statement;
             ensure(self.meter.charge(1), DATA)?;
             self.node(node).map_err(|mut trouble| {
+                // Only a run can tell whether the target's poison matters.
+                let is_innermost = |fault: &mut Box<Fault>| fault.site.is_none();
+                if self.sizes.is_none() && statement.speculatable.is_some() {
+                    trouble.fault.take_if(is_innermost);
+                }
                 if let Some(fault) = &mut trouble.fault {
                     fault
                         .site
@@ -162,9 +167,6 @@ impl<'a> Checker<'a, '_> {
                 | (Dispute::Undefined(cond) | Dispute::Choice(cond), false) => {
                     let truth = ranges.cond(cond)?;
                     ensure(truth.high < 0, truth.doubt)
-                }
-                (Dispute::Store(buffer), true) => {
-                    ensure(self.plan.writers(0, self.plan.root(*buffer)).is_empty(), DATA)
                 }
                 _ => Ok(()),
             },
@@ -322,7 +324,9 @@ fn may_make_poison(kind: &Kind) -> bool {
                         | Op::Math(ir::MathFunction::IPowI)
                 )
         }
-        Kind::Poison | Kind::Opaque(_) | Kind::Alloc { contents: Contents::Poison, .. } => true,
+        Kind::Poison
+        | Kind::Opaque(_)
+        | Kind::Alloc { contents: Contents::Poison | Contents::Fresh, .. } => true,
         _ => false,
     }
 }

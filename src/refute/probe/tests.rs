@@ -4,7 +4,7 @@ use crate::{
     check::Linked,
     limits::Deadline,
     mlir::{Context, Table},
-    problem::{Assumptions, Problem},
+    problem::Problem,
     refute::{
         guess::{Flavor, Guesser},
         run::Contrast,
@@ -37,7 +37,7 @@ fn a_probe_sees_what_a_run_sees() {
     let mut seen = Vec::new();
     for (source, target) in kernels.iter().cartesian_product(&kernels) {
         let (source, target) = (source.program(), target.program());
-        let problem = Problem { source, target, assumptions: Assumptions::default() };
+        let problem = Problem::new(source, target);
         let mut bench = Bench::new(problem, Deadline::after(Duration::from_secs(3600)));
         let mut guesser = Guesser::new(&problem, &bench.stage.slots);
         for size in [-1, 2, 7, 8, 9] {

@@ -5,6 +5,8 @@ use super::{
     frame::{Frame, Held},
     machine::Machine,
     memory::{Array, Background, Buffer, Place, Root, points},
+    race::{Access, Conflict},
+    sharing::Freshness,
     stop::Stop,
 };
 use crate::{
@@ -30,12 +32,20 @@ impl<'a> Machine<'a, '_> {
         let ty = frame.function.type_of(statement.results[0]).buffer().expect("a buffer type");
         let array = match contents {
             Contents::Poison => Array::new(ty.element, shape, Background::Poison),
+            Contents::Fresh => Array::new(ty.element, shape, Background::Fresh),
             Contents::Dense(all) => Array::new(ty.element, shape, Background::Dense(all.clone())),
             Contents::CopyOf(original) => self.copy(statement, frame.buffer(*original)?)?,
         };
         let buffer = self.local(array, storage);
-        if storage == Storage::Stack {
-            frame.stack.push(buffer.clone());
+        match storage {
+            Storage::Stack => frame.stack.push(buffer.clone()),
+            Storage::Heap => self.heap.allocate(
+                self.allocations,
+                ty.element,
+                buffer.shape(),
+                self.site(statement),
+            ),
+            Storage::Value => {}
         }
         Ok(buffer)
     }
@@ -83,7 +93,22 @@ impl<'a> Machine<'a, '_> {
         frame.buffer(view.source)?.view(view, frame.shape(&view.sizes)?, captured)
     }
 
-    pub fn free(&mut self, buffer: &Buffer<'a>) -> Result<(), Stop<'a>> {
+    /// Says that nobody owes a free for the allocation under `buffer`.
+    pub fn exempt(&mut self, buffer: &Buffer<'a>) {
+        if let Some(number) = buffer.root().borrow().place.number() {
+            self.heap.exempt(number);
+        }
+    }
+
+    pub fn free(
+        &mut self,
+        statement: &'a Statement,
+        buffer: &Buffer<'a>,
+        owed: bool,
+    ) -> Result<(), Stop<'a>> {
+        if !owed {
+            self.exempt(buffer);
+        }
         let root = &mut *buffer.root().borrow_mut();
         let what = if !buffer.owns_root() {
             "freeing a view"
@@ -91,10 +116,16 @@ impl<'a> Machine<'a, '_> {
             "freeing a buffer that is not on the heap"
         } else if !root.live {
             "freeing a buffer twice"
+        } else if root.freshness() != Freshness::Current {
+            return Err(Stop::Inconclusive);
         } else if root.accesses.any_concurrent(&self.parallelism) {
             "a race between freeing a buffer and using it"
         } else {
-            (root.live, root.array.cells) = Default::default();
+            root.end();
+            root.array.cells = Default::default();
+            if let Some(number) = root.place.number() {
+                self.heap.free(number, self.site(statement));
+            }
             self.changes += 1;
             return Ok(());
         };
@@ -107,8 +138,17 @@ impl<'a> Machine<'a, '_> {
         buffer: &Buffer<'a>,
         point: Point,
     ) -> Result<Datum, Stop<'a>> {
-        let point = self.reach(statement, buffer, point, false)?;
+        let point = self.reach(statement, buffer, point, None)?;
         let root = buffer.root().borrow();
+        match root.freshness() {
+            Freshness::Current => {}
+            Freshness::Open => return Err(Stop::Inconclusive),
+            Freshness::Undefined => {
+                return Err(Stop::undefined(
+                    "a read of a tensor whose buffer was overwritten or freed",
+                ));
+            }
+        }
         let datum = root.array.at(&point);
         let Some(trace) = &mut self.trace else { return Ok(datum) };
         let place = match root.array.background {
@@ -129,15 +169,17 @@ impl<'a> Machine<'a, '_> {
         point: Point,
         datum: &Datum,
     ) -> Result<(), Stop<'a>> {
-        let point = self.reach(statement, buffer, point, true)?;
+        let point = self.reach(statement, buffer, point, Some(datum))?;
         let root = &mut *buffer.root().borrow_mut();
-        if root.constant {
-            let stop = Stop::undefined("a store to a constant");
+        if root.constant || buffer.is_read_only() {
+            let what = if root.constant { "a constant" } else { "a read-only buffer" };
+            let stop = Stop::undefined(format!("a store to {what}"));
             return Err(stop.with(|fault| fault.place = Some(root.place.clone())));
         }
-        if root.disputed {
+        if root.freshness() != Freshness::Current {
             return Err(Stop::Inconclusive);
         }
+        root.note_store(!datum.is_unknown());
         let address = || Some((root.place.clone(), point.clone()));
         let stored = self.traced(statement, datum.clone(), &[datum], address);
         self.changes += 1;
@@ -167,6 +209,12 @@ impl<'a> Machine<'a, '_> {
 
     fn copy(&mut self, statement: &'a Statement, buffer: &Buffer<'a>) -> Result<Array, Stop<'a>> {
         let root = buffer.root().borrow();
+        // A tensor that is only overwritten is not read, so this does not say that it is undefined.
+        if root.freshness() != Freshness::Current && self.expected.is_some() {
+            return Ok(Array::new(root.array.element, buffer.shape(), Background::Unknown));
+        } else if root.freshness() != Freshness::Current {
+            return Err(Stop::Inconclusive);
+        }
         let may_race = self.parallelism.is_active() && root.storage != Some(Storage::Value);
         let may_fault = may_race || !root.live || buffer.depth() > 0;
         drop(root);
@@ -197,7 +245,7 @@ impl<'a> Machine<'a, '_> {
         statement: &'a Statement,
         buffer: &Buffer<'a>,
         point: Point,
-        stores: bool,
+        stored: Option<&Datum>,
     ) -> Result<Point, Stop<'a>> {
         self.charge(buffer.depth())?;
         let point = buffer.locate(point)?;
@@ -205,13 +253,18 @@ impl<'a> Machine<'a, '_> {
             return Ok(point);
         }
         let root = &mut *buffer.root().borrow_mut();
-        let (access, before) = ((self.steps, self.site(statement)), root.accesses.len());
-        if let Some(other) = root.accesses.record(&self.parallelism, &point, stores, access) {
-            return Err(Stop::undefined("a race between iterations of a parallel loop").with(
-                |fault| {
+        let access =
+            Access { time: self.steps, site: self.site(statement), stored: stored.cloned() };
+        let before = root.accesses.len();
+        match root.accesses.record(&self.parallelism, &point, access) {
+            None => {}
+            Some(Conflict::Open) => return Err(Stop::Inconclusive),
+            Some(Conflict::Race(other)) => {
+                let stop = Stop::undefined("a race between iterations of a parallel loop");
+                return Err(stop.with(|fault| {
                     (fault.place, fault.race) = (Some(root.place.clone()), Some((point, other)));
-                },
-            ));
+                }));
+            }
         }
         self.charge(2 * CELL_COST * (root.accesses.len() - before))?;
         Ok(point)

@@ -28,6 +28,8 @@ pub enum Slack {
         radius: f64,
         roundings: u32,
     },
+    /// It is poison for its fresh bits alone. These are its bits with all of those clear, and set.
+    Fresh([u64; 2]),
     /// Anything, even poison.
     Any,
 }
@@ -46,6 +48,12 @@ impl Datum {
 
     pub fn exact(bits: Bits) -> Datum {
         Datum { bits: Some(bits), ..Datum::POISON }
+    }
+
+    /// A cell that nothing was stored to. Of a wide integer only the low bits are kept.
+    pub fn fresh(ty: Scalar) -> Datum {
+        let set = Bits::wrap(-1, ty).to_u64().unwrap_or(u64::MAX);
+        Datum { slack: Slack::Fresh([0, set]), ..Datum::POISON }
     }
 
     pub fn unknown() -> Datum {
@@ -148,6 +156,9 @@ impl<'t> Application<'t> {
                 Some(_) => operands[2].clone(),
             });
         }
+        if let Some(masked) = self.follow_fresh_bits(operands) {
+            return Ok(masked);
+        }
         let bits: SmallVec<[_; 3]> = operands.iter().map(|datum| datum.bits.clone()).collect();
         let exact = operands.iter().all(|datum| datum.slack == Slack::Exact);
         let (value, freedom) = match eval(self.op, self.flags, &bits, self.types, self.result) {
@@ -160,6 +171,38 @@ impl<'t> Application<'t> {
         };
         let slack = self.slack(operands, &value, freedom).unwrap_or(Slack::Any);
         Ok(Datum { bits: Some(value), slack, step: None })
+    }
+
+    /// The result, if the op follows each bit and the only poison in its operands is fresh bits.
+    fn follow_fresh_bits(self, operands: &[&Datum]) -> Option<Datum> {
+        use Op::*;
+        let is_fresh = |datum: &&Datum| matches!(datum.slack, Slack::Fresh(_));
+        let is_followed = match self.op {
+            And | Or => operands.iter().any(is_fresh),
+            Shl | ShrS | ShrU => is_fresh(&operands[0]) && !is_fresh(&operands[1]),
+            Trunc | ExtS | ExtU => is_fresh(&operands[0]),
+            _ => false,
+        };
+        if !is_followed || operands.iter().any(|datum| datum.is_poison() && !is_fresh(datum)) {
+            return None;
+        }
+        let is_wide = self.result.width().max(self.types[0].width()) > 64;
+        if is_wide || !self.flags.is_empty() || operands.iter().any(|datum| datum.is_unknown()) {
+            return Some(Datum::unknown());
+        }
+        // Each bit of the result rises with those of the operands, so the two extremes tell all.
+        let [clear, set] = [0, 1].map(|end| {
+            let bits = operands.iter().map(|datum| match datum.slack {
+                Slack::Fresh(ends) => Some(ends[end].into()),
+                _ => datum.bits.clone(),
+            });
+            let bits = SmallVec::<[_; 2]>::from_iter(bits);
+            eval(self.op, self.flags, &bits, self.types, self.result).bits()?.to_u64()
+        });
+        Some(match [clear?, set?] {
+            [clear, set] if clear == set => Datum::exact(clear.into()),
+            ends => Datum { slack: Slack::Fresh(ends), ..Datum::POISON },
+        })
     }
 
     /// `None` if the result has no useful bound.
@@ -222,10 +265,17 @@ impl<'t> Application<'t> {
             Op::CmpF(_) => widest.is_some_and(|r| r > 0.0 && (a - b).abs() <= 2.0 * r),
             Op::Math(Atan2) => widest.is_some() || a == 0.0,
             Op::RemF | Op::Math(Tan) => widest.is_some(),
+            // Repeated products lose accuracy with the exponent.
+            Op::Math(FPowI) if self.is_large_exponent(operands[1]) => true,
             Op::Math(PowF | FPowI) => widest.is_some_and(|r| a <= r),
             Op::Math(Sin | Cos) => widest.is_some_and(|r| r > 0.25),
             _ => false,
         }
+    }
+
+    fn is_large_exponent(self, exponent: &Datum) -> bool {
+        let exponent = exponent.bits.as_ref().and_then(|bits| bits.to_i64(self.types[1]));
+        exponent.is_none_or(|exponent| exponent.unsigned_abs() > 16)
     }
 
     /// The results with each operand at one end of its slack.

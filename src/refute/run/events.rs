@@ -6,10 +6,11 @@ use super::{
     machine::Machine,
     memory::{Array, Background, Buffer, points},
     observe::{Action, Event, Occasion, Sight, Subject},
+    sharing::Freshness,
     stop::Stop,
 };
 use crate::{
-    ir::{Effects, Function, Kind, Name, Op, Opaque, Statement, Storage, Type, Value},
+    ir::{Effects, Function, Kind, Library, Name, Opaque, Statement, Storage, Type, Value},
     refute::input::{Writes, number},
 };
 
@@ -23,6 +24,11 @@ type Shown<'a> = Vec<(Subject, Held<'a>, &'a Type)>;
 impl<'a> Machine<'a, '_> {
     pub fn finish(&mut self, results: Tuple<'a>) -> Result<(), Stop<'a>> {
         let function = self.program.function;
+        for result in &results {
+            if let Held::Buffer(buffer) = result {
+                self.exempt(buffer);
+            }
+        }
         let shown = operands(function, &function.body.yields, results);
         let buffers = self.input_buffers(|_| true);
         let sights = self.sights(&shown, &buffers)?;
@@ -50,9 +56,19 @@ impl<'a> Machine<'a, '_> {
         callee: &Name,
         arguments: &[Value],
     ) -> Result<Tuple<'a>, Stop<'a>> {
+        let library = Library::of(callee);
+        let types = statement.results.iter().map(|&result| frame.function.type_of(result));
+        match library {
+            Some(Library::Math) => return Ok(types.map(|ty| self.unknown(ty)).collect()),
+            Some(Library::Memory | Library::Frees) => return Err(Stop::Inconclusive),
+            _ if self.program.module.runtime.contains(callee) => return Err(Stop::Inconclusive),
+            _ => {}
+        }
         let shown = operands(frame.function, arguments, frame.get_all(arguments));
-        let mut buffers = self.input_buffers(|slot| self.stage.slots[slot].global.is_some());
-        let retained = self.retained.iter().cloned().enumerate();
+        let is_free = library.is_none();
+        let mut buffers =
+            self.input_buffers(|slot| is_free && self.stage.slots[slot].global.is_some());
+        let retained = self.retained.iter().cloned().enumerate().filter(|_| is_free);
         buffers.extend(retained.map(|(at, buffer)| (Subject::Retained(at), buffer)));
         let sights = self.sights(&shown, &buffers)?;
         buffers.extend(shown.into_iter().filter_map(|(subject, held, _)| match held {
@@ -63,7 +79,8 @@ impl<'a> Machine<'a, '_> {
         let (written, retained) =
             match self.expected.and_then(|events| events.get(self.event_count)) {
                 Some(source) => (source.written.clone(), source.retained.clone()),
-                None => self.choose(&buffers),
+                None if is_free => self.choose(&buffers),
+                None => Default::default(),
             };
         let answer = self.input.callee.answer + self.calls;
 
@@ -76,6 +93,10 @@ impl<'a> Machine<'a, '_> {
             retained: retained.clone(),
         })?;
         self.calls += 1;
+        self.exits += usize::from(!Library::returns(callee));
+        if library == Some(Library::Ends) || self.input.callee.last == Some(self.exits) && is_free {
+            return Err(Stop::Ended);
+        }
         for (subject, buffer) in buffers {
             if written.contains(&subject) {
                 self.overwrite(&buffer, answer)?;
@@ -84,10 +105,9 @@ impl<'a> Machine<'a, '_> {
                 self.retained.push(buffer);
             }
         }
-        Ok(statement
-            .results
-            .iter()
-            .map(|&r| self.answer(frame.function.type_of(r), answer))
+        // The runner's clock gives no number that a verdict could rest on.
+        Ok(types
+            .map(|ty| if is_free { self.answer(ty, answer) } else { self.unknown(ty) })
             .collect())
     }
 
@@ -96,12 +116,16 @@ impl<'a> Machine<'a, '_> {
         let (mut written, mut retained) = (Vec::new(), Vec::new());
         for (subject, buffer) in buffers {
             let root = buffer.root().borrow();
-            if !root.live || root.constant || root.storage == Some(Storage::Value) {
+            if !root.live
+                || root.constant
+                || buffer.is_read_only()
+                || root.storage == Some(Storage::Value)
+            {
                 continue;
             }
             let is_old = matches!(subject, Subject::Retained(_));
             let needed = if is_old { Writes::Retained } else { Writes::Passed };
-            if self.input.callee.writes >= needed && !root.disputed {
+            if self.input.callee.writes >= needed && root.member.is_none() {
                 written.push(*subject);
             }
             // Passes hoist an allocation out of a loop on the ground that no callee keeps it.
@@ -118,6 +142,7 @@ impl<'a> Machine<'a, '_> {
 
     fn overwrite(&mut self, buffer: &Buffer<'a>, answer: i64) -> Result<(), Stop<'a>> {
         let bits = number(answer, buffer.root().borrow().array.element);
+        buffer.root().borrow_mut().note_store(false);
         if let Buffer::Root(root) = buffer {
             let array = &mut root.borrow_mut().array;
             array.cells.clear();
@@ -167,6 +192,7 @@ impl<'a> Machine<'a, '_> {
             let sight = match (held, ty) {
                 (Held::Scalar(datum), Type::Scalar(ty)) => Sight::Scalar(datum.clone(), *ty),
                 (Held::Buffer(buffer), _) => self.sight(buffer)?,
+                (Held::Poison(_), _) => Sight::Poison,
                 _ => Sight::Unknown,
             };
             sights.push((*subject, sight));
@@ -181,6 +207,9 @@ impl<'a> Machine<'a, '_> {
     fn sight(&mut self, buffer: &Buffer<'a>) -> Result<Sight, Stop<'a>> {
         if !buffer.root().borrow().live {
             return Ok(Sight::Freed);
+        }
+        if buffer.root().borrow().freshness() != Freshness::Current {
+            return Ok(Sight::Unknown);
         }
         match self.snapshot(buffer) {
             // A view may reach past its root, so long as nothing goes there.
@@ -212,21 +241,17 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// Whether two different actions may be one thing spelled two ways: a function with its body
-    /// and without, a math op and its library function, or a vector and its printed elements.
+    /// and without, a print and the runner's function for it, or a vector and its printed elements.
     fn may_be_a_lowering(&self, [expected, found]: [&Action; 2]) -> bool {
         let problem = self.stage.problem;
-        let (mut familiar, mut has_math, mut prints_vectors) = (false, false, false);
+        let (mut familiar, mut has_opaque, mut prints_vectors) = (false, false, false);
         problem.source.walk(&mut |function, statement| match &statement.kind {
             Kind::Call { callee, .. } => familiar |= *found == Action::Call(callee.clone()),
             Kind::Opaque(opaque) => {
                 familiar |= *found == Action::Print(opaque.identity.clone());
                 prints_vectors |=
                     opaque.operands.iter().any(|&v| function.type_of(v).buffer().is_some());
-                has_math |= opaque.effects == Effects::None;
-            }
-            Kind::Scalar { op, .. } => {
-                has_math |=
-                    matches!(op, Op::Math(_) | Op::Round(_) | Op::Sqrt | Op::Fma | Op::AbsF);
+                has_opaque |= opaque.effects == Effects::None;
             }
             _ => {}
         });
@@ -237,7 +262,10 @@ impl<'a> Machine<'a, '_> {
         has_body(expected)
             || has_body(found)
             || match found {
-                Action::Call(_) => !familiar && (has_math || matches!(expected, Action::Print(_))),
+                Action::Call(callee) if matches!(expected, Action::Print(_)) => {
+                    !familiar || Library::of(callee).is_some()
+                }
+                Action::Call(callee) => !familiar && (has_opaque || Library::of(callee).is_some()),
                 Action::Print(_) => prints_vectors && !familiar,
                 Action::Return => false,
             }

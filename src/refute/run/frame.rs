@@ -3,7 +3,7 @@
 use super::{
     datum::Datum,
     memory::{Buffer, saturate},
-    stop::Stop,
+    stop::{Fault, Stop},
 };
 use crate::{
     ir::{Cond, Expr, Function, SIZE_LIMIT, Scalar, Value},
@@ -17,6 +17,8 @@ use std::rc::Rc;
 pub enum Held<'a> {
     Scalar(Datum),
     Buffer(Buffer<'a>),
+    /// The buffer of a speculatable op of the target whose precondition is broken.
+    Poison(Rc<Fault<'a>>),
     /// Of an opaque type, or a buffer that an opaque op made.
     Opaque,
 }
@@ -110,7 +112,7 @@ impl<'a> Frame<'a> {
 
     pub fn shape(&self, sizes: &[Expr]) -> Result<Point, Stop<'a>> {
         let size = |expr| match self.integer(expr, "size")? {
-            size @ ..0 => Err(Stop::undefined(format!("a negative size, {size}"))),
+            size @ ..0 => Err(Stop::precondition(format!("a negative size, {size}"))),
             size => Ok(saturate(size)),
         };
         sizes.iter().map(size).collect()

@@ -3,22 +3,24 @@
 use super::{
     datum::{Application, Datum},
     frame::{Frame, Held, Tuple},
+    heap::Heap,
     memory::{Array, Background, Buffer, Place, Root, saturate},
     observe::Event,
     race::Parallelism,
+    sharing,
     stop::{Remedy, Site, Stop},
     trace::{Address, Trace},
 };
 use crate::{
     ir::{self, Atom, Bits, Block, Cond, Dispute, Effects, Flags, Function, Kind, Name, Op},
-    ir::{Statement, Storage, Type, Value},
+    ir::{Sharing, Statement, Storage, Type, Value},
     limits::{Deadline, with_stack},
     problem::{Problem, Program},
-    refute::input::{Given, Input, Point, Slot, slots},
+    refute::input::{Alias, Given, Input, Point, Slot, slots},
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, num::NonZeroU32, rc::Rc};
 
 /// A run that calls deeper than this is inconclusive.
 const CALL_DEPTH_LIMIT: usize = 1000;
@@ -49,6 +51,9 @@ pub struct Run<'a> {
     pub grown: Option<Input>,
     pub trace: Option<Trace<'a>>,
     events: Vec<Event<'a>>,
+    heap: Heap<'a>,
+    /// How many external calls the run made that may as well not have returned.
+    pub exits: usize,
 }
 
 pub(super) struct Machine<'a, 'r> {
@@ -57,6 +62,11 @@ pub(super) struct Machine<'a, 'r> {
     pub input: &'r Input,
     /// The source's events, if this is the target.
     pub expected: Option<&'r [Event<'a>]>,
+    pub heap: Heap<'a>,
+    /// See [`Run::exits`].
+    pub exits: usize,
+    /// The innermost speculatable op that is running.
+    pub speculating: Option<NonZeroU32>,
     /// The source's events so far. The target only counts its own.
     pub events: Vec<Event<'a>>,
     pub event_count: usize,
@@ -84,7 +94,8 @@ pub(super) struct Machine<'a, 'r> {
 impl Run<'_> {
     /// Stands for a source that is known to be defined, and was not run.
     pub fn unseen() -> Self {
-        Run { end: Ok(()), steps: 0, grown: None, trace: None, events: Vec::new() }
+        let (steps, grown, trace, events, heap, exits) = Default::default();
+        Run { end: Ok(()), steps, grown, trace, events, heap, exits }
     }
 }
 
@@ -100,10 +111,13 @@ impl<'a> Stage<'a> {
             program: if source.is_some() { self.problem.target } else { self.problem.source },
             input,
             expected: source.map(|run| &run.events[..]),
+            heap: Heap::default(),
+            exits: 0,
+            speculating: None,
             events: Vec::new(),
             event_count: 0,
             calls: 0,
-            inputs: (0..self.slots.len()).map(|at| self.load(input, at, options.elastic)).collect(),
+            inputs: self.inputs(input, options.elastic),
             globals: FxHashMap::default(),
             retained: Vec::new(),
             allocations: 0,
@@ -120,6 +134,11 @@ impl<'a> Stage<'a> {
         };
         let end = match machine.main() {
             Err(Stop::Undefined(_)) if machine.doubts_faults => Err(Stop::Inconclusive),
+            Err(Stop::Ended) => Ok(()),
+            Ok(()) => match source.and_then(|source| source.heap.leak(&machine.heap)) {
+                Some(leak) => Err(Stop::Leak(leak.into())),
+                None => Ok(()),
+            },
             end => end,
         };
         let mut grown: Option<Input> = None;
@@ -130,8 +149,17 @@ impl<'a> Stage<'a> {
                 grown.get_or_insert_with(|| input.clone()).resize(slot, axis, buffer.shape()[axis]);
             }
         }
-        let Machine { steps, trace, events, .. } = machine;
-        Run { end, steps, grown, trace, events }
+        let Machine { steps, trace, events, heap, exits, .. } = machine;
+        Run { end, steps, grown, trace, events, heap, exits }
+    }
+
+    fn inputs(&self, input: &Input, elastic: bool) -> Vec<Held<'a>> {
+        let mut inputs =
+            Vec::from_iter((0..self.slots.len()).map(|at| self.load(input, at, elastic)));
+        if let Some(Alias { slot, original }) = input.alias {
+            inputs[slot] = inputs[original].clone();
+        }
+        inputs
     }
 
     fn load(&self, input: &Input, position: usize, elastic: bool) -> Held<'a> {
@@ -147,6 +175,16 @@ impl<'a> Stage<'a> {
                 root.elastic.extend(slot.dynamic_axes().filter(|_| elastic));
                 Held::Buffer(root.into())
             }
+            (Given::Opaque, _) => match &slot.ty {
+                Type::Scalar(_) => Held::Scalar(Datum::unknown()),
+                Type::Buffer(ty) if !ty.shape.contains(&None) => {
+                    let shape = ty.shape.iter().flatten().copied().collect();
+                    let array = Array::new(ty.element, shape, Background::Unknown);
+                    let storage = if ty.by_value { Storage::Value } else { Storage::Heap };
+                    Held::Buffer(Root::new(Place::Input(position), array, Some(storage)).into())
+                }
+                _ => Held::Opaque,
+            },
             _ => Held::Opaque,
         }
     }
@@ -217,7 +255,7 @@ impl<'a> Machine<'a, '_> {
         self.depth += 1;
         let results = with_stack(|| self.block(&mut frame, &function.body))?;
         self.depth -= 1;
-        frame.stack.iter().for_each(|buffer| buffer.root().borrow_mut().live = false);
+        frame.stack.iter().for_each(|buffer| buffer.root().borrow_mut().end());
         Ok(results)
     }
 
@@ -228,12 +266,36 @@ impl<'a> Machine<'a, '_> {
         block: &'a Block,
     ) -> Result<Tuple<'a>, Stop<'a>> {
         self.charge(1 + block.statements.len())?;
-        for statement in &block.statements {
-            self.statement(frame, statement).map_err(|stop| {
+        if self.expected.is_none() {
+            self.statements(frame, &block.statements)?;
+            return Ok(frame.get_all(&block.yields));
+        }
+        for part in block.statements.chunk_by(|a, b| a.speculatable == b.speculatable) {
+            match part[0].speculatable {
+                number @ Some(_) if number != self.speculating => self.speculate(frame, part)?,
+                _ => self.statements(frame, part)?,
+            }
+        }
+        Ok(frame.get_all(&block.yields))
+    }
+
+    pub fn statements(
+        &mut self,
+        frame: &mut Frame<'a>,
+        statements: &'a [Statement],
+    ) -> Result<(), Stop<'a>> {
+        for statement in statements {
+            let outcome = match self.statement(frame, statement) {
+                Err(Stop::Inconclusive) => {
+                    self.on_poison(frame, statement).unwrap_or(Err(Stop::Inconclusive))
+                }
+                outcome => outcome,
+            };
+            outcome.map_err(|stop| {
                 stop.with(|fault| _ = fault.site.get_or_insert_with(|| self.site(statement)))
             })?;
         }
-        Ok(frame.get_all(&block.yields))
+        Ok(())
     }
 
     fn statement(
@@ -255,11 +317,14 @@ impl<'a> Machine<'a, '_> {
                 None if expr.any(|leaf| frame.is_poison(leaf)) => Datum::POISON,
                 None => Datum::unknown(),
             }),
-            Kind::Alloc { sizes, storage, contents } => {
+            Kind::Alloc { sizes, storage, contents, .. } => {
                 Held::Buffer(self.allocate(frame, statement, sizes, *storage, contents)?)
             }
             Kind::Global(name) => Held::Buffer(self.global(name)?),
             Kind::View(view) => Held::Buffer(self.view(frame, view)?),
+            Kind::Dim { buffer, .. } if matches!(frame.get(*buffer), Held::Poison(_)) => {
+                Held::Scalar(Datum::unknown())
+            }
             Kind::Dim { buffer, axis } => {
                 let size = frame.buffer(*buffer)?.shape()[*axis];
                 Held::Scalar(Datum::exact(Bits::from(size as u64)))
@@ -273,7 +338,17 @@ impl<'a> Machine<'a, '_> {
                 let (buffer, point) = (frame.buffer(*buffer)?, frame.point(subscripts)?);
                 return self.store(statement, buffer, point, frame.datum(*value)?);
             }
-            Kind::Free(buffer) => return self.free(frame.buffer(*buffer)?),
+            Kind::Free { buffer, owed } => {
+                return self.free(statement, frame.buffer(*buffer)?, *owed);
+            }
+            Kind::Share(share) => {
+                let copy = frame.buffer(share.copy)?;
+                sharing::share(frame.buffer(share.original)?, copy, share.sharing);
+                if share.sharing == Sharing::Memref {
+                    self.exempt(copy);
+                }
+                return Ok(());
+            }
             Kind::Require { cond, failure } => return require(frame, cond, failure),
             Kind::Dispute(dispute) => return self.dispute(frame, dispute),
             Kind::For(_)
@@ -289,20 +364,15 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn dispute(&self, frame: &Frame<'a>, dispute: &Dispute) -> Result<(), Stop<'a>> {
-        let is_source = self.expected.is_none();
-        match (dispute, is_source) {
+        match (dispute, self.expected.is_none()) {
             (Dispute::Defined(cond), true)
             | (Dispute::Undefined(cond) | Dispute::Choice(cond), false)
                 if !matches!(frame.holds(cond), Ok(true)) =>
             {
-                return Err(Stop::Inconclusive);
+                Err(Stop::Inconclusive)
             }
-            (Dispute::Store(buffer), true) => {
-                frame.buffer(*buffer)?.root().borrow_mut().disputed = true
-            }
-            _ => {}
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// A statement with any number of results.
@@ -321,7 +391,13 @@ impl<'a> Machine<'a, '_> {
                 results
             }
             Kind::Call { callee, arguments } => match self.program.module.functions.get(callee) {
-                Some(function) => self.call(function, frame.get_all(arguments)),
+                Some(function) => {
+                    // Each function numbers its own ops.
+                    let outer = self.speculating.take();
+                    let results = self.call(function, frame.get_all(arguments));
+                    self.speculating = outer;
+                    results
+                }
                 None => self.call_external(frame, statement, callee, arguments),
             },
             Kind::Opaque(opaque) => match opaque.effects {
@@ -388,5 +464,5 @@ fn require<'a>(frame: &Frame<'a>, cond: &Cond, failure: &str) -> Result<(), Stop
             }));
         });
     }
-    Err(Stop::undefined(failure).with(|fault| fault.remedies = remedies))
+    Err(Stop::precondition(failure).with(|fault| fault.remedies = remedies))
 }

@@ -3,6 +3,7 @@
 use super::{
     datum::Datum,
     race::Accesses,
+    sharing::Member,
     stop::{Fault, Remedy, Stop},
 };
 use crate::{
@@ -31,8 +32,7 @@ pub struct Root<'a> {
     /// `None` for a global.
     pub storage: Option<Storage>,
     pub constant: bool,
-    /// Whether a store to it is a [dispute](ir::Dispute).
-    pub disputed: bool,
+    pub member: Option<Member>,
     pub live: bool,
     pub made_in_loop: bool,
     /// The axes that grow to hold any subscript, while the sizes of an input are being chosen.
@@ -72,6 +72,7 @@ pub struct Array {
 #[derive(Clone, PartialEq)]
 pub enum Background {
     Poison,
+    Fresh,
     Unknown,
     /// In row-major order, or one element for all.
     Dense(Arc<[Bits]>),
@@ -85,12 +86,19 @@ impl<'a> Root<'a> {
             array,
             storage,
             constant: false,
-            disputed: false,
+            member: None,
             live: true,
             made_in_loop: false,
             elastic: SmallVec::new(),
             accesses: Accesses::default(),
         }
+    }
+}
+
+impl Place {
+    /// The number of an allocation.
+    pub fn number(&self) -> Option<usize> {
+        if let Place::Local(number, _) = self { Some(*number) } else { None }
     }
 }
 
@@ -128,6 +136,10 @@ impl<'a> Buffer<'a> {
             Buffer::Root(_) => true,
             Buffer::View(view) => view.definition.extent == Extent::Whole && view.source.is_whole(),
         }
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        matches!(self, Buffer::View(view) if view.definition.read_only || view.source.is_read_only())
     }
 
     /// Whether freeing this frees its root.
@@ -202,6 +214,7 @@ impl Array {
     pub fn at(&self, point: &Point) -> Datum {
         self.cells.get(point).cloned().unwrap_or_else(|| match &self.background {
             Background::Poison => Datum::POISON,
+            Background::Fresh => Datum::fresh(self.element),
             Background::Unknown => Datum::unknown(),
             Background::Input(_, filling) => Datum::exact(filling.at(point)),
             Background::Dense(all) if all.len() == 1 => Datum::exact(all[0].clone()),
@@ -235,7 +248,7 @@ pub fn out_of_bounds<'a>(point: &[i64], shape: &[i64], place: Option<Place>) -> 
     let remedies = beyond.map(|(at, &size)| Remedy { size, instead: at.saturating_mul(2).max(1) });
     let (point, shape) = (point.iter().format(", "), shape.iter().format("x"));
     let what = format!("an access out of bounds, at [{point}] in a buffer of size {shape}");
-    Fault { what, place, remedies: remedies.collect(), ..Fault::default() }
+    Fault { what, place, remedies: remedies.collect(), is_precondition: true, ..Fault::default() }
 }
 
 fn check_bounds<'a>(point: &[i64], shape: &[i64], place: Option<&Place>) -> Result<(), Stop<'a>> {

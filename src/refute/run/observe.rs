@@ -51,6 +51,8 @@ pub enum Sight {
     Scalar(Datum, Scalar),
     Buffer(Array),
     Freed,
+    /// A buffer that is poison as a whole.
+    Poison,
     Unknown,
 }
 
@@ -118,6 +120,10 @@ impl Sight {
             }
             (Sight::Buffer(_), Sight::Freed) => Some(Contrast::Freed),
             (Sight::Buffer(expected), Sight::Buffer(found)) => arrays(expected, found),
+            (Sight::Buffer(expected), Sight::Poison) => arrays(
+                expected,
+                &Array::new(expected.element, expected.shape.clone(), Background::Poison),
+            ),
             _ => None,
         }
     }
@@ -139,8 +145,9 @@ fn arrays(expected: &Array, found: &Array) -> Option<Contrast> {
     if expected.shape != found.shape {
         return Some(Contrast::Shapes([expected.shape.clone(), found.shape.clone()]));
     }
-    let agree = matches!(expected.background, Background::Poison | Background::Unknown)
-        || expected.background == found.background;
+    let agree =
+        matches!(expected.background, Background::Poison | Background::Fresh | Background::Unknown)
+            || expected.background == found.background;
     let unwritten = points(expected.shape.clone()).take(if agree { 0 } else { BACKGROUND_SAMPLE });
     let only_found = found.cells.keys().filter(|point| !expected.cells.contains_key(*point));
     let cells = expected.cells.keys().chain(only_found).cloned().chain(unwritten);

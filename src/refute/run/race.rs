@@ -1,8 +1,12 @@
 //! Finds races while the iterations of parallel loops run one after another.
 
-use super::stop::Site;
+use super::{
+    datum::{Datum, Slack},
+    stop::Site,
+};
 use crate::refute::input::Point;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::ops::Range;
 
 /// For each running parallel loop, the time that its finished iterations took. An access made in
@@ -10,9 +14,29 @@ use std::ops::Range;
 #[derive(Default)]
 pub struct Parallelism(Vec<Range<u64>>);
 
-/// The last store to each cell of a buffer and one load of it, from within parallel loops.
+/// The accesses to each cell of a buffer from within parallel loops that may yet race.
 #[derive(Default)]
-pub struct Accesses<'a>(FxHashMap<Point, [Option<(u64, Site<'a>)>; 2]>);
+pub struct Accesses<'a>(FxHashMap<Point, Cell<'a>>);
+
+#[derive(Default)]
+struct Cell<'a> {
+    load: Option<Access<'a>>,
+    stores: SmallVec<[Access<'a>; 1]>,
+}
+
+pub struct Access<'a> {
+    pub time: u64,
+    pub site: Site<'a>,
+    /// `None` for a load.
+    pub stored: Option<Datum>,
+}
+
+/// What an access meets.
+pub enum Conflict<'a> {
+    Race(Site<'a>),
+    /// Two stores whose values may be the same, which is no race.
+    Open,
+}
 
 impl Parallelism {
     pub fn is_active(&self) -> bool {
@@ -34,29 +58,54 @@ impl Parallelism {
     fn is_concurrent(&self, time: u64) -> bool {
         self.0.iter().any(|span| span.contains(&time))
     }
+
+    /// Whether a later iteration of some running loop could race with what happened at `time`.
+    fn is_running(&self, time: u64) -> bool {
+        self.0.first().is_some_and(|outermost| outermost.start <= time)
+    }
 }
 
 impl<'a> Accesses<'a> {
-    /// Notes an access, and gives one that it races with.
+    /// Notes an access. Stores of one value to a cell that no other iteration reads are no race.
     pub fn record(
         &mut self,
         loops: &Parallelism,
         point: &Point,
-        stores: bool,
-        access: (u64, Site<'a>),
-    ) -> Option<Site<'a>> {
-        let [load, store] = self.0.entry(point.clone()).or_default();
-        let concurrent = |earlier: &Option<(u64, Site<'a>)>| {
-            earlier.as_ref().filter(|(time, _)| loops.is_concurrent(*time)).map(|(_, s)| s.clone())
-        };
-        let race = concurrent(store).or_else(|| concurrent(load).filter(|_| stores));
-        if stores {
-            *store = Some(access);
-        } else if concurrent(load).is_none() {
+        access: Access<'a>,
+    ) -> Option<Conflict<'a>> {
+        let Cell { load, stores } = self.0.entry(point.clone()).or_default();
+        let is_concurrent = |earlier: &&Access| loops.is_concurrent(earlier.time);
+        let race = |other: &Access<'a>| Conflict::Race(other.site.clone());
+        let Some(stored) = &access.stored else {
             // A concurrent load stays: it races with every later store that this one would.
-            *load = Some(access);
+            if !load.iter().any(|load| is_concurrent(&load)) {
+                *load = Some(access);
+            }
+            return stores.iter().find(is_concurrent).map(race);
+        };
+        if let Some(load) = load.iter().find(is_concurrent) {
+            return Some(race(load));
         }
-        race
+        let is_exact = |datum: &Datum| datum.slack == Slack::Exact && !datum.is_poison();
+        let mut is_known = false;
+        for (other, value) in
+            stores.iter().filter(is_concurrent).flat_map(|s| Some((s, s.stored.as_ref()?)))
+        {
+            match is_exact(value) && is_exact(stored) {
+                true if value.bits == stored.bits => is_known = true,
+                true => return Some(race(other)),
+                false => return Some(Conflict::Open),
+            }
+        }
+        // Of two stores with different values, one races with whatever comes. So two are enough.
+        let differs =
+            |other: &mut Access| other.stored.as_ref().map(|d| &d.bits) != Some(&stored.bits);
+        if !is_known {
+            stores.retain(|other| loops.is_running(other.time) && differs(other));
+            stores.drain(..stores.len().saturating_sub(1));
+            stores.push(access);
+        }
+        None
     }
 
     pub fn len(&self) -> usize {
@@ -65,6 +114,7 @@ impl<'a> Accesses<'a> {
 
     /// Whether the buffer was used in another iteration of a running loop.
     pub fn any_concurrent(&self, loops: &Parallelism) -> bool {
-        self.0.values().flatten().flatten().any(|(time, _)| loops.is_concurrent(*time))
+        let mut accesses = self.0.values().flat_map(|cell| cell.load.iter().chain(&cell.stores));
+        accesses.any(|access| loops.is_concurrent(access.time))
     }
 }

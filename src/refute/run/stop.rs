@@ -1,12 +1,15 @@
 //! The ways in which a run ends early.
 
-use super::{memory::Place, observe::Mismatch};
+use super::{heap::Leak, memory::Place, observe::Mismatch};
 use crate::{ir::Statement, refute::input::Point};
 
 pub enum Stop<'a> {
     Undefined(Box<Fault<'a>>),
     /// The target showed something that the source did not.
     Mismatch(Box<Mismatch<'a>>),
+    Leak(Box<Leak<'a>>),
+    /// An external call did not return.
+    Ended,
     /// The run depends on freedom or on an opaque op, or the input breaks an assumption.
     Inconclusive,
     /// The steps or the time ran out.
@@ -24,6 +27,8 @@ pub struct Fault<'a> {
     /// The cell of a race, and the access in the other iteration.
     pub race: Option<(Point, Site<'a>)>,
     pub remedies: Vec<Remedy>,
+    /// It is of a kind that a [speculatable](Statement::speculatable) op turns into poison.
+    pub is_precondition: bool,
 }
 
 /// A guess that the fault would not happen if some buffer argument had another size.
@@ -44,6 +49,10 @@ pub struct Site<'a> {
 impl<'a> Stop<'a> {
     pub fn undefined(what: impl Into<String>) -> Stop<'a> {
         Stop::Undefined(Box::new(Fault { what: what.into(), ..Fault::default() }))
+    }
+
+    pub fn precondition(what: impl Into<String>) -> Stop<'a> {
+        Stop::undefined(what).with(|fault| fault.is_precondition = true)
     }
 
     /// Adds detail, if this is undefined behavior.

@@ -17,6 +17,26 @@ const LOWERING: &[&str] = &[
 ];
 const CHECKS: &str = "--generate-runtime-verification ";
 
+/// The source runs in a process of its own, since a call that does not return ends that.
+const MAIN: &str = "\
+func.func @main() {
+  %zero = arith.constant 0 : i32
+  %child = func.call @fork() : () -> i32
+  %is_child = arith.cmpi eq, %child, %zero : i32
+  scf.if %is_child {
+    func.call @run_source() : () -> ()
+    func.call @_exit(%zero) : (i32) -> ()
+  }
+  %no_status = arith.constant 0 : i64
+  func.call @wait(%no_status) : (i64) -> i32
+  func.call @run_target() : () -> ()
+  return
+}
+func.func private @fork() -> i32
+func.func private @wait(i64) -> i32
+func.func private @_exit(i32)
+";
+
 /// A module, and the name of a function in it.
 pub type Excerpt<'a> = (Operation, &'a str);
 
@@ -42,12 +62,7 @@ pub fn program(excerpts: [Excerpt; 2], counterexample: &Counterexample) -> Optio
 //
 // Poison, a race or other undefined behavior may happen to give the right result.
 
-func.func @main() {{
-  func.call @run_source() : () -> ()
-  func.call @run_target() : () -> ()
-  return
-}}
-
+{MAIN}
 {source}
 {target}"#
     ))

@@ -5,11 +5,12 @@ use super::{
     body::{Body, Cells, quoted},
 };
 use crate::{
+    ir::Library,
     mlir::{
         Owned, Symbol, SymbolKind,
         api::{Container, Operation, Type},
     },
-    refute::{Given, RETURNED_SIZE, Script, Subject, Writes},
+    refute::{Alias, Given, RETURNED_SIZE, Script, Subject, Writes},
 };
 use itertools::Itertools;
 
@@ -46,10 +47,12 @@ impl Side<'_> {
             parts.push(format!("memref.global \"private\" {symbol} : {ty} = uninitialized\n"));
         }
         if self.excerpt.0.children().any(|op| Symbol::of(op).kind == SymbolKind::Declaration) {
-            let (name, first) = (self.name, self.script.input.callee.answer);
-            parts.push(format!(
-                "memref.global \"private\" @answer_{name} : {COUNTER} = dense<{first}>\n"
-            ));
+            for (counter, first) in [("answer", self.script.input.callee.answer), ("exits", 1)] {
+                let symbol = format!("@{counter}_{}", self.name);
+                parts.push(format!(
+                    "memref.global \"private\" {symbol} : {COUNTER} = dense<{first}>\n"
+                ));
+            }
         }
         Some(parts.join("\n"))
     }
@@ -68,12 +71,17 @@ impl Side<'_> {
             };
             inputs.push((value, ty));
         }
-        let arguments = inputs.iter().map(|(value, _)| value).join(", ");
+        let count = inputs.len();
         for (slot, name) in self.globals() {
             let global = self.global(&mut body, name)?;
             fill(&mut body, &global, Cells::Of(self.script.input.filling(slot)?))?;
             inputs.push(global);
         }
+        if let Some(Alias { slot, original }) = self.script.input.alias {
+            let ((buffer, from), to) = (&inputs[original], inputs[slot].1);
+            inputs[slot].0 = body.define(format!("memref.cast {buffer} : {from} to {to}"));
+        }
+        let arguments = inputs[..count].iter().map(|(value, _)| value).join(", ");
         let results: Typed = ty.results().map(|ty| (body.name(), ty)).collect();
         let assigned = results.iter().map(|(value, _)| value).join(", ");
         let equals = if results.is_empty() { "" } else { " = " };
@@ -93,12 +101,15 @@ impl Side<'_> {
     fn external(&self, callee: &Symbol) -> Option<String> {
         let (ty, mut body) = (function_type(callee.op)?, Body::default());
         let arguments: Typed = ty.inputs().map(|ty| (body.name(), ty)).collect();
-        let counter = body.define(format!("memref.get_global @answer_{} : {COUNTER}", self.name));
-        let answer = body.define(format!("memref.load {counter}[] : {COUNTER}"));
-        let one = body.define("arith.constant 1 : i64");
-        let next = body.define(format!("arith.addi {answer}, {one} : i64"));
-        body.line(format!("memref.store {next}, {counter}[] : {COUNTER}"));
-        body.say(&format!("{} calls @{}\n", self.name, callee.name));
+        let library = Library::of(&callee.name);
+        // The counterexample holds whatever a math function gives, and does not count its calls.
+        let answer = match library {
+            Some(Library::Math) => body.define("arith.constant 1 : i64"),
+            _ => {
+                body.say(&format!("{} calls @{}\n", self.name, callee.name));
+                self.advance(&mut body, "answer")
+            }
+        };
         if let Some((_, wanted)) =
             self.script.call.as_ref().filter(|(name, _)| *name == callee.name)
         {
@@ -111,8 +122,10 @@ impl Side<'_> {
             self.show_spot(&mut body, "operand", &arguments, global)?;
             body.close();
         }
+        self.may_end(&mut body, library);
         let mut written = Typed::new();
         match self.script.input.callee.writes {
+            _ if library.is_some() => {}
             Writes::Nothing => {}
             Writes::Passed => {
                 written.extend(
@@ -146,6 +159,35 @@ impl Side<'_> {
         });
         let parameters = arguments.iter().map(|(value, ty)| format!("{value}: {ty}")).join(", ");
         Some(body.finish(&format!("{}({parameters}) -> ({types})", self.symbol(&callee.name))))
+    }
+
+    /// Ends the process if this call is the one that does not return.
+    fn may_end(&self, body: &mut Body, library: Option<Library>) {
+        let is_last = match (library, self.script.input.callee.last) {
+            (Some(Library::Ends), _) => body.define("arith.constant true"),
+            (None, Some(last)) => {
+                let count = self.advance(body, "exits");
+                let last = body.define(format!("arith.constant {last} : i64"));
+                body.define(format!("arith.cmpi eq, {count}, {last} : i64"))
+            }
+            _ => return,
+        };
+        body.open(format!("scf.if {is_last}"));
+        body.say("which does not return\n");
+        let status = body.define("arith.constant 0 : i32");
+        body.line(format!("func.call @_exit({status}) : (i32) -> ()"));
+        body.close();
+    }
+
+    /// Adds one to a counter, and gives what it held.
+    fn advance(&self, body: &mut Body, counter: &str) -> String {
+        let counter =
+            body.define(format!("memref.get_global @{counter}_{} : {COUNTER}", self.name));
+        let count = body.define(format!("memref.load {counter}[] : {COUNTER}"));
+        let one = body.define("arith.constant 1 : i64");
+        let next = body.define(format!("arith.addi {count}, {one} : i64"));
+        body.line(format!("memref.store {next}, {counter}[] : {COUNTER}"));
+        count
     }
 
     fn show_spot(

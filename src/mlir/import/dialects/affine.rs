@@ -12,9 +12,9 @@ use crate::{
         api::{AffineExpr, AffineNode, AffineOp, Operation},
         import::{
             Importer, Rule,
-            buffers::{shifted, within},
+            attributes::case,
+            buffers::{product, shifted, within},
             builder::{Order, Range},
-            operands::case,
         },
     },
 };
@@ -30,7 +30,7 @@ pub const OPS: Table = &[
     ("store", Rule::Memory(store)),
     ("vector_load", Rule::Typed(vector_load)),
     ("vector_store", Rule::Typed(vector_store)),
-    ("prefetch", Rule::Typed(|_, _| Some(Vec::new()))),
+    ("prefetch", Rule::Typed(prefetch)),
     ("for", Rule::Untyped(for_loop)),
     ("parallel", Rule::Typed(parallel)),
     ("if", Rule::Untyped(branch)),
@@ -38,8 +38,13 @@ pub const OPS: Table = &[
 ];
 
 /// The results of the map in the attribute `name`.
-fn apply(this: &mut Importer, op: Operation, name: &str, inputs: &[Value]) -> Option<Vec<Value>> {
-    let map = op.inherent(name)?.affine_map()?;
+fn apply(
+    this: &mut Importer,
+    op: Operation,
+    name: &'static str,
+    inputs: &[Value],
+) -> Option<Vec<Value>> {
+    let map = this.attribute(op, name)?.affine_map()?;
     let (dimensions, symbols) = inputs.split_at(map.dimensions());
     Some(map.results().map(|expr| evaluate(this, expr, dimensions, symbols)).collect())
 }
@@ -83,6 +88,7 @@ fn linearize_index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let basis = this.mixed(op, "static_basis", &dynamic)?;
     let mut position = *indices.first()?;
     let inner = &basis[basis.len() + 1 - indices.len()..];
+    this.account_for(op, &["disjoint"]);
     if op.properties()?.entry("disjoint").is_some_and(|flag| flag.is_unit()) {
         let mut bounds = vec![within(&this.exprs(&indices[1..]), inner)];
         if basis.len() == indices.len() {
@@ -94,6 +100,14 @@ fn linearize_index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         let scaled = arithmetic(this, AffineOp::Mul, position, size);
         position = arithmetic(this, AffineOp::Add, scaled, *index);
     }
+    // The description makes an overflow undefined. The steps are stated on the operands, which
+    // unlike the ops above are poison only if the caller made them so.
+    let mut exact = this.expr(indices[0]);
+    for (index, size) in indices[1..].iter().zip(inner) {
+        let scaled = exact * size.clone();
+        exact = scaled.clone() + this.expr(*index);
+        [&scaled, &exact].iter().for_each(|step| this.require_fits(step, "the index overflows"));
+    }
     Some(vec![position])
 }
 
@@ -102,6 +116,10 @@ fn delinearize_index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let basis = this.mixed(op, "static_basis", &operands[1..])?;
     let positive = Cond::all(basis.iter().map(|size| size.clone().at_least(1)));
     this.require(positive, "the basis is not positive");
+    if basis.len() > 1 {
+        let fits = product(&basis).below(1 << 63);
+        this.require(fits, "the product of the basis overflows");
+    }
     let (outer, inner) = basis.split_at_checked(basis.len() + 1 - op.results().len())?;
     let (mut rest, mut results) = (operands[0], Vec::new());
     for size in this.indices(inner).into_iter().rev() {
@@ -129,6 +147,11 @@ fn access(this: &mut Importer, op: Operation, position: usize) -> Option<(Value,
     Some((operands[position], this.exprs(&subscripts)))
 }
 
+fn prefetch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    this.account_for(op, &["map"]);
+    Some(Vec::new())
+}
+
 fn load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (memref, subscripts) = access(this, op, 0)?;
     memref::load_element(this, op, memref, &subscripts)
@@ -153,11 +176,18 @@ fn vector_store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 }
 
 /// The range from the greatest of `lower` to the least of `upper`.
-fn range(this: &Importer, lower: &[Value], upper: &[Value], step: i64) -> Option<Range> {
+fn range(
+    this: &Importer,
+    lower: &[Value],
+    upper: &[Value],
+    step: i64,
+    order: Order,
+) -> Option<Range> {
     Some(Range {
         lower: this.exprs(lower).into_iter().reduce(Expr::maximum)?,
         upper: this.exprs(upper).into_iter().reduce(Expr::minimum)?,
         step: Expr::constant(step),
+        order,
     })
 }
 
@@ -165,32 +195,43 @@ fn for_loop(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [lower, upper, initial] = this.segments(op)?;
     let lower = apply(this, op, "lowerBoundMap", &lower)?;
     let upper = apply(this, op, "upperBoundMap", &upper)?;
-    let range = range(this, &lower, &upper, op.inherent("step")?.integer()?)?;
-    this.nest(&[range], Order::Sequential, &initial, &mut |this, variable, carried| {
-        this.inline(op.region(0), &[variable, carried].concat())
-    })
+    let step = this.attribute(op, "step")?.integer()?;
+    this.nest(
+        &[range(this, &lower, &upper, step, Order::Sequential)?],
+        &initial,
+        &mut |this, variable, carried| this.inline(op.region(0), &[variable, carried].concat()),
+    )
 }
 
 fn parallel(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let operands = this.operands(op);
-    let (lower, upper) = operands.split_at(op.inherent("lowerBoundsMap")?.affine_map()?.inputs());
+    let (lower, upper) =
+        operands.split_at(this.attribute(op, "lowerBoundsMap")?.affine_map()?.inputs());
     let mut lower = apply(this, op, "lowerBoundsMap", lower)?.into_iter();
     let mut upper = apply(this, op, "upperBoundsMap", upper)?.into_iter();
-    let list = |name| op.inherent(name)?.integers();
+    let list = |name| this.attribute(op, name)?.integers();
     let axes =
         itertools::izip!(list("lowerBoundsGroups")?, list("upperBoundsGroups")?, list("steps")?);
     let ranges = axes.map(|(lowers, uppers, step)| {
         let lower = Vec::from_iter(lower.by_ref().take(lowers as usize));
-        range(this, &lower, &Vec::from_iter(upper.by_ref().take(uppers as usize)), step)
+        range(
+            this,
+            &lower,
+            &Vec::from_iter(upper.by_ref().take(uppers as usize)),
+            step,
+            Order::Parallel,
+        )
     });
     let ranges = ranges.collect::<Option<Vec<_>>>()?;
     let (mut combiners, mut initial) = (Vec::new(), Vec::new());
-    for (kind, result) in op.inherent("reductions")?.elements()?.into_iter().zip(op.results()) {
+    for (kind, result) in
+        this.attribute(op, "reductions")?.elements()?.into_iter().zip(op.results())
+    {
         let (combiner, ty) = (case(kind, &REDUCTIONS)??, result.ty().scalar()?);
         combiners.push(combiner);
         initial.push(identity(this, combiner, ty));
     }
-    this.nest(&ranges, Order::Parallel, &initial, &mut |this, variables, carried| {
+    this.nest(&ranges, &initial, &mut |this, variables, carried| {
         let parts = itertools::izip!(&combiners, carried, this.inline(op.region(0), variables)?);
         Some(parts.map(|(op, sum, part)| this.binary(*op, Flags::empty(), *sum, part)).collect())
     })
@@ -236,7 +277,7 @@ pub fn identity(this: &mut Importer, combiner: Op, ty: Scalar) -> Value {
 }
 
 fn branch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (set, operands) = (op.inherent("condition")?.integer_set()?, this.operands(op));
+    let (set, operands) = (this.attribute(op, "condition")?.integer_set()?, this.operands(op));
     let (dimensions, symbols) = operands.split_at(set.dimensions());
     let cond = Cond::all(set.constraints().map(|(expr, is_equality)| {
         let value = evaluate(this, expr, dimensions, symbols);

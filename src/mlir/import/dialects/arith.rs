@@ -8,7 +8,7 @@ use crate::{
     },
     mlir::{
         api::Operation,
-        import::{Importer, Rule, operands::case},
+        import::{Importer, Rule, attributes::case},
     },
 };
 
@@ -83,7 +83,7 @@ pub const PREDICATES: [(&str, IntPredicate); 10] = [
 ];
 
 pub fn constant(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let mut bits = op.inherent("value")?.bits()?;
+    let mut bits = this.attribute(op, "value")?.bits()?;
     Some(vec![match this.result_type(op) {
         Type::Scalar(ty) => this.constant(bits.pop()?, ty),
         ty if ty.buffer()?.by_value => {
@@ -106,7 +106,7 @@ fn cast(this: &mut Importer, op: Operation, lanes: &[Value], extend: Op) -> Opti
 }
 
 fn cmpi(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value>> {
-    let (_, predicate) = case(op.inherent("predicate")?, &PREDICATES)?;
+    let (_, predicate) = case(this.attribute(op, "predicate")?, &PREDICATES)?;
     this.lane(op, Op::CmpI(predicate), lanes)
 }
 
@@ -115,12 +115,12 @@ fn cmpf(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value
         "", "=", ">", ">=", "<", "<=", "<>", "<=>", "=?", ">?", ">=?", "<?", "<=?", "<>?", "?",
         "<=>?",
     ];
-    this.lane(op, float_comparison(case(op.inherent("predicate")?, &OUTCOMES)?), lanes)
+    this.lane(op, float_comparison(case(this.attribute(op, "predicate")?, &OUTCOMES)?), lanes)
 }
 
 fn truncf(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value>> {
     use Rounding::*;
-    let rounding = match op.inherent("roundingmode") {
+    let rounding = match this.attribute(op, "roundingmode") {
         Some(mode) => case(mode, &[NearestEven, Down, Up, TowardZero, NearestAway])?,
         None => NearestEven,
     };

@@ -1,8 +1,9 @@
-//! The `bufferization` dialect. A tensor never changes, so a conversion is a copy.
+//! The `bufferization` dialect. A conversion or a clone is a copy, with a note that MLIR may share
+//! the memory. No verdict rests on a run in which that would show.
 
 use super::{Table, memref};
 use crate::{
-    ir::{Cond, Contents, Dispute, Flags, Kind, Op, Scalar, Storage, Type, Value},
+    ir::{Cond, Contents, Flags, Kind, Op, Scalar, Share, Sharing, Storage, Type, Value},
     mlir::{
         api::{self, Operation},
         import::{Importer, Rule},
@@ -13,24 +14,57 @@ use itertools::Itertools;
 pub const OPS: Table = &[
     ("to_tensor", Rule::Typed(to_tensor)),
     ("to_buffer", Rule::Typed(to_buffer)),
-    ("clone", Rule::Typed(clone)),
+    ("clone", Rule::Typed(|this, op| Some(vec![shared_memref(this, op, Sharing::Clone)?]))),
     ("alloc_tensor", Rule::Typed(alloc_tensor)),
     ("materialize_in_destination", Rule::Typed(materialize_in_destination)),
     ("dealloc", Rule::Typed(dealloc)),
 ];
 
-/// A copy of `source` with the type of the result of `op`.
-fn duplicate(this: &mut Importer, op: Operation, source: Value, storage: Storage) -> Value {
-    let (ty, sizes) = (this.result_type(op), this.sizes(source));
-    this.allocate(ty, &sizes, storage, Contents::CopyOf(source))
+/// How the result of an op shares memory with its operand, whatever their types.
+pub fn sharing(op: Operation) -> Option<Sharing> {
+    Some(match &*op.name().text() {
+        "bufferization.to_tensor" => Sharing::Tensor,
+        "bufferization.to_buffer" => Sharing::Memref,
+        "bufferization.clone" => Sharing::Clone,
+        _ => return None,
+    })
+}
+
+impl Importer {
+    pub fn share(&mut self, original: Value, copy: Value, sharing: Sharing) {
+        self.emit(Kind::Share(Share { original, copy, sharing }), &[]);
+    }
+}
+
+/// With `restrict`, an op is the only way from tensors to its memref.
+fn restrict(this: &mut Importer, op: Operation, memref: Value) {
+    if this.attribute(op, "restrict").is_some() {
+        this.restricted.push((memref, this.origin.clone()));
+    }
+}
+
+/// A new tensor with the contents of `original`.
+fn duplicate(this: &mut Importer, op: Operation, original: Value) -> Value {
+    let (ty, sizes) = (this.result_type(op), this.sizes(original));
+    this.allocate(ty, &sizes, Storage::Value, Contents::CopyOf(original))
+}
+
+/// A new memref that stands for the memory of the operand.
+fn shared_memref(this: &mut Importer, op: Operation, sharing: Sharing) -> Option<Value> {
+    let original = this.operand(op, 0);
+    let sizes = this.sizes(original);
+    let copy = memref::allocate(this, op, &sizes, Storage::Heap, Contents::CopyOf(original))?;
+    this.share(original, copy, sharing);
+    Some(copy)
 }
 
 fn to_tensor(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let memref = this.operand(op, 0);
-    let tensor = duplicate(this, op, memref, Storage::Value);
+    let tensor = duplicate(this, op, memref);
     this.known.memrefs.insert(tensor, memref);
+    restrict(this, op, memref);
     // Bufferization may or may not do an update in the memref, so no verdict may rest on its cells.
-    if op.inherent("writable").is_some() && may_be_updated(op.result(0)) {
+    if this.attribute(op, "writable").is_some() && may_be_updated(op.result(0)) {
         let (sizes, element) = (this.sizes(memref), this.buffer_type(memref).element);
         this.for_each(&sizes, |this, point| {
             let mut operands = this.indices(point);
@@ -40,6 +74,7 @@ fn to_tensor(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
             Some(())
         })?;
     }
+    this.share(memref, tensor, Sharing::Tensor);
     Some(vec![tensor])
 }
 
@@ -70,37 +105,38 @@ fn may_be_updated(tensor: api::Value) -> bool {
 }
 
 fn to_buffer(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let tensor = this.operand(op, 0);
-    // The buffer of a tensor that was made from a memref is that memref, as the folder has it.
-    let Some(memref) = this.known.memrefs.get(&tensor).copied() else { return clone(this, op) };
-    let ty = this.result_type(op);
-    Some(vec![this.cast(memref, ty)])
-}
-
-fn clone(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let original = this.operand(op, 0);
-    let copy = duplicate(this, op, original, Storage::Heap);
-    // The two may share their memory.
-    for buffer in [original, copy] {
-        if !this.buffer_type(buffer).by_value {
-            this.dispute(Dispute::Store(buffer));
-        }
-    }
-    this.note_allocation(copy, op.result(0).ty());
-    Some(vec![copy])
+    let (ty, stated) = (this.result_type(op), op.result(0).ty());
+    // The folder gives back the memref that a tensor was made from, unless it has to copy.
+    let is_open = |(strides, offset): (Vec<_>, _)| {
+        strides.into_iter().all(|s: Option<i64>| s.or(offset).is_none())
+    };
+    let memref = this.known.memrefs.get(&this.operand(op, 0)).copied().filter(|memref| {
+        let (from, to) = (this.buffer_type(*memref), ty.buffer());
+        to.is_some_and(|to| from.space == to.space && from.layout == to.layout)
+            || stated.strides().is_some_and(is_open)
+    });
+    let buffer = match memref {
+        Some(memref) => this.cast(memref, ty),
+        None => shared_memref(this, op, Sharing::Memref)?,
+    };
+    let read_only = this.attribute(op, "read_only").is_some();
+    Some(vec![if read_only { this.read_only(buffer) } else { buffer }])
 }
 
 fn alloc_tensor(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [dynamic, copy, _size_hint] = this.segments(op)?;
     if let Some(original) = copy.first() {
-        return Some(vec![*original]);
+        return Some(vec![duplicate(this, op, *original)]);
     }
     let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &dynamic)?);
-    Some(vec![this.blank(ty, &sizes)])
+    Some(vec![this.empty(ty, &sizes)])
 }
 
 fn materialize_in_destination(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    // The verifier asks for it exactly if the destination is a memref.
+    this.account_for(op, &["writable"]);
     let target = this.writable(this.operand(op, 1));
+    restrict(this, op, target);
     memref::copy_whole(this, this.operand(op, 0), target)?;
     Some(this.updated(&[target]))
 }
@@ -125,7 +161,7 @@ fn dealloc(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     };
     for base in freed.iter().unique().filter(|base| !retained.contains(base)) {
         let owned = Cond::any(owners(*base).map(|condition| this.truth(condition)));
-        this.when(owned, |this| this.emit(Kind::Free(*base), &[]))?;
+        this.when(owned, |this| this.emit(Kind::Free { buffer: *base, owed: true }, &[]))?;
     }
     let ownership = |base: &Value| {
         let any = owners(*base).reduce(|any, next| this.binary(Op::Or, Flags::empty(), any, next));

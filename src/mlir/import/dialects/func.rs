@@ -10,7 +10,10 @@ use crate::{
 };
 
 pub const OPS: Table = &[
-    ("call", Rule::Untyped(|this, op| call(this, op, op.inherent("callee")?, this.operands(op)))),
+    (
+        "call",
+        Rule::Untyped(|this, op| call(this, op, this.attribute(op, "callee")?, this.operands(op))),
+    ),
     ("call_indirect", Rule::Untyped(call_indirect)),
     ("return", Rule::Part),
 ];

@@ -40,7 +40,7 @@ pub const OPS: Table = &[
 
 fn cmp(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value>> {
     // It is printed as `#index<cmp_predicate slt>`.
-    let printed = op.inherent("pred")?.to_string();
+    let printed = this.attribute(op, "pred")?.to_string();
     let keyword = printed.strip_suffix('>')?.rsplit([' ', '<']).next()?;
     let (_, predicate) = arith::PREDICATES.iter().find(|(known, _)| *known == keyword)?;
     this.lane(op, Op::CmpI(*predicate), lanes)

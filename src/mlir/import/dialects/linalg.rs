@@ -3,22 +3,27 @@
 
 use super::{Table, affine::identity};
 use crate::{
-    ir::{Expr, Flags, MathFunction, Op, Value},
+    ir::{Cond, Expr, Flags, MathFunction, Op, Value},
     limits::with_stack,
     mlir::{
         api::{AffineExpr, AffineMap, AffineNode, AffineOp, Attribute, Container, Operation},
-        import::{Importer, Rule, buffers::within, builder::Range},
+        import::{
+            Importer, Rule,
+            attributes::keyword,
+            buffers::within,
+            builder::{Order, Range},
+        },
     },
 };
-use itertools::izip;
+use itertools::{Itertools, izip};
 
 pub const OPS: Table = &[
     ("generic", Rule::Typed(structured)),
     ("index", Rule::Typed(index)),
     ("yield", Rule::Part),
     ("softmax", Rule::Typed(softmax)),
-    ("pack", Rule::Typed(pack)),
-    ("unpack", Rule::Typed(unpack)),
+    ("pack", Rule::Speculatable(pack)),
+    ("unpack", Rule::Speculatable(unpack)),
 ];
 
 /// The maps of an array attribute, if they have no symbols.
@@ -71,7 +76,12 @@ fn evaluate(expr: AffineExpr, iteration: &[Expr]) -> Option<Expr> {
     })
 }
 
-/// The sequential loop nest that `convert-linalg-to-loops` also makes.
+/// The attributes of named ops that their maps and regions express.
+const EXPRESSED: [&str; 7] =
+    ["cast", "dilations", "dimensions", "indexing_maps", "kind", "permutation", "strides"];
+
+/// The loop nest that `convert-linalg-to-loops` also makes. Its parallel loops are marked so only
+/// if they may race, since any order gives the same otherwise.
 fn structured(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     // A vector operand is one element here, not a buffer.
     op.operands()
@@ -85,7 +95,13 @@ fn structured(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         this.type_of(*output).buffer()?;
         *output = this.writable(*output);
     }
-    this.for_each(&sizes, |this, iteration| {
+    this.account_for(op, &EXPRESSED);
+    let parallel = parallel_loops(this, op, *maps.get(inputs)?)?;
+    let may_race = may_race(this, op, &operands, inputs, &maps, &parallel);
+    let order = |axis| {
+        if may_race && parallel.contains(&axis) { Order::Parallel } else { Order::Sequential }
+    };
+    this.for_each_in(&sizes, order, |this, iteration| {
         let cells =
             maps.iter().map(|map| subscripts(*map, iteration)).collect::<Option<Vec<_>>>()?;
         for (position, argument) in body.arguments().enumerate() {
@@ -105,8 +121,49 @@ fn structured(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     Some(this.updated(&operands[inputs..]))
 }
 
+/// The positions of the parallel loops. In a named op they are those that subscript the output.
+fn parallel_loops(this: &Importer, op: Operation, output: AffineMap) -> Option<Vec<usize>> {
+    let Some(kinds) = this.attribute(op, "iterator_types") else {
+        return Some(output.results().filter_map(AffineExpr::dimension).collect());
+    };
+    let is_parallel = |kind| match keyword(kind)?.as_str() {
+        "parallel" => Some(true),
+        "reduction" => Some(false),
+        _ => None,
+    };
+    let kinds: Vec<bool> = kinds.elements()?.into_iter().map(is_parallel).collect::<Option<_>>()?;
+    Some(kinds.into_iter().positions(|is_parallel| is_parallel).collect())
+}
+
+/// Whether two iterations of the parallel loops may use one cell of an output.
+fn may_race(
+    this: &Importer,
+    op: Operation,
+    operands: &[Value],
+    inputs: usize,
+    maps: &[AffineMap],
+    parallel: &[usize],
+) -> bool {
+    let axes = |at: usize| Vec::from_iter(maps[at].results().map(AffineExpr::dimension));
+    let is_private = |output: usize| {
+        let own = axes(output);
+        let is_harmless = |other: usize| {
+            let pair = [operands[output], operands[other]];
+            let same_cells = pair[0] == pair[1] && axes(other) == own;
+            same_cells || this.are_apart(pair, true)
+        };
+        parallel.iter().all(|axis| own.contains(&Some(*axis))) && (0..maps.len()).all(is_harmless)
+    };
+    op.children().any(uses_memref) || !(inputs..maps.len()).all(is_private)
+}
+
+fn uses_memref(op: Operation) -> bool {
+    op.operands().any(|operand| operand.ty().container() == Some(Container::MemRef))
+        || op.children().any(|inner| with_stack(|| uses_memref(inner)))
+}
+
 fn index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let variable = this.iteration.get(op.inherent("dim")?.integer()? as usize)?.clone();
+    let variable = this.iteration.get(this.attribute(op, "dim")?.integer()? as usize)?.clone();
     Some(this.indices(&[variable]))
 }
 
@@ -116,7 +173,7 @@ fn softmax(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (mut sizes, stated) = (this.sizes(input), this.sizes(output));
     this.require_same_sizes(&sizes, &stated);
     let (axis, ty) =
-        (op.inherent("dimension")?.integer()? as usize, this.buffer_type(input).element);
+        (this.attribute(op, "dimension")?.integer()? as usize, this.buffer_type(input).element);
     (ty.is_float() && ty == this.buffer_type(output).element).then_some(())?;
     let (length, plain) = ([sizes.remove(axis)], Flags::empty());
     let row = [Range::up_to(length[0].clone())];
@@ -159,13 +216,15 @@ impl Packing {
     fn of(this: &mut Importer, op: Operation, rank: usize, dynamic: &[Value]) -> Option<Packing> {
         // The form on memrefs has no result.
         (op.results().len() == 1).then_some(())?;
-        let axes = |name| Some(op.inherent(name)?.integers()?.into_iter().map(|at| at as usize));
+        let axes =
+            |name| Some(this.attribute(op, name)?.integers()?.into_iter().map(|at| at as usize));
         let order = axes("outer_dims_perm").filter(|order| order.len() > 0);
+        let tiled = axes("inner_dims_pos")?;
         let sizes = this.mixed(op, "static_inner_tiles", dynamic)?;
         sizes.iter().for_each(|size| this.require(size.clone().at_least(1), "the tile is empty"));
         Some(Packing {
             outer: order.map_or_else(|| (0..rank).collect(), Vec::from_iter),
-            tiles: axes("inner_dims_pos")?.zip(sizes).collect(),
+            tiles: tiled.zip(sizes).collect(),
         })
     }
 
@@ -181,6 +240,20 @@ impl Packing {
         let outer = self.outer.iter().map(|axis| plain[*axis].clone().ceil_div(self.tile(*axis)));
         let expected = Vec::from_iter(outer.chain(self.tiles.iter().map(|(_, size)| size.clone())));
         this.require_same_sizes(&expected, packed);
+    }
+
+    /// Requires that `packed` has at least enough tiles for `plain`. The rest is dropped.
+    fn require_room(&self, this: &mut Importer, plain: &[Expr], packed: &[Expr]) {
+        let (outer, inner) = packed.split_at(self.outer.len());
+        let has_room = izip!(&self.outer, outer).map(|(axis, count)| {
+            match self.tiles.iter().find(|(tiled, _)| tiled == axis) {
+                Some((_, size)) => (count.clone() * size.clone()).at_least(plain[*axis].clone()),
+                None => count.clone().equals(plain[*axis].clone()),
+            }
+        });
+        this.require(Cond::all(has_room), "the shapes do not agree");
+        let tiles = Vec::from_iter(self.tiles.iter().map(|(_, size)| size.clone()));
+        this.require_same_sizes(&tiles, inner);
     }
 
     fn to_plain(&self, packed: &[Expr]) -> Vec<Expr> {
@@ -218,7 +291,7 @@ fn unpack(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let operands = this.operands(op);
     let (packed, plain) = (this.sizes(operands[0]), this.sizes(operands[1]));
     let packing = Packing::of(this, op, plain.len(), &operands[2..])?;
-    packing.require_sizes(this, &plain, &packed);
+    packing.require_room(this, &plain, &packed);
     let ty = this.result_type(op);
     Some(vec![this.view(operands[0], ty, &plain, |point| packing.to_packed(point))])
 }

@@ -2,7 +2,10 @@
 
 use super::{Table, arith::float_comparison};
 use crate::{
-    ir::{Flags, FloatFormat, MathFunction::*, Op, Rounding, Scalar, Value},
+    ir::{
+        Cond, Dispute, Flags, FloatFormat, IntPredicate, MathFunction::*, Op, Rounding, Scalar,
+        Value,
+    },
     mlir::{
         api::Operation,
         import::{Importer, Rule},
@@ -43,7 +46,7 @@ pub const OPS: Table = &[
     ("exp2", Rule::Scalar(Op::Math(Exp2))),
     ("expm1", Rule::Scalar(Op::Math(ExpM1))),
     ("fpowi", Rule::Scalar(Op::Math(FPowI))),
-    ("ipowi", Rule::Scalar(Op::Math(IPowI))),
+    ("ipowi", Rule::Lanes(integer_power)),
     ("log", Rule::Scalar(Op::Math(Log))),
     ("log10", Rule::Scalar(Op::Math(Log10))),
     ("log1p", Rule::Scalar(Op::Math(Log1p))),
@@ -90,6 +93,22 @@ fn is_normal(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<
     let large = compare(this, op, lanes[0], ">=", least_normal)?;
     let finite = compare(this, op, lanes[0], "<", infinity)?;
     Some(vec![this.binary(Op::And, Flags::empty(), large, finite)])
+}
+
+/// Zero to a negative power is poison here, and one of upstream's lowerings divides by zero.
+fn integer_power(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value>> {
+    let zero = this.integer(0, this.scalar_type(lanes[0]));
+    let tests = [(IntPredicate::Ne, lanes[0]), (IntPredicate::Sge, lanes[1])];
+    let has_value = tests.map(|(predicate, operand)| {
+        Cond::truth(this.scalar(
+            Op::CmpI(predicate),
+            Flags::empty(),
+            &[operand, zero],
+            Scalar::BOOL,
+        ))
+    });
+    this.dispute(Dispute::Defined(Cond::any(has_value)));
+    this.lane(op, Op::Math(IPowI), lanes)
 }
 
 fn sincos(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value>> {

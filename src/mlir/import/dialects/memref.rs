@@ -2,14 +2,14 @@
 
 use super::Table;
 use crate::{
-    ir::{Cond, Contents, Expr, Kind, Storage, Value},
+    ir::{Cond, Contents, Dispute, Expr, Flags, Kind, Op, Storage, Value},
     mlir::{
         api::{self, AffineExpr, Operation},
         import::{
             Importer, Rule,
             buffers::{delinearize, product},
-            layout::{Layout, row_major},
-            operands::unaligned,
+            builder::{Order, fits_index},
+            layout::{Layout, is_one_to_one, row_major},
             shaped::{self, Slice},
         },
     },
@@ -22,7 +22,8 @@ pub const OPS: Table = &[
     ("alloca_scope", Rule::Typed(alloca_scope)),
     ("alloca_scope.return", Rule::Part),
     ("realloc", Rule::Typed(realloc)),
-    ("dealloc", Rule::Memory(dealloc)),
+    ("dealloc", Rule::Memory(|this, op| Some(free(this, op, true)))),
+    ("distinct_objects", Rule::Memory(distinct_objects)),
     ("get_global", Rule::Memory(get_global)),
     ("load", Rule::Memory(load)),
     ("store", Rule::Memory(store)),
@@ -30,22 +31,35 @@ pub const OPS: Table = &[
     ("prefetch", Rule::Typed(|_, _| Some(Vec::new()))),
     ("dim", Rule::Typed(shaped::dim)),
     ("rank", Rule::Typed(shaped::rank)),
-    ("cast", Rule::Typed(cast)),
-    ("memory_space_cast", Rule::Typed(cast)),
-    ("subview", Rule::Typed(subview)),
-    ("transpose", Rule::Typed(transpose)),
-    ("collapse_shape", Rule::Typed(collapse_shape)),
-    ("expand_shape", Rule::Typed(expand_shape)),
-    ("reshape", Rule::Typed(reshape)),
-    ("reinterpret_cast", Rule::Typed(reinterpret_cast)),
+    ("cast", Rule::Speculatable(cast)),
+    ("memory_space_cast", Rule::Speculatable(cast)),
+    ("subview", Rule::Speculatable(subview)),
+    ("transpose", Rule::Speculatable(transpose)),
+    ("collapse_shape", Rule::Speculatable(collapse_shape)),
+    ("expand_shape", Rule::Speculatable(expand_shape)),
+    ("reshape", Rule::Speculatable(reshape)),
+    ("reinterpret_cast", Rule::Speculatable(reinterpret_cast)),
     ("extract_strided_metadata", Rule::Typed(extract_strided_metadata)),
 ];
 
-/// Copies all of `source` to a `target` that must have the same sizes.
+/// Copies all of `source` to a `target` that must have the same sizes. Buffers that partly overlap
+/// are undefined, which a parallel loop says as a race.
 pub fn copy_whole(this: &mut Importer, source: Value, target: Value) -> Option<()> {
     let (from, to) = (this.sizes(source), this.sizes(target));
     this.require_same_sizes(&from, &to);
-    this.copy(source, target, <[Expr]>::to_vec)
+    let is_whole =
+        |buffer| this.bottom(buffer) == buffer && this.known.layouts.contains_key(&buffer);
+    let is_safe = this.are_apart([source, target], false) || is_whole(source) && is_whole(target);
+    let order = if is_safe { Order::Sequential } else { Order::Parallel };
+    this.for_each_in(
+        &from,
+        |_| order,
+        |this, point| {
+            let element = this.load(source, point);
+            this.store(target, point, element);
+            Some(())
+        },
+    )
 }
 
 /// The result of `op`, which loads a scalar, or a vector from a memref of vectors.
@@ -107,15 +121,29 @@ fn laid_out(this: &mut Importer, view: Value, layout: Layout) -> Vec<Value> {
     vec![view]
 }
 
-/// Any layout will do, since none may give two cells one address.
 fn alloc(this: &mut Importer, op: Operation, storage: Storage) -> Option<Vec<Value>> {
     // A symbol of the layout may be a stride of zero, or contradict a later cast.
     let [dynamic, symbols] = this.segments(op)?;
     symbols.is_empty().then_some(())?;
-    let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &dynamic)?);
-    let buffer = this.allocate(ty, &sizes, storage, Contents::Poison);
-    this.note_allocation(buffer, op.result(0).ty());
-    Some(vec![buffer])
+    let sizes = this.result_sizes(op, &dynamic)?;
+    Some(vec![allocate(this, op, &sizes, storage, Contents::Fresh)?])
+}
+
+/// A new memref with the type of the result of `op`, whose cells must not overlap.
+pub fn allocate(
+    this: &mut Importer,
+    op: Operation,
+    sizes: &[Expr],
+    storage: Storage,
+    contents: Contents,
+) -> Option<Value> {
+    let (stated, ty) = (op.result(0).ty(), this.result_type(op));
+    is_one_to_one(stated).then_some(())?;
+    let alignment = this.attribute(op, "alignment").and_then(api::Attribute::integer);
+    let buffer = this.allocate_aligned(ty, sizes, storage, contents, alignment);
+    this.note_allocation(buffer, stated);
+    this.known.allocations.insert(buffer);
+    Some(buffer)
 }
 
 /// Stack buffers live until the function returns, which is exact as long as none can leave.
@@ -125,7 +153,9 @@ fn alloca_scope(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         .then_some(())?;
     let scope = this.block(Vec::new(), |this, _| this.inline(op.region(0), &[]))?;
     let (mut allocates, mut may_keep_address, mut has_opaque_stack) = (false, false, false);
+    let mut shares = false;
     scope.walk(&mut |statement| {
+        shares |= matches!(statement.kind, Kind::Share(_));
         allocates |= matches!(statement.kind, Kind::Alloc { storage: Storage::Stack, .. });
         let operands = match &statement.kind {
             Kind::Call { arguments, .. } => arguments,
@@ -138,47 +168,52 @@ fn alloca_scope(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         may_keep_address |=
             operands.iter().any(|x| this.type_of(*x).buffer().is_some_and(|ty| !ty.by_value));
     });
-    // `to_buffer` of such a tensor is the memref itself.
-    may_keep_address |= scope.yields.iter().any(|value| this.known.memrefs.contains_key(value));
+    // A tensor may lie in such a buffer.
+    may_keep_address |= shares && scope.yields.iter().any(|x| this.type_of(*x).scalar().is_none());
     this.statements.extend(scope.statements);
     (!(allocates && may_keep_address || has_opaque_stack)).then_some(scope.yields)
 }
 
 fn realloc(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (old, ty) = (this.operand(op, 0), this.result_type(op));
-    let sizes = this.result_sizes(op, &this.operands(op)[1..])?;
-    let new = this.allocate(ty, &sizes, Storage::Heap, Contents::Poison);
-    this.note_allocation(new, op.result(0).ty());
+    let (old, sizes) = (this.operand(op, 0), this.result_sizes(op, &this.operands(op)[1..])?);
+    let new = allocate(this, op, &sizes, Storage::Heap, Contents::Fresh)?;
     let kept = this.size(old, 0).minimum(sizes[0].clone());
     this.for_each(&[kept], |this, at| {
         let element = this.load(old, at);
         this.store(new, at, element);
         Some(())
     })?;
-    dealloc(this, op)?;
+    free(this, op, false);
     Some(vec![new])
 }
 
-fn dealloc(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+/// Frees the first operand.
+fn free(this: &mut Importer, op: Operation, owed: bool) -> Vec<Value> {
     let buffer = allocation(this, op.operand(0));
-    this.emit(Kind::Free(buffer), &[]);
-    Some(Vec::new())
+    this.emit(Kind::Free { buffer, owed }, &[]);
+    Vec::new()
+}
+
+fn distinct_objects(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    let memrefs = this.operands(op);
+    let group = memrefs.iter().map(|memref| (*memref, this.origin.clone())).collect();
+    this.promises.apart.push(group);
+    Some(memrefs)
 }
 
 fn get_global(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (name, ty) = (op.inherent("name")?.string()?, this.result_type(op));
+    let (name, ty) = (this.attribute(op, "name")?.string()?, this.result_type(op));
     let buffer = this.define(Kind::Global(name.into()), ty);
     this.note_shared(buffer, op.result(0).ty());
+    this.known.globals.insert(buffer);
     Some(vec![buffer])
 }
 
 fn load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    unaligned(op)?;
     load_element(this, op, this.operand(op, 0), &this.subscripts(op, 1))
 }
 
 fn store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    unaligned(op)?;
     store_element(this, op, this.operand(op, 1), &this.subscripts(op, 2))
 }
 
@@ -189,13 +224,27 @@ fn copy(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 fn subview(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let slice = Slice::of(this, op, &this.segments::<4>(op)?[1..], op.result(0).ty())?;
     let (source, view) = (this.layout(op.operand(0)), slice.view(this, op));
-    let stride = |axis: &usize| Some(source.strides[*axis].clone()? * slice.strides[*axis].clone());
-    let strides = slice.kept.iter().map(stride).collect();
+    let mut stride = |&axis: &usize| {
+        let unit = source.strides[axis].clone().filter(|_| !slice.is_ambiguous(axis))?;
+        Some(scaled(this, unit, slice.strides[axis].clone()))
+    };
+    let strides = slice.kept.iter().map(&mut stride).collect();
     Some(laid_out(this, view, Layout { offset: source.address(&slice.offsets), strides, ..source }))
 }
 
+/// A stride times the step of a slice, which is poison if it overflows.
+fn scaled(this: &mut Importer, stride: Expr, step: Expr) -> Expr {
+    let exact = stride.clone() * step.clone();
+    if [&stride, &step].contains(&&1.into()) || fits_index(&exact).as_constant() == Some(true) {
+        return exact;
+    }
+    let factors = this.indices(&[stride, step]);
+    this.binary(Op::Mul, Flags::NSW, factors[0], factors[1]).into()
+}
+
 fn transpose(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let order = op.inherent("permutation")?.affine_map()?.results().map(AffineExpr::dimension);
+    let order =
+        this.attribute(op, "permutation")?.affine_map()?.results().map(AffineExpr::dimension);
     let order = order.collect::<Option<Vec<_>>>()?;
     let (source, view) = (this.layout(op.operand(0)), shaped::transpose(this, op, &order));
     let strides = order.iter().map(|axis| source.strides[*axis].clone()).collect();
@@ -205,7 +254,7 @@ fn transpose(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 fn collapse_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (source, sizes) = (this.layout(op.operand(0)), this.sizes(this.operand(op, 0)));
     let (mut strides, mut contiguous) = (Vec::new(), Vec::new());
-    for group in shaped::groups(op)? {
+    for group in shaped::groups(this, op)? {
         let mut axes = group.clone().rev().filter(|axis| sizes[*axis] != 1.into());
         let unit = &source.strides[axes.next().unwrap_or(group.start)];
         for axis in axes {
@@ -223,7 +272,7 @@ fn collapse_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 fn expand_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (source, view) = (this.layout(op.operand(0)), shaped::expand_shape(this, op)?.pop()?);
     let (sizes, mut strides) = (this.sizes(view), Vec::new());
-    for (group, unit) in shaped::groups(op)?.into_iter().zip(&source.strides) {
+    for (group, unit) in shaped::groups(this, op)?.into_iter().zip(&source.strides) {
         let dense = row_major(&sizes[group]).into_iter();
         strides.extend(dense.map(|stride| Some(stride * unit.clone()?)));
     }
@@ -260,6 +309,10 @@ fn extract_strided_metadata(this: &mut Importer, op: Operation) -> Option<Vec<Va
     let mut numbers = vec![offset?];
     numbers.extend(this.sizes(this.operand(op, 0)));
     numbers.extend(strides.into_iter().collect::<Option<Vec<_>>>()?);
+    // A lowering makes these with affine maps, in which each product is poison if it overflows.
+    let products = numbers.iter().filter(|number| number.as_leaf().is_none()).flat_map(Expr::terms);
+    let fit = products.map(|(atom, weight)| fits_index(&(Expr::from(atom.clone()) * *weight)));
+    this.dispute(Dispute::Defined(Cond::all(fit)));
     let start = Layout { base, offset: Some(0.into()), strides: Vec::new() };
     let (allocation, ty) = (this.reach_base(&start)?, this.result_type(op));
     let view = this.base_buffer(allocation, ty);

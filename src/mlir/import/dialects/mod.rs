@@ -15,7 +15,9 @@ mod tensor;
 mod ub;
 mod vector;
 
+pub(super) use bufferization::sharing;
 pub(super) use cf::import_graph;
+pub(super) use linalg::subscripts;
 
 use super::Rule;
 use crate::mlir::api::Operation;
@@ -47,6 +49,12 @@ pub(super) fn rule(op: Operation) -> Option<Rule> {
     let name = if dialect == "linalg" && op.indexing_maps().is_some() { "generic" } else { name };
     let (_, table) = DIALECTS.iter().find(|(known, _)| *known == dialect)?;
     table.iter().find(|(known, _)| *known == name).map(|(_, rule)| *rule)
+}
+
+/// Whether the passes on an op of this name take its memrefs to overlap no others.
+pub(super) fn assumes_distinct(name: &str) -> bool {
+    // The operands of a loop are only passed on.
+    name.starts_with("linalg.") || name.starts_with("affine.") && name != "affine.for"
 }
 
 #[cfg(test)]

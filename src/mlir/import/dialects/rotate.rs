@@ -8,7 +8,7 @@ use crate::{
     limits::with_stack,
     mlir::{
         api::{self, Operation, Region},
-        import::{Importer, operands::keyword},
+        import::{Importer, attributes::keyword},
     },
 };
 
@@ -44,6 +44,7 @@ impl Rotation {
     }
 
     pub fn import(&self, this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+        [self.branch, self.terminator].iter().try_for_each(|op| this.reading(*op, |_| Some(())))?;
         let (entry, initial) = (op.region(0).entry()?, this.operands(op));
         let (mut test, mut passed) = (None, Vec::<api::Value>::new());
         let parameters = this.twins(&initial);

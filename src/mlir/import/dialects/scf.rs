@@ -40,7 +40,7 @@ pub fn then_else(this: &mut Importer, op: Operation, cond: Cond) -> Option<Vec<V
 fn for_loop(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let operands = this.operands(op);
     let ty = this.type_of(operands[0]).scalar().filter(|ty| ty.width() <= 64)?;
-    let is_unsigned = op.inherent("unsignedCmp").is_some();
+    let is_unsigned = this.attribute(op, "unsignedCmp").is_some();
     let [lower, upper, step] = [0, 1, 2].map(|at| match this.expr(operands[at]) {
         bound if is_unsigned => bound.unsigned(ty.width()),
         bound => bound,
@@ -54,9 +54,9 @@ fn for_loop(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         require_positive(this, &step);
         Range::up_to((upper - lower.clone()).ceil_div(step.clone()).maximum(0.into()))
     } else {
-        Range { lower: lower.clone(), upper, step: step.clone() }
+        Range { lower: lower.clone(), upper, step: step.clone(), order: Order::Sequential }
     };
-    this.nest(&[range], Order::Sequential, &operands[3..], &mut |this, counter, carried| {
+    this.nest(&[range], &operands[3..], &mut |this, counter, carried| {
         let counter = Expr::leaf(counter[0]);
         let variable = if counts_trips { lower.clone() + counter * step.clone() } else { counter };
         let variable = this.materialize(&variable, ty);
@@ -83,16 +83,17 @@ fn require_positive(this: &mut Importer, step: &Expr) {
     this.require(step.clone().at_least(1), "the step is not positive");
 }
 
-/// The ranges of one op. Its inner steps must be positive even if an outer range is empty.
+/// The ranges of one parallel op. Its inner steps must be positive even if an outer range is empty.
 fn ranges(this: &mut Importer, lower: Vec<Expr>, upper: Vec<Expr>, steps: Vec<Expr>) -> Vec<Range> {
     steps.iter().skip(1).for_each(|step| require_positive(this, step));
-    izip!(lower, upper, steps).map(|(lower, upper, step)| Range { lower, upper, step }).collect()
+    let range = |(lower, upper, step)| Range { lower, upper, step, order: Order::Parallel };
+    izip!(lower, upper, steps).map(range).collect()
 }
 
 fn parallel(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [lower, upper, steps, initial] = this.segments(op)?;
     let ranges = ranges(this, this.exprs(&lower), this.exprs(&upper), this.exprs(&steps));
-    this.nest(&ranges, Order::Parallel, &initial, &mut |this, variables, carried| {
+    this.nest(&ranges, &initial, &mut |this, variables, carried| {
         let reduce = this.import_block(op.region(0).entry()?, variables)?;
         reduce.regions().all(is_one_op).then_some(())?;
         izip!(reduce.regions(), carried, this.operands(reduce))
@@ -119,12 +120,12 @@ fn forall(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let ranges = ranges(this, lower, upper, this.mixed(op, "staticStep", &steps)?);
     let results = Vec::from_iter(shared.iter().map(|tensor| this.writable(*tensor)));
     let body = op.region(0).entry()?;
-    this.nest(&ranges, Order::Parallel, &[], &mut |this, variables, _| {
+    this.nest(&ranges, &[], &mut |this, variables, _| {
         for update in this.import_block(body, &[variables, &shared].concat())?.children() {
             update.is("tensor.parallel_insert_slice").then_some(())?;
             let mut outputs = body.arguments().skip(variables.len());
             let result = results[outputs.position(|output| output == update.operand(1))?];
-            tensor::write_slice(this, update, result)?;
+            this.reading(update, |this| tensor::write_slice(this, update, result))?;
         }
         Some(Vec::new())
     })?;
@@ -133,7 +134,7 @@ fn forall(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 
 fn index_switch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let chosen = this.expr(this.operand(op, 0));
-    let cases = op.inherent("cases")?.integers()?.into_iter();
+    let cases = this.attribute(op, "cases")?.integers()?.into_iter();
     let conds = Vec::from_iter(cases.map(|case| chosen.clone().equals(Expr::constant(case))));
     if conds.is_empty() {
         this.require_defined(this.operand(op, 0))?;

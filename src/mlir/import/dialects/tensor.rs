@@ -2,7 +2,7 @@
 
 use super::{Table, arith};
 use crate::{
-    ir::{Cond, Dispute, Expr, Value},
+    ir::{Cond, Expr, Value},
     mlir::{
         api::Operation,
         import::{
@@ -15,25 +15,25 @@ use crate::{
 use itertools::izip;
 
 pub const OPS: Table = &[
-    ("empty", Rule::Typed(empty)),
-    ("splat", Rule::Typed(splat)),
+    ("empty", Rule::Speculatable(empty)),
+    ("splat", Rule::Speculatable(splat)),
     ("from_elements", Rule::Typed(shaped::from_elements)),
-    ("generate", Rule::Typed(generate)),
-    ("pad", Rule::Typed(pad)),
+    ("generate", Rule::Speculatable(generate)),
+    ("pad", Rule::Speculatable(pad)),
     ("yield", Rule::Part),
-    ("concat", Rule::Typed(concat)),
-    ("extract", Rule::Typed(extract)),
-    ("insert", Rule::Typed(insert)),
-    ("extract_slice", Rule::Typed(extract_slice)),
-    ("insert_slice", Rule::Typed(insert_slice)),
+    ("concat", Rule::Speculatable(concat)),
+    ("extract", Rule::Speculatable(extract)),
+    ("insert", Rule::Speculatable(insert)),
+    ("extract_slice", Rule::Speculatable(extract_slice)),
+    ("insert_slice", Rule::Speculatable(insert_slice)),
     ("parallel_insert_slice", Rule::Part),
     ("dim", Rule::Typed(shaped::dim)),
     ("rank", Rule::Typed(shaped::rank)),
-    ("cast", Rule::Typed(shaped::cast)),
+    ("cast", Rule::Speculatable(shaped::cast)),
     ("bitcast", arith::BITCAST),
-    ("collapse_shape", Rule::Typed(shaped::collapse_shape)),
-    ("expand_shape", Rule::Typed(shaped::expand_shape)),
-    ("reshape", Rule::Typed(shaped::reshape)),
+    ("collapse_shape", Rule::Speculatable(shaped::collapse_shape)),
+    ("expand_shape", Rule::Speculatable(shaped::expand_shape)),
+    ("reshape", Rule::Speculatable(shaped::reshape)),
 ];
 
 /// Stores the source of an `insert_slice` or a `parallel_insert_slice` to its slice of `target`.
@@ -49,7 +49,7 @@ pub fn write_slice(this: &mut Importer, op: Operation, target: Value) -> Option<
 
 fn empty(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &this.operands(op))?);
-    Some(vec![this.blank(ty, &sizes)])
+    Some(vec![this.empty(ty, &sizes)])
 }
 
 fn splat(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
@@ -72,7 +72,7 @@ fn pad(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [source, low, high] = this.segments(op)?;
     let (low, high) = (this.mixed(op, "static_low", &low)?, this.mixed(op, "static_high", &high)?);
     let widens = Cond::all(low.iter().chain(&high).map(|amount| amount.clone().at_least(0)));
-    this.dispute(Dispute::Defined(widens));
+    this.require(widens, "the padding is negative");
     let inner = this.sizes(source[0]);
     let sizes = shifted(&shifted(&low, &inner), &high);
     this.tabulate(op, &sizes, |this, point| {
@@ -82,7 +82,7 @@ fn pad(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 }
 
 fn concat(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (axis, parts) = (op.inherent("dim")?.integer()? as usize, this.operands(op));
+    let (axis, parts) = (this.attribute(op, "dim")?.integer()? as usize, this.operands(op));
     let shapes = Vec::from_iter(parts.iter().map(|part| this.sizes(*part)));
     let mut sizes = shapes[0].clone();
     sizes[axis] = shapes.iter().fold(0.into(), |sum, shape| sum + shape[axis].clone());
@@ -99,7 +99,7 @@ fn concat(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 }
 
 fn extract(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    Some(vec![this.load_or_poison(this.operand(op, 0), &this.subscripts(op, 1))?])
+    Some(vec![this.load(this.operand(op, 0), &this.subscripts(op, 1))])
 }
 
 fn insert(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {

@@ -13,7 +13,9 @@ pub const OPS: Table = &[("poison", Rule::Typed(poison)), ("unreachable", Rule::
 
 fn poison(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     // Another attribute may describe a value that is poison only in part.
-    op.inherent("value").is_none_or(|value| value.to_string() == "#ub.poison").then_some(())?;
+    this.attribute(op, "value")
+        .is_none_or(|value| value.to_string() == "#ub.poison")
+        .then_some(())?;
     Some(vec![match this.result_type(op) {
         Type::Scalar(ty) => this.poison(ty),
         ty if ty.buffer()?.by_value => this.blank(ty, &this.result_sizes(op, &[])?),

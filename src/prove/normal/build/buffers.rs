@@ -10,7 +10,7 @@ use crate::{
         normal::{Action, Loop, Place},
     },
 };
-use std::rc::Rc;
+use std::{fmt, rc::Rc};
 
 #[derive(PartialEq)]
 pub struct Buffer {
@@ -47,9 +47,23 @@ pub struct Allocation {
 
 pub enum Allocated {
     Tensor,
-    Memref(Site, Storage),
+    Memref(Site, Placement),
     /// A constant global, with its contents.
     Constant(Name, Term),
+}
+
+/// Where an allocation lies. Code that is given its address can tell.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    pub storage: Storage,
+    pub alignment: Option<i64>,
+}
+
+impl fmt::Display for Placement {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:?}", self.storage)?;
+        self.alignment.map_or(Ok(()), |bytes| write!(f, " aligned to {bytes}"))
+    }
 }
 
 enum Located {
@@ -104,7 +118,7 @@ impl Builder<'_> {
         &mut self,
         result: Value,
         sizes: &[Expr],
-        storage: Storage,
+        placement: Placement,
         contents: &Contents,
     ) -> Built<Rc<Buffer>> {
         let ty = self.frame.function.type_of(result).buffer().expect("import checks types");
@@ -115,10 +129,21 @@ impl Builder<'_> {
                 return Ok(self.updatable(&self.buffer(*original), site));
             }
             _ if ty.by_value => self.tensor(sizes, ty.element),
-            _ => self.memref(site, sizes, ty, storage),
+            _ => self.memref(site.clone(), sizes, ty, placement),
         };
+        if placement.storage == Storage::Heap {
+            let escapes = self.lessons.escaping.contains_key(&site);
+            self.heap.allocate(buffer.root(), ty, escapes, self.origin);
+        }
         match (contents, buffer.root()) {
-            (Contents::Poison, _) => {}
+            (Contents::Fresh, Some(root)) if self.lessons.arbitrary.contains(&site) => {
+                let contents = self.arena.arbitrary_contents();
+                self.emit(Action::Fill { root, contents });
+            }
+            (Contents::Fresh, Some(root)) if !ty.element.is_float() => {
+                self.fresh.push((root, site))
+            }
+            (Contents::Poison | Contents::Fresh, _) => {}
             (Contents::Dense(elements), Some(root)) => {
                 let shape = ty.shape.iter().map(|size| size.unwrap_or(0).into()).collect();
                 let contents = self.arena.table(shape, elements.clone(), ty.element);
@@ -253,6 +278,7 @@ impl Builder<'_> {
                 {
                     self.require(false.into(), "a store to a constant global");
                 }
+                self.store_through_partners(root, &subscripts, value);
                 self.store(root, subscripts, value);
             }
             Located::Unknown(mut operands) => {
@@ -295,12 +321,13 @@ impl Builder<'_> {
         site: Site,
         sizes: Vec<Index>,
         ty: &BufferType,
-        storage: Storage,
+        placement: Placement,
     ) -> Rc<Buffer> {
+        let storage = placement.storage;
         let escapes = self.lessons.escaping.get(&site).copied();
         self.frame.exposes_stack |= storage == Storage::Stack && escapes == Some(true);
         let root = match escapes {
-            None => self.local(ty.element, sizes.len(), Allocated::Memref(site, storage)),
+            None => self.local(ty.element, sizes.len(), Allocated::Memref(site, placement)),
             // Only a row-major allocation that happens once can be named by its position.
             Some(exposed)
                 if self.scope.block != 0
@@ -312,7 +339,7 @@ impl Builder<'_> {
                     .collect();
                 let depth = (storage == Storage::Stack && self.lessons.stack_events)
                     .then_some(self.callers.len());
-                let name = format!("alloc {storage:?} {depth:?} {} {:?}", ty.element, ty.layout);
+                let name = format!("alloc {placement} {depth:?} {} {:?}", ty.element, ty.layout);
                 let handle = self.event(name.into(), operands, Vec::new(), true);
                 return Buffer::new(Base::Handle(handle), sizes, ty);
             }
@@ -320,7 +347,7 @@ impl Builder<'_> {
                 let root =
                     self.arena.root(Role::Escaped(self.escaped.len()), ty.element, sizes.len());
                 self.escaped.push((root, exposed));
-                self.record(root, Allocated::Memref(site, storage));
+                self.record(root, Allocated::Memref(site, placement));
                 let contents = self.arena.add(Node::Poison, HANDLE);
                 self.emit(Action::Fill { root, contents });
                 root

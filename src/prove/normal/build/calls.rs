@@ -2,8 +2,12 @@
 
 use super::{Binding, Builder, Built, Frame, buffers::Base};
 use crate::{
-    ir::{Effects, Function, Name, Value},
+    ir::{Effects, Function, Library, Name, Value},
     problem::{Program, Side},
+    prove::{
+        arena::{Role, Root},
+        normal::{Action, Nature},
+    },
 };
 use rustc_hash::FxHashSet;
 
@@ -17,18 +21,22 @@ impl<'a> Builder<'a> {
         results: &[Value],
     ) -> Built<Vec<Binding>> {
         let recursive = *name == self.frame.function.name || self.callers.contains(name);
-        let mut frees = self.program.module.hidden.contains(name);
+        let mut frees = self.program.may_free_in(name);
+        let mut returns = Library::returns(name) && !self.program.module.hidden.contains(name);
         match self.program.module.functions.get(name) {
             Some(function) if recursive => {
                 let callee = Program { function, ..self.program };
                 self.recurse(callee, arguments)?;
-                frees = callee.may_free();
+                (frees, returns) = (callee.may_free(), false);
             }
             Some(function) => return self.inline(function, &self.bindings(arguments)),
             None => {}
         }
-        let results =
-            self.opaque(&format!("call @{name}").into(), arguments, Effects::Any, results);
+        let name = format!("call @{name}").into();
+        let results = self.opaque(&name, arguments, Effects::Any, Nature::Function, results);
+        if !returns {
+            self.emit(Action::MayStop);
+        }
         if frees {
             self.free_unseen();
         }
@@ -60,13 +68,17 @@ impl<'a> Builder<'a> {
             return Err(self.stuck("a recursive call in a parallel loop may race"));
         }
         let mut roots = FxHashSet::default();
-        for argument in &self.bindings(arguments) {
+        for (position, argument) in self.bindings(arguments).iter().enumerate() {
             let Binding::Buffer(memref) = argument else { continue };
             if memref.by_value {
                 continue;
             }
             let root = memref.bottom().root().filter(|&root| !self.is_global(root));
-            let Some(root) = root.filter(|&root| memref.is_one_to_one() && roots.insert(root))
+            let is_covered = |root| {
+                self.is_own_argument(callee, position, root) || self.partners.of(root).is_empty()
+            };
+            let Some(root) = root
+                .filter(|&root| is_covered(root) && memref.is_one_to_one() && roots.insert(root))
             else {
                 return Err(self.stuck("a recursive call may be given buffers that overlap"));
             };
@@ -84,6 +96,13 @@ impl<'a> Builder<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a function hands an argument on to itself in its own place, where this very proof
+    /// covers the buffers that it may overlap.
+    fn is_own_argument(&self, callee: Program, position: usize, root: Root) -> bool {
+        callee.function.name == self.program.function.name
+            && self.arena.info(root).role == Role::Argument(position)
     }
 }
 

@@ -9,11 +9,11 @@ use super::{
     buffers::{Allocated, Base, Buffer},
 };
 use crate::{
-    ir::{BufferType, Cond, Effects, Expr, Extent, Name, Opaque, Scalar, Term, Type, Value},
+    ir::{BufferType, Effects, Expr, Extent, Name, Opaque, Scalar, Term, Type, Value},
     problem::Side,
     prove::{
         arena::{HANDLE, Index, Interval, Role, Root, Variance},
-        normal::{Action, print::Numbered},
+        normal::{Action, Nature, print::Numbered},
     },
 };
 use indexmap::IndexSet;
@@ -32,18 +32,24 @@ impl Builder<'_> {
             true => format!("{} at depth {}", op.identity, self.callers.len()).into(),
             false => op.identity.clone(),
         };
-        let results = self.opaque(&name, &op.operands, op.effects, results);
+        let nature = if op.deterministic { Nature::Function } else { Nature::Choice };
+        let results = self.opaque(&name, &op.operands, op.effects, nature, results);
+        if matches!(op.effects, Effects::Stops | Effects::Any) {
+            self.emit(Action::MayStop);
+        }
         if op.frees {
             self.free_unseen();
         }
         results
     }
 
+    /// `nature` is that of a pure op. No two events are given the same history.
     pub(super) fn opaque(
         &mut self,
         name: &Name,
         values: &[Value],
         effects: Effects,
+        nature: Nature,
         results: &[Value],
     ) -> Vec<Binding> {
         let (mut operands, mut roots) = (Vec::new(), Vec::new());
@@ -61,14 +67,11 @@ impl Builder<'_> {
             }
         }
         let outcome = match effects {
-            Effects::None if values.is_empty() => self.arena.apply(name, &[], HANDLE, false),
-            Effects::None => self.unknown_function(name.clone(), operands, roots),
-            Effects::Stops => {
-                let history = self.event(name.clone(), operands, roots, false);
-                self.may_stop(history);
-                history
+            Effects::None if values.is_empty() && nature == Nature::Function => {
+                self.arena.apply(name, &[], HANDLE, false)
             }
-            Effects::Prints | Effects::Any => {
+            Effects::None => self.unknown_function(name.clone(), nature, operands, roots),
+            Effects::Prints | Effects::Stops | Effects::Any => {
                 self.event(name.clone(), operands, roots, effects == Effects::Any)
             }
         };
@@ -110,7 +113,7 @@ impl Builder<'_> {
             .filter(|_| touches_memory)
             .collect_vec();
         roots.extend(&seen);
-        let history = self.unknown_function(name, operands, roots);
+        let history = self.unknown_function(name, Nature::Function, operands, roots);
         self.store(world, Vec::new(), history);
         for (position, root) in seen.into_iter().enumerate() {
             let contents =
@@ -118,15 +121,6 @@ impl Builder<'_> {
             self.emit(Action::Fill { root, contents });
         }
         history
-    }
-
-    /// A program that has stopped is like one in an endless loop of events: it is defined, and
-    /// nothing after this point can excuse what came before.
-    fn may_stop(&mut self, history: Term) {
-        let world = self.arena.root(Role::World, HANDLE, 0);
-        let (before, ()) = self.nested(|this| this.store(world, Vec::new(), history));
-        let guard = Cond::truth(self.arena.apply("stops", &[history], Scalar::BOOL, false));
-        self.emit(Action::While { before, guard, after: Vec::new() });
     }
 
     /// A term for the identity of a memref. With `expose`, opaque ops can reach it from now on.
@@ -192,9 +186,9 @@ impl Builder<'_> {
             return format!("{:?}", self.arena.info(root).role);
         };
         let name = match &allocation.kind {
-            Allocated::Memref(site, storage) => {
+            Allocated::Memref(site, placement) => {
                 *self.lessons.escaping.entry(site.clone()).or_default() |= expose;
-                format!("{:?} {storage:?}", self.arena.info(root).role)
+                format!("{:?} {placement}", self.arena.info(root).role)
             }
             Allocated::Constant(name, _) => format!("{:?}", Role::Global(name.clone())),
             Allocated::Tensor => unreachable!("a tensor has no identity"),
@@ -206,9 +200,15 @@ impl Builder<'_> {
         name
     }
 
-    fn unknown_function(&mut self, function: Name, operands: Vec<Term>, roots: Vec<Root>) -> Term {
+    pub(super) fn unknown_function(
+        &mut self,
+        function: Name,
+        nature: Nature,
+        operands: Vec<Term>,
+        roots: Vec<Root>,
+    ) -> Term {
         let var = self.arena.var(HANDLE, Variance::Data, false);
-        self.emit(Action::Opaque { var, function, operands, roots });
+        self.emit(Action::Opaque { var, function, nature, operands, roots });
         var
     }
 

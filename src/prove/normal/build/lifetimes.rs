@@ -5,7 +5,7 @@
 
 use super::{
     Builder, Built,
-    buffers::{Allocated, Buffer},
+    buffers::{Allocated, Buffer, Placement},
 };
 use crate::{
     ir::{Storage, Type, Value},
@@ -20,7 +20,11 @@ impl Builder<'_> {
         let block = self.scope.block;
         let own = buffer.root().filter(|root| {
             self.allocations.get(root).is_some_and(|known| {
-                known.block == block && matches!(known.kind, Allocated::Memref(_, Storage::Heap))
+                known.block == block
+                    && matches!(
+                        known.kind,
+                        Allocated::Memref(_, Placement { storage: Storage::Heap, .. })
+                    )
             })
         });
         if let Some(root) = own {

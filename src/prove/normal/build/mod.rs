@@ -10,14 +10,18 @@ mod calls;
 mod carried;
 mod counted;
 mod events;
+mod fresh;
+mod leaks;
 mod lifetimes;
 mod loops;
+mod overlap;
 mod scalars;
 
 use super::{Action, Step};
 use crate::{
     ir::{
-        self, Block, Cond, Expr, Function, Kind, Name, Origin, Scalar, Statement, Term, Type, Value,
+        self, Block, Cond, Expr, Function, Kind, MAX_STATEMENTS, Name, Origin, Scalar, Statement,
+        Term, Type, Value,
     },
     limits::{Deadline, with_stack},
     problem::{Problem, Program, Side},
@@ -27,12 +31,11 @@ use crate::{
         facts::Facts,
     },
 };
-use buffers::{Allocation, Base, Buffer};
+use buffers::{Allocation, Base, Buffer, Placement};
+use leaks::{Fate, Heap};
+use overlap::Partners;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{collections::BTreeSet, rc::Rc};
-
-/// Inlining may not make a function longer than this many statements.
-const MAX_STATEMENTS: usize = 8_000_000;
 
 /// Both programs in normal form.
 pub struct Forms {
@@ -91,17 +94,21 @@ pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Re
             lessons.exposed.extend(memref.root());
         }
     }
+    let partners = Partners::new(&mut arena, problem, &mut lessons);
     loop {
         let known = lessons.clone();
         let mut freed = Vec::new();
         let mut side = |side, program| {
-            Builder::new(&mut arena, &mut lessons, side, program, deadline)
+            Builder::new(&mut arena, &mut lessons, &partners, side, program, deadline)
                 .function(&arguments, &mut freed)
         };
         let (source, target) =
             (side(Side::Source, problem.source), side(Side::Target, problem.target));
+        partners.expose(&mut lessons);
         if lessons == known {
-            let steps = [source?, target?];
+            let [(source, before), (target, after)] = [source?, target?];
+            before.compare(&after)?;
+            let steps = [source, target];
             let relies_on = lessons.recursive.into_iter().collect();
             return Ok(Forms {
                 arena,
@@ -155,6 +162,8 @@ struct Lessons {
     escaping: FxHashMap<Site, bool>,
     /// The arguments and globals that an opaque op can reach, in either program.
     exposed: BTreeSet<Root>,
+    /// Fresh allocations of the source whose bits may be masked off.
+    arbitrary: FxHashSet<Site>,
     /// The target frees a buffer in a way that cannot be followed, so each access to an exposed
     /// buffer is an event.
     opaque_memory: bool,
@@ -202,6 +211,7 @@ struct Scope {
 struct Builder<'a> {
     arena: &'a mut Arena,
     lessons: &'a mut Lessons,
+    partners: &'a Partners,
     side: Side,
     program: Program<'a>,
     deadline: Deadline,
@@ -227,6 +237,10 @@ struct Builder<'a> {
     freed_unseen: bool,
     /// An op without semantics may have stored an address where the caller finds it.
     leaks_addresses: bool,
+    heap: Heap,
+    /// In the source, the roots that start as fresh integers, and the operands of masking ops.
+    fresh: Vec<(Root, Site)>,
+    masked: Vec<Term>,
 }
 
 type Built<T = ()> = Result<T, Stuck>;
@@ -248,6 +262,7 @@ impl<'a> Builder<'a> {
     fn new(
         arena: &'a mut Arena,
         lessons: &'a mut Lessons,
+        partners: &'a Partners,
         side: Side,
         program: Program<'a>,
         deadline: Deadline,
@@ -255,6 +270,7 @@ impl<'a> Builder<'a> {
         Builder {
             arena,
             lessons,
+            partners,
             side,
             program,
             deadline,
@@ -272,24 +288,33 @@ impl<'a> Builder<'a> {
             dangling: false,
             freed_unseen: false,
             leaks_addresses: false,
+            heap: Heap::default(),
+            fresh: Vec::new(),
+            masked: Vec::new(),
         }
     }
 
     /// The source tells the target in `freed` which exposed allocations it frees.
-    fn function(mut self, arguments: &[Binding], freed: &mut Vec<Root>) -> Built<Vec<Step>> {
+    fn function(
+        mut self,
+        arguments: &[Binding],
+        freed: &mut Vec<Root>,
+    ) -> Built<(Vec<Step>, Heap)> {
         let results = self.block(&self.program.function.body, arguments)?;
         self.compare_survivors(freed)?;
         self.free_stack();
         for (position, result) in results.iter().enumerate() {
             self.give_result(position, result);
         }
-        Ok(self.steps)
+        self.trace_fresh_bits();
+        Ok((self.steps, self.heap))
     }
 
     fn give_result(&mut self, position: usize, result: &Binding) {
         let value = match result {
             Binding::Scalar(term) => *term,
             Binding::Buffer(buffer) if !buffer.by_value => {
+                self.heap.settle(buffer.bottom().root(), Fate::Exempt);
                 self.handle(buffer, self.lessons.reenters)
             }
             Binding::Buffer(tensor) => {
@@ -314,7 +339,7 @@ impl<'a> Builder<'a> {
         for statement in &block.statements {
             self.origin = &statement.origin;
             if self.fresh_number() > MAX_STATEMENTS {
-                return Err(self.stuck("the function is too long once its calls are inlined"));
+                return Err(ir::TooLong.into());
             }
             if self.counter.is_multiple_of(1024) && self.deadline.passed() {
                 return Err(Stuck::timeout());
@@ -355,12 +380,23 @@ impl<'a> Builder<'a> {
                 self.require(guard, failure);
                 return Ok(Vec::new());
             }
-            Kind::Free(buffer) => {
-                self.free(&self.buffer(*buffer));
+            Kind::Free { buffer, owed } => {
+                let buffer = self.buffer(*buffer);
+                self.heap
+                    .settle(buffer.bottom().root(), if *owed { Fate::Freed } else { Fate::Exempt });
+                self.free(&buffer);
                 return Ok(Vec::new());
             }
-            Kind::Alloc { sizes, storage, contents } => {
-                let buffer = self.alloc(statement.results[0], sizes, *storage, contents)?;
+            Kind::Share(ir::Share { copy, sharing, .. }) => {
+                if let (Binding::Buffer(copy), ir::Sharing::Memref) = (self.binding(*copy), sharing)
+                {
+                    self.heap.settle(copy.root(), Fate::Exempt);
+                }
+                return Ok(Vec::new());
+            }
+            Kind::Alloc { sizes, storage, contents, alignment } => {
+                let kind = Placement { storage: *storage, alignment: *alignment };
+                let buffer = self.alloc(statement.results[0], sizes, kind, contents)?;
                 return Ok(vec![Binding::Buffer(buffer)]);
             }
             Kind::Global(name) => return Ok(vec![Binding::Buffer(self.global(name)?)]),

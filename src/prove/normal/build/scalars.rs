@@ -13,6 +13,7 @@ impl Builder<'_> {
     pub(super) fn op(&mut self, op: Op, flags: Flags, operands: &[Value], ty: Scalar) -> Term {
         let operands: SmallVec<[Term; 3]> =
             operands.iter().map(|&value| self.term(value)).collect();
+        self.note_masking(op, &operands);
         if op.divides() {
             self.require_division(op, operands[0], operands[1]);
             if let Some(quotient) = self.symbolic_quotient(op, flags, operands[0], operands[1]) {

@@ -69,14 +69,14 @@ impl<'a> Graph<'a> {
     pub fn enter(&self, this: &mut Importer, jump: &Jump) -> Option<Vec<Cond>> {
         let terminator = this.import_block(self.blocks[jump.target], &jump.arguments)?;
         this.blame(terminator);
-        Some(match &*terminator.name().text() {
-            "cf.cond_br" => vec![this.truth(this.operand(terminator, 0))],
-            "cf.switch" => cases(this, terminator, self.edges[jump.target].len() - 1)?,
+        this.reading(terminator, |this| match &*terminator.name().text() {
+            "cf.cond_br" => Some(vec![this.truth(this.operand(terminator, 0))]),
+            "cf.switch" => cases(this, terminator, self.edges[jump.target].len() - 1),
             "ub.unreachable" => {
                 this.require(false.into(), "it is reached");
-                Vec::new()
+                Some(Vec::new())
             }
-            _ => Vec::new(),
+            _ => Some(Vec::new()),
         })
     }
 
@@ -123,7 +123,8 @@ fn cases(this: &mut Importer, switch: Operation, count: usize) -> Option<Vec<Con
     if count == 0 {
         this.require_defined(flag)?;
     }
-    let values = switch.inherent("case_values").map_or(Some(Vec::new()), api::Attribute::bits)?;
+    let values =
+        this.attribute(switch, "case_values").map_or(Some(Vec::new()), api::Attribute::bits)?;
     let matches = |bits| {
         let operands = [flag, this.constant(bits, this.scalar_type(flag))];
         Cond::truth(this.scalar(

@@ -40,6 +40,7 @@ pub fn import_graph(
 
 /// An assertion that may fail ends the program, which only an opaque op can stand for.
 fn assert(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    this.account_for(op, &["msg"]);
     let passes = this.truth(this.operand(op, 0)).as_constant() == Some(true);
     Some(if passes { Vec::new() } else { this.opaque(op, crate::ir::Effects::Stops) })
 }

@@ -9,7 +9,6 @@ use crate::{
             Importer,
             buffers::{delinearize, linearize, shifted},
             builder::{Order, Range},
-            operands::unaligned,
         },
     },
 };
@@ -23,20 +22,20 @@ pub fn fits(sizes: &[Expr], start: &[Expr]) -> Option<()> {
 pub fn load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (memref, start) = (this.operand(op, 0), this.subscripts(op, 1));
     let sizes = this.result_sizes(op, &[])?;
-    unaligned(op).and(fits(&sizes, &start))?;
-    this.tabulate(op, &sizes, |this, lane| this.load_or_poison(memref, &shifted(&start, lane)))
+    fits(&sizes, &start)?;
+    this.tabulate(op, &sizes, |this, lane| Some(this.load(memref, &shifted(&start, lane))))
 }
 
 pub fn store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (vector, start) = (this.operand(op, 0), this.subscripts(op, 2));
-    unaligned(op).and(fits(&this.sizes(vector), &start))?;
+    fits(&this.sizes(vector), &start)?;
     this.copy(vector, this.operand(op, 1), |lane| shifted(&start, lane)).map(|()| Vec::new())
 }
 
 pub fn masked_load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [memref, ref start @ .., mask, passthru] = this.operands(op)[..] else { return None };
     let (start, sizes) = (this.exprs(start), this.sizes(mask));
-    unaligned(op).and(fits(&sizes, &start))?;
+    fits(&sizes, &start)?;
     this.tabulate(op, &sizes, |this, lane| {
         let set = is_set(this, Some(mask), lane);
         this.load_or(set, memref, &shifted(&start, lane), |this| Some(this.load(passthru, lane)))
@@ -46,7 +45,7 @@ pub fn masked_load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 pub fn masked_store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [memref, ref start @ .., mask, vector] = this.operands(op)[..] else { return None };
     let (start, sizes) = (this.exprs(start), this.sizes(mask));
-    unaligned(op).and(fits(&sizes, &start))?;
+    fits(&sizes, &start)?;
     this.for_each(&sizes, |this, lane| {
         let set = is_set(this, Some(mask), lane);
         this.when(set, |this| {
@@ -60,7 +59,6 @@ pub fn masked_store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 pub fn expand_load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [memref, ref start @ .., mask, passthru] = this.operands(op)[..] else { return None };
     let result = this.writable(passthru);
-    unaligned(op)?;
     for_each_packed(this, mask, start, |this, lane, cell| {
         let element = this.load(memref, cell);
         this.store(result, lane, element);
@@ -70,7 +68,6 @@ pub fn expand_load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 
 pub fn compress_store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [memref, ref start @ .., mask, vector] = this.operands(op)[..] else { return None };
-    unaligned(op)?;
     for_each_packed(this, mask, start, |this, lane, cell| {
         let element = this.load(vector, lane);
         this.store(memref, cell, element);
@@ -127,7 +124,7 @@ pub fn gather(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         return None;
     };
     let (start, sizes) = (this.exprs(start), this.sizes(mask));
-    unaligned(op).and(start.first())?;
+    start.first()?;
     this.tabulate(op, &sizes, |this, lane| {
         let masks = [Some(mask), outer_mask(this, op)];
         let set = Cond::all(masks.map(|mask| is_set(this, mask, lane)));
@@ -137,22 +134,24 @@ pub fn gather(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     })
 }
 
-/// Two lanes with one cell are undefined, which a parallel loop says as a race.
+/// Two lanes with one cell and different values are undefined, which a parallel loop says as a race.
 pub fn scatter(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [base, ref start @ .., offsets, mask, vector] = this.operands(op)[..] else { return None };
     let (start, target) = (this.exprs(start), this.writable(base));
-    unaligned(op).and(start.first())?;
-    let ranges = Vec::from_iter(this.sizes(mask).into_iter().map(Range::up_to));
-    this.nest(&ranges, Order::Parallel, &[], &mut |this, lane, _| {
-        let lane = this.exprs(lane);
-        let set = is_set(this, Some(mask), &lane);
-        this.when(set, |this| {
-            let (offset, element) = (this.load(offsets, &lane), this.load(vector, &lane));
-            let cell = scattered(this, target, &start, offset, true.into());
-            this.store(target, &cell, element);
-        })?;
-        Some(Vec::new())
-    })?;
+    start.first()?;
+    let sizes = this.sizes(mask);
+    this.for_each_in(
+        &sizes,
+        |_| Order::Parallel,
+        |this, lane| {
+            let set = is_set(this, Some(mask), lane);
+            this.when(set, |this| {
+                let (offset, element) = (this.load(offsets, lane), this.load(vector, lane));
+                let cell = scattered(this, target, &start, offset, true.into());
+                this.store(target, &cell, element);
+            })
+        },
+    )?;
     Some(this.updated(&[target]))
 }
 
@@ -205,10 +204,13 @@ impl Transfer {
         start: &[Value],
         mask: &[Value],
     ) -> Option<Transfer> {
+        if this.buffer_type(base).by_value {
+            this.speculate();
+        }
         let masks = mask.iter().copied().chain(outer_mask(this, op));
         let mask = masks.at_most_one().ok()?;
-        let in_bounds = op.inherent("in_bounds")?.integers()?;
-        let map = op.inherent("permutation_map")?.affine_map()?;
+        let in_bounds = this.attribute(op, "in_bounds")?.integers()?;
+        let map = this.attribute(op, "permutation_map")?.affine_map()?;
         let axis = |(of_vector, expr): (usize, AffineExpr)| {
             let of_base = expr.dimension()?;
             let bound = (in_bounds[of_vector] == 0).then(|| this.size(base, of_base));
@@ -216,7 +218,12 @@ impl Transfer {
         };
         let mut axes = Vec::from_iter(map.results().enumerate().filter_map(axis));
         axes.sort_by_key(|axis| axis.of_base);
-        Some(Transfer { start: this.exprs(start), axes, mask })
+        let start = this.exprs(start);
+        let fixed = start.iter().zip(this.sizes(base)).enumerate();
+        let fixed = fixed.filter(|(of_base, _)| axes.iter().all(|axis| axis.of_base != *of_base));
+        let inside = Cond::all(fixed.map(|(_, (at, size))| at.clone().within(size)));
+        this.require(inside, "an axis that is not vectorized is out of bounds");
+        Some(Transfer { start, axes, mask })
     }
 
     /// The cell of a lane, and whether it is accessed.

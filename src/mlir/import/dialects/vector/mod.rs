@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub const OPS: Table = &[
-    ("load", Rule::Typed(memory::load)),
+    ("load", Rule::Speculatable(memory::load)),
     ("store", Rule::Typed(memory::store)),
     ("maskedload", Rule::Typed(memory::masked_load)),
     ("maskedstore", Rule::Typed(memory::masked_store)),
@@ -51,7 +51,7 @@ pub const OPS: Table = &[
     ("constant_mask", Rule::Typed(constant_mask)),
     ("mask", Rule::Typed(mask)),
     ("yield", Rule::Part),
-    ("print", Rule::Untyped(|this, op| Some(this.opaque(op, Effects::Prints)))),
+    ("print", Rule::Untyped(print)),
 ];
 
 /// The ops whose rules heed a `vector.mask` around them.
@@ -65,6 +65,12 @@ const MASKABLE: [&str; 7] = [
     "vector.contract",
 ];
 
+/// Its attributes are part of the event.
+fn print(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    this.account_for(op, &["punctuation", "stringLiteral"]);
+    Some(this.opaque(op, Effects::Prints))
+}
+
 fn mask(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let masked = op.children().next()?;
     let has_passthru = op.operands().len() > 1;
@@ -73,7 +79,7 @@ fn mask(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     }
     (MASKABLE.iter().any(|name| masked.is(name)) && !has_passthru).then_some(())?;
     // On its own the op could become opaque, and lose its mask.
-    let results = this.apply(super::rule(masked)?, masked)?;
+    let results = this.reading(masked, |this| this.apply(super::rule(masked)?, masked))?;
     this.bind(masked.results(), &results);
     Some(this.operands(op.region(0).entry()?.terminator()?))
 }

@@ -5,7 +5,7 @@ use crate::{
     ir::{Expr, Flags, Op, Scalar, Type, Value},
     mlir::{
         api::Operation,
-        import::{Importer, builder::Range, dialects::linalg, operands::keyword},
+        import::{Importer, attributes::keyword, builder::Range, dialects::linalg},
     },
 };
 
@@ -20,6 +20,13 @@ pub fn reduction(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         return accumulate(this, op, &sizes, &[], add);
     }
     outer_mask(this, op).is_none().then_some(())?;
+    if combine == Op::AddF {
+        // The lowering starts from 0.0 and the folder from the first lane, which may be -0.0.
+        let zero = this.integer(0, this.buffer_type(vector).element);
+        let start = this.binary(Op::AddF, Flags::UNSETTLED, zero, zero);
+        let lanes = Vec::from_iter(sizes.into_iter().map(Range::up_to));
+        return Some(vec![this.fold(&lanes, start, &mut { add })?]);
+    }
     let first = this.load(vector, &vec![0.into(); sizes.len()]);
     let Some(size) = sizes.first() else { return Some(vec![first]) };
     let rest = Range { lower: 1.into(), ..Range::up_to(size.clone()) };
@@ -28,7 +35,7 @@ pub fn reduction(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 
 pub fn multi_reduction(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (source, combine) = (this.operand(op, 0), combiner(this, op)?);
-    let (reduced, sizes) = (op.inherent("reduction_dims")?.integers()?, this.sizes(source));
+    let (reduced, sizes) = (this.attribute(op, "reduction_dims")?.integers()?, this.sizes(source));
     let kept = Vec::from_iter((0..sizes.len()).filter(|axis| !reduced.contains(&(*axis as i64))));
     // One lowering takes the axes in the order of the list.
     let is_open = !reduced.is_sorted() && matches!(combine, Op::AddF | Op::MulF);
@@ -42,7 +49,9 @@ pub fn multi_reduction(this: &mut Importer, op: Operation) -> Option<Vec<Value>>
 pub fn contract(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (operands, combine, ty) =
         (this.operands(op), combiner(this, op)?, this.result_element(op)?);
-    let maps = linalg::indexing_maps(op.inherent("indexing_maps")?)?;
+    let maps = linalg::indexing_maps(this.attribute(op, "indexing_maps")?)?;
+    // The verifier holds them to the maps.
+    this.account_for(op, &["iterator_types"]);
     let sizes = linalg::loop_sizes(this, &maps, &operands)?;
     let kept = maps[2].results().map(|expr| expr.dimension()).collect::<Option<Vec<_>>>()?;
     let flags = if combine == Op::AddF { Flags::UNSETTLED } else { Flags::empty() };
@@ -83,8 +92,8 @@ pub fn outer_product(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 pub fn scan(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (source, initial, combine) =
         (this.operand(op, 0), this.operand(op, 1), combiner(this, op)?);
-    let axis = op.inherent("reduction_dim")?.integer()? as usize;
-    let lag = i128::from(op.inherent("inclusive")?.integer()? == 0);
+    let axis = this.attribute(op, "reduction_dim")?.integer()? as usize;
+    let lag = i128::from(this.attribute(op, "inclusive")?.integer()? == 0);
     let (sizes, others) = (this.sizes(source), this.sizes(initial));
     let [scanned, last] = [source, initial].map(|model| this.writable(model));
     let rest = [Range { lower: 1.into(), ..Range::up_to(sizes[axis].clone()) }];
@@ -158,7 +167,7 @@ fn masked(
 
 /// The op that the `kind` attribute names.
 fn combiner(this: &mut Importer, op: Operation) -> Option<Op> {
-    let kind = op.inherent("kind").map_or(Some("add".into()), keyword)?;
+    let kind = this.attribute(op, "kind").map_or(Some("add".into()), keyword)?;
     Some(match (kind.as_str(), this.result_element(op)?.is_float()) {
         ("add", false) => Op::Add,
         ("mul", false) => Op::Mul,

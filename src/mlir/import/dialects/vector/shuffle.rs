@@ -59,6 +59,8 @@ pub fn insert(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 
 /// The offsets of a strided slice, on every axis. The verifier allows only unit strides.
 fn offsets(this: &Importer, op: Operation) -> Option<Vec<Expr>> {
+    // The type of the result states the sizes.
+    this.account_for(op, &["sizes", "strides"]);
     let mut offsets = this.mixed(op, "offsets", &[])?;
     offsets.resize(op.result(0).ty().shape().len(), 0.into());
     Some(offsets)
@@ -88,7 +90,7 @@ pub fn shuffle(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     // An operand of rank zero counts as one row, and has no subscript for it.
     let rows = op.operand(0).ty().shape().first().copied().flatten();
     let result = this.blank(ty, &sizes);
-    for (row, chosen) in (0..).zip(op.inherent("mask")?.integers()?) {
+    for (row, chosen) in (0..).zip(this.attribute(op, "mask")?.integers()?) {
         let (source, chosen) = match chosen - rows.unwrap_or(1) {
             _ if chosen < 0 => continue,
             ..0 => (operands[0], chosen),
@@ -133,6 +135,7 @@ pub fn shape_cast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 }
 
 pub fn transpose(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let order = op.inherent("permutation")?.integers()?.into_iter().map(|axis| axis as usize);
+    let order =
+        this.attribute(op, "permutation")?.integers()?.into_iter().map(|axis| axis as usize);
     Some(vec![shaped::transpose(this, op, &Vec::from_iter(order))])
 }

@@ -1,0 +1,65 @@
+//! Counts allocations and frees, to find a free that the target has lost.
+
+use super::stop::Site;
+use crate::{ir::Scalar, refute::input::Point};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+/// The allocations of a run on the heap, by their number.
+#[derive(Clone, Default)]
+pub struct Heap<'a>(IndexMap<usize, Allocation<'a>>);
+
+#[derive(Clone)]
+struct Allocation<'a> {
+    kind: (Scalar, Point),
+    site: Site<'a>,
+    freed_at: Option<Site<'a>>,
+}
+
+/// An allocation that the target leaves, and where the source frees one like it.
+#[derive(Clone)]
+pub struct Leak<'a> {
+    pub allocated_at: Site<'a>,
+    pub freed_at: Site<'a>,
+}
+
+impl<'a> Heap<'a> {
+    pub fn allocate(&mut self, number: usize, element: Scalar, shape: Point, site: Site<'a>) {
+        self.0.insert(number, Allocation { kind: (element, shape), site, freed_at: None });
+    }
+
+    pub fn free(&mut self, number: usize, site: Site<'a>) {
+        self.0.entry(number).and_modify(|allocation| allocation.freed_at = Some(site));
+    }
+
+    /// Forgets an allocation for which nobody owes a free.
+    pub fn exempt(&mut self, number: usize) {
+        self.0.swap_remove(&number);
+    }
+
+    /// The target may add buffers and leave those, so a leak is certain only where it makes as
+    /// many allocations of a size as this run of the source, and frees fewer.
+    pub fn leak(&self, target: &Heap<'a>) -> Option<Leak<'a>> {
+        let [before, after] = [self, target].map(Heap::counts);
+        let mut kept = target.0.values().filter(|allocation| allocation.freed_at.is_none());
+        let leaked = kept.find(|Allocation { kind, .. }| {
+            before
+                .get(kind)
+                .is_some_and(|(made, freed)| *made == after[kind].0 && *freed > after[kind].1)
+        })?;
+        let mut alike = self.0.values().filter(|allocation| allocation.kind == leaked.kind);
+        let freed_at = alike.find_map(|allocation| allocation.freed_at.clone())?;
+        Some(Leak { allocated_at: leaked.site.clone(), freed_at })
+    }
+
+    /// How many of each kind were made, and how many freed.
+    fn counts(&self) -> FxHashMap<&(Scalar, Point), (usize, usize)> {
+        let mut counts = FxHashMap::<_, (usize, usize)>::default();
+        for allocation in self.0.values() {
+            let (made, freed) = counts.entry(&allocation.kind).or_default();
+            *made += 1;
+            *freed += usize::from(allocation.freed_at.is_some());
+        }
+        counts
+    }
+}
