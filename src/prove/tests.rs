@@ -70,6 +70,7 @@ files!(
     restructuring,
     parallel,
     control,
+    calls,
     definedness,
     lifetimes,
     memory,

@@ -2,8 +2,13 @@
 
 // RUN: mlir-opt --load-pass-plugin=%plugin --hec-validate --hec-unknown=error %s \
 // RUN:   --eliminate-empty-tensors --one-shot-bufferize --canonicalize --buffer-loop-hoisting \
-// RUN:   --promote-buffers-to-stack --convert-linalg-to-loops --fold-memref-alias-ops \
+// RUN:   --convert-linalg-to-loops --fold-memref-alias-ops \
 // RUN:   | FileCheck %s --implicit-check-not=tensor.insert
+
+// Promotion leaves the tensor that @move_row returns in a buffer on its stack.
+// RUN: %exit 1 hec opt --hec-unknown=error %s --one-shot-bufferize --canonicalize \
+// RUN:   --promote-buffers-to-stack 2>&1 | FileCheck %s --check-prefix=STACK --implicit-check-not=error
+// STACK: error: could not prove @move_row {{.*}} may be used after 'memref.alloca' changes or ends its memory
 
 // The original is read after the update, so the update needs a copy.
 // CHECK-LABEL: @conflict

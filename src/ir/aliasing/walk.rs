@@ -32,7 +32,7 @@ struct Walk<'a> {
 struct Frame<'a> {
     function: &'a Function,
     nodes: FxHashMap<Value, NodeId>,
-    stack: Vec<NodeId>,
+    stack: Vec<(NodeId, &'a Origin)>,
 }
 
 pub fn analyze<'a>(function: &'a Function, module: &'a Module) -> Result<Aliasing<'a>, TooLong> {
@@ -69,7 +69,7 @@ impl<'a> Walk<'a> {
         self.callers.push(&function.name);
         let results = self.block(&mut frame, &function.body, arguments)?;
         self.callers.pop();
-        frame.stack.iter().for_each(|&node| self.access(node, AccessKind::Free, &function.origin));
+        frame.stack.iter().for_each(|&(node, origin)| self.access(node, AccessKind::Free, origin));
         let node = |value: &Value| frame.nodes.get(value).copied();
         self.graph.unaliased.extend(function.promises.unaliased.iter().filter_map(node));
         for group in &function.promises.apart {
@@ -116,7 +116,7 @@ impl<'a> Walk<'a> {
                     access(original, AccessKind::Read);
                 }
                 let node = self.memory(None, *storage == Storage::Value, None);
-                frame.stack.extend((*storage == Storage::Stack).then_some(node));
+                frame.stack.extend((*storage == Storage::Stack).then_some((node, origin)));
                 self.lasting.extend(matches!(contents, Contents::Dense(_)).then_some(node));
                 vec![Some(node)]
             }

@@ -26,6 +26,8 @@ impl<'a> Machine<'a, '_> {
         }
         let mut carried = frame.get_all(&counted.initial);
         if counted.parallel {
+            // The last access before the loop must not share its time with the first iteration.
+            self.charge(1)?;
             self.parallelism.enter(self.steps);
         }
         let (outer, start) = (self.repeats, self.steps);

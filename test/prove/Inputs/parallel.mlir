@@ -423,3 +423,29 @@ func.func @"third: only an unused reduction has these orders, so unknown"(%a: me
   }
   return %t : f32
 }
+
+// Stores of one value are no race, so the source has none that could excuse the target's.
+func.func @one_value(%x: i32, %y: i32, %flag: memref<i32>) {
+  affine.parallel (%i) = (0) to (100000) {
+    affine.store %x, %flag[] : memref<i32>
+  }
+  return
+}
+
+func.func @"one_value: only the last iteration stores it"(%x: i32, %y: i32, %flag: memref<i32>) {
+  %last = arith.constant 99999 : index
+  affine.parallel (%i) = (0) to (100000) {
+    %is_last = arith.cmpi eq, %i, %last : index
+    %value = arith.select %is_last, %x, %y : i32
+    affine.store %value, %flag[] : memref<i32>
+  }
+  return
+}
+
+func.func @"one_value: each iteration reads the cell too"(%x: i32, %y: i32, %flag: memref<i32>) {
+  affine.parallel (%i) = (0) to (100000) {
+    affine.store %x, %flag[] : memref<i32>
+    %unused = affine.load %flag[] : memref<i32>
+  }
+  return
+}
