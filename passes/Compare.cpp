@@ -2,6 +2,8 @@
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/IR/SymbolTable.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace mlir;
@@ -74,6 +76,52 @@ llvm::XXH128_hash_t hecFingerprint(MlirOperation root) {
 // compiler spells its name, and MLIR may have been built by another compiler.
 bool hecIsSymbolTable(MlirOperation op) {
   return SymbolTable::getNearestSymbolTable(unwrap(op)) == unwrap(op);
+}
+
+// Whether a data layout on `op`, under any name, has an entry for `index`. The
+// width is 0 if that entry is no number.
+bool hecIndexWidth(MlirOperation op, uint32_t *width) {
+  for (NamedAttribute attribute : unwrap(op)->getRawDictionaryAttrs())
+    if (auto layout = dyn_cast<DataLayoutSpecInterface>(attribute.getValue()))
+      for (DataLayoutEntryInterface entry : layout.getEntries())
+        if (isa_and_present<IndexType>(dyn_cast<Type>(entry.getKey()))) {
+          auto bits = dyn_cast<IntegerAttr>(entry.getValue());
+          *width = bits ? bits.getValue().getLimitedValue(UINT32_MAX) : 0;
+          return true;
+        }
+  return false;
+}
+
+// Whether each use of a memref only reads it, or makes a view that is only
+// read.
+bool hecIsOnlyRead(MlirValue root) {
+  auto isMemRef = [](Value v) { return isa<BaseMemRefType>(v.getType()); };
+  auto onlyReads = [&](Operation *user, Value buffer) {
+    auto interface = dyn_cast<MemoryEffectOpInterface>(user);
+    // Bufferization may write through a `to_tensor` that is `writable`.
+    if (!interface || user->hasAttr("writable"))
+      return false;
+    if (interface.hasNoEffect())
+      return user->getName().getStringRef() == "memref.dim" ||
+             llvm::any_of(user->getResults(), isMemRef);
+    SmallVector<MemoryEffects::EffectInstance> effects;
+    interface.getEffects(effects);
+    llvm::erase_if(effects, [&](auto &effect) {
+      return effect.getValue() && effect.getValue() != buffer;
+    });
+    return !effects.empty() && llvm::all_of(effects, [](auto &effect) {
+      return isa<MemoryEffects::Read>(effect.getEffect());
+    });
+  };
+  llvm::SetVector<Value> views;
+  views.insert(unwrap(root));
+  for (size_t i = 0; i < views.size(); ++i)
+    for (Operation *user : views[i].getUsers()) {
+      if (!isMemRef(views[i]) || !onlyReads(user, views[i]))
+        return false;
+      views.insert_range(llvm::make_filter_range(user->getResults(), isMemRef));
+    }
+  return true;
 }
 
 // Visits the first name of each symbol reference in or under `root`.

@@ -4,6 +4,7 @@ use super::{
     Owned,
     api::{Operation, printed, string_ref},
 };
+use itertools::Itertools;
 use mlir_sys::*;
 use std::ffi::c_void;
 
@@ -12,6 +13,7 @@ use std::ffi::c_void;
 pub struct Context {
     raw: MlirContext,
     transcript: *mut c_void,
+    constants: *mut c_void,
 }
 
 impl Context {
@@ -23,7 +25,11 @@ impl Context {
             let raw = mlirContextCreateWithRegistry(registry, true);
             mlirDialectRegistryDestroy(registry);
             mlirContextSetAllowUnregisteredDialects(raw, true);
-            Context { raw, transcript: hecTranscriptCreate(raw, color) }
+            Context {
+                raw,
+                transcript: hecTranscriptCreate(raw, color),
+                constants: hecConstantsCreate(),
+            }
         }
     }
 
@@ -34,18 +40,25 @@ impl Context {
 
     /// Reads and verifies text or bytecode. The error is MLIR's diagnostics.
     pub fn parse(&self, name: &str, contents: &[u8]) -> Result<Owned, String> {
+        unsafe { hecConstantsBeginFile(self.constants, self.raw) };
         let raw = unsafe { hecParse(self.raw, string_ref(name), bytes_ref(contents)) };
         if raw.ptr.is_null() {
             return Err(self.take_diagnostics());
         }
         let module = unsafe { Owned::from_raw(raw) };
         if !module.is_valid() {
-            drop_data_layouts(*module);
+            trim_data_layouts(*module);
             if !unsafe { mlirOperationVerify(raw) } {
                 return Err(self.take_diagnostics());
             }
         }
         Ok(module)
+    }
+
+    /// Makes each resource and distinct attribute of `module` the very attribute that means the
+    /// same in the modules that were shared before.
+    pub fn share_constants(&self, module: &mut Owned) {
+        unsafe { hecConstantsShare(self.constants, module.raw()) }
     }
 
     /// What was emitted since the last call, as `mlir-opt` would print it.
@@ -59,24 +72,42 @@ impl Drop for Context {
         unsafe {
             hecTranscriptDestroy(self.transcript);
             mlirContextDestroy(self.raw);
+            hecConstantsDestroy(self.constants);
         }
     }
 }
 
-/// Older tools wrote data layouts that today's verifier rejects. No op's meaning depends on one.
-fn drop_data_layouts(module: Operation) {
-    unsafe {
-        mlirOperationRemoveDiscardableAttributeByName(module.raw(), string_ref("dlti.dl_spec"))
-    };
-    module.children().filter(|op| op.is("builtin.module")).for_each(drop_data_layouts);
+/// Older tools wrote data layouts that today's verifier rejects. This keeps only what can change
+/// the meaning of an op: the width of `index`, and a byte order that is not the usual one.
+fn trim_data_layouts(module: Operation) {
+    const NAME: &str = "dlti.dl_spec";
+    const BIG_ENDIAN: &str = r#""dlti.endianness" = "big""#;
+    if let Some(old) = module.attribute(NAME) {
+        let width = module.own_index_width().map(|width| format!("index = {width}"));
+        let order = old.to_string().contains(BIG_ENDIAN).then(|| BIG_ENDIAN.into());
+        let kept = width.into_iter().chain(order).join(", ");
+        unsafe {
+            mlirOperationRemoveDiscardableAttributeByName(module.raw(), string_ref(NAME));
+            if !kept.is_empty() {
+                let context = mlirOperationGetContext(module.raw());
+                let new = mlirAttributeParseGet(context, string_ref(&format!("#{NAME}<{kept}>")));
+                mlirOperationSetDiscardableAttributeByName(module.raw(), string_ref(NAME), new);
+            }
+        }
+    }
+    module.children().filter(|op| op.is("builtin.module")).for_each(trim_data_layouts);
 }
 
 fn bytes_ref(bytes: &[u8]) -> MlirStringRef {
     MlirStringRef { data: bytes.as_ptr().cast(), length: bytes.len() }
 }
 
-// From passes/Context.cpp.
+// From passes/Constants.cpp and passes/Context.cpp.
 unsafe extern "C" {
+    fn hecConstantsCreate() -> *mut c_void;
+    fn hecConstantsDestroy(constants: *mut c_void);
+    fn hecConstantsBeginFile(constants: *mut c_void, context: MlirContext);
+    fn hecConstantsShare(constants: *mut c_void, module: MlirOperation);
     fn hecTranscriptCreate(context: MlirContext, color: bool) -> *mut c_void;
     fn hecTranscriptDestroy(transcript: *mut c_void);
     fn hecTranscriptAddFile(transcript: *mut c_void, name: MlirStringRef, contents: MlirStringRef);

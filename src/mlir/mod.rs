@@ -1,6 +1,7 @@
 //! Everything that touches MLIR, and the only `unsafe` code.
 #![allow(unsafe_code)]
 
+mod annotations;
 pub mod api;
 mod context;
 mod diagnostic;
@@ -12,9 +13,10 @@ mod rename;
 mod symbols;
 mod threads;
 
+pub use annotations::{Annotation, Place};
 pub use context::Context;
 pub use diagnostic::{Message, Severity, emit};
 pub use edit::Spelling;
-pub use owned::{Fingerprint, Owned, Reference, identical};
+pub use owned::{Fingerprint, Owned, Reference, identical, repeats_elided};
 pub use symbols::{Symbol, SymbolKind, Table};
 pub use threads::parallel_map;

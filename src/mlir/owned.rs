@@ -69,6 +69,12 @@ pub fn identical(left: &[Operation], right: &[Operation]) -> bool {
         && unsafe { hecIdentical(raw(left).as_ptr(), raw(right).as_ptr(), left.len()) }
 }
 
+/// Whether the ops hold two elided constants that MLIR takes for one.
+pub fn repeats_elided(ops: impl Iterator<Item = Operation>) -> bool {
+    let raw = Vec::from_iter(ops.map(Operation::raw));
+    unsafe { hecRepeatsElided(raw.as_ptr(), raw.len()) }
+}
+
 impl Operation {
     /// Runs MLIR's verifier, and reports nothing.
     pub fn is_valid(self) -> bool {
@@ -101,12 +107,13 @@ impl Operation {
     }
 }
 
-// From passes/Compare.cpp and passes/Context.cpp.
+// From passes/Compare.cpp, passes/Constants.cpp and passes/Context.cpp.
 unsafe extern "C" {
     fn hecIdentical(left: *const MlirOperation, right: *const MlirOperation, count: usize) -> bool;
     fn hecFingerprint(op: MlirOperation) -> Fingerprint;
     fn hecIsSymbolTable(op: MlirOperation) -> bool;
     fn hecPrintFile(op: MlirOperation, write: MlirStringCallback, data: *mut c_void);
+    fn hecRepeatsElided(roots: *const MlirOperation, count: usize) -> bool;
     fn hecVerifyQuietly(op: MlirOperation) -> bool;
     fn hecVisitReferences(
         root: MlirOperation,

@@ -1,17 +1,22 @@
 //! The ops at the top of a module, by name. Each is imported when it is first needed.
 
 use super::{
-    Owned, Reference,
+    Annotation, Owned, Reference,
     api::Operation,
     import::{self, Unsupported},
 };
 use crate::ir::{self, Name};
-use indexmap::{IndexMap, IndexSet};
-use std::sync::{Arc, OnceLock};
+use indexmap::IndexMap;
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 /// What a module holds. Transform scripts are left out, since they are no part of the program.
 #[derive(Debug, Default)]
 pub struct Table {
+    /// The module itself, unless it is missing.
+    pub module: Option<Symbol>,
     pub symbols: IndexMap<Name, Symbol>,
     /// Nested modules without a name.
     pub modules: Vec<Operation>,
@@ -25,6 +30,7 @@ pub struct Symbol {
     pub op: Operation,
     pub name: Name,
     pub kind: SymbolKind,
+    annotations: OnceLock<Vec<Annotation>>,
     references: OnceLock<Vec<Reference>>,
     function: OnceLock<Result<Arc<ir::Function>, Unsupported>>,
     global: OnceLock<Option<Arc<ir::Global>>>,
@@ -39,9 +45,17 @@ pub enum SymbolKind {
     Other,
 }
 
+/// Who may use a symbol, from the fewest to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Visibility {
+    Private,
+    Nested,
+    Public,
+}
+
 impl Table {
     pub fn of(module: Operation) -> Table {
-        let mut table = Table::default();
+        let mut table = Table { module: Some(Symbol::of(module)), ..Table::default() };
         for op in module.children().filter(|&op| !is_script(op)) {
             match op.symbol() {
                 Some(name) if !table.symbols.contains_key(name.as_str()) => {
@@ -58,16 +72,24 @@ impl Table {
         self.symbols.values().filter(|symbol| symbol.kind == SymbolKind::Function)
     }
 
+    /// `roots`, followed by every symbol of this table that they mention, however indirectly.
+    pub fn reach<'a>(&'a self, roots: impl IntoIterator<Item = &'a Symbol>) -> Vec<&'a Symbol> {
+        let mut pending = Vec::from_iter(roots);
+        let mut found: IndexMap<_, _> = pending.iter().map(|&root| (&root.name, root)).collect();
+        while let Some(user) = pending.pop() {
+            for symbol in user.references().iter().flat_map(|it| self.symbols.get(&*it.symbol)) {
+                if !found.contains_key(&symbol.name) {
+                    found.insert(&symbol.name, symbol);
+                    pending.push(symbol);
+                }
+            }
+        }
+        found.into_values().collect()
+    }
+
     /// A module of `root` and what it needs from this table.
     pub fn extract(&self, root: &Symbol) -> Owned {
-        let mut needed = IndexSet::from([root.op]);
-        let mut pending = vec![root];
-        while let Some(symbol) = pending.pop() {
-            let names = symbol.references().iter().map(|reference| reference.symbol.as_str());
-            let found = names.filter(|&name| name != &*root.name).flat_map(|n| self.symbols.get(n));
-            pending.extend(found.filter(|symbol| needed.insert(symbol.op)));
-        }
-        Owned::module_of(root.op, needed.into_iter().skip(1))
+        Owned::module_of(root.op, self.reach([root])[1..].iter().map(|symbol| symbol.op))
     }
 }
 
@@ -85,15 +107,28 @@ impl Symbol {
             op,
             name: op.symbol().unwrap_or_else(|| op.name().text().into()).into(),
             kind,
+            annotations: OnceLock::new(),
             references: OnceLock::new(),
             function: OnceLock::new(),
             global: OnceLock::new(),
         }
     }
 
+    pub fn visibility(&self) -> Visibility {
+        match self.op.attribute("sym_visibility").and_then(|text| text.string()).as_deref() {
+            Some("private") => Visibility::Private,
+            Some("nested") => Visibility::Nested,
+            _ => Visibility::Public,
+        }
+    }
+
     pub fn is_private(&self) -> bool {
-        let visibility = self.op.attribute("sym_visibility").and_then(|text| text.string());
-        visibility.as_deref() == Some("private")
+        self.visibility() == Visibility::Private
+    }
+
+    /// Whether this is a global to which nothing may store.
+    pub fn is_constant(&self) -> bool {
+        self.kind == SymbolKind::Global && self.op.attribute("constant").is_some()
     }
 
     /// Whether this is a function of any dialect, with a body.
@@ -108,6 +143,10 @@ impl Symbol {
 
     pub fn agrees_on(&self, other: &Symbol, attribute: &str) -> bool {
         self.op.attribute(attribute) == other.op.attribute(attribute)
+    }
+
+    pub fn annotations(&self) -> &[Annotation] {
+        self.annotations.get_or_init(|| self.op.annotations())
     }
 
     pub fn references(&self) -> &[Reference] {
@@ -126,6 +165,16 @@ impl Symbol {
 
     pub fn op_name(&self) -> String {
         self.op.name().text().into()
+    }
+}
+
+impl fmt::Display for Visibility {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Visibility::Private => "private",
+            Visibility::Nested => "nested",
+            Visibility::Public => "public",
+        })
     }
 }
 

@@ -12,6 +12,11 @@ pub fn single(op: Operation, operand: impl FnMut(Value) -> Term) -> Option<(Node
     if !is_scalar || op.results().len() != 1 || op.regions().len() > 0 {
         return None;
     }
+    let has_index =
+        op.operands().chain(op.results()).any(|v| v.ty().scalar() == Some(Scalar::Index));
+    if has_index && op.index_width().is_some_and(|width| width != Scalar::Index.width()) {
+        return None;
+    }
     let mut importer = Importer::new(op);
     let inputs = importer.fresh_like(op.operands());
     importer.bind(op.operands(), &inputs);
