@@ -64,7 +64,7 @@ impl Checker {
         after: &Source,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Vec<Report>, Error> {
-        let modules = after.parse_chunks(&self.context, self.split)?;
+        let modules = after.parse_to_compare(&self.context, self.split)?;
         let (old, new) = (&self.name, &after.name);
         if modules.len() != self.chunks.len() {
             let (expected, found) = (self.chunks.len(), modules.len());
@@ -84,7 +84,7 @@ impl Checker {
 
     fn read(before: &Source, options: Options, split: bool) -> Result<Checker, Error> {
         let context = Context::new(options.color);
-        let modules = before.parse_chunks(&context, split)?;
+        let modules = before.parse_to_compare(&context, split)?;
         let chunks = modules.into_iter().map(|module| (Table::of(*module), module)).collect();
         Ok(Checker { name: before.name.clone(), options, split, chunks, context })
     }

@@ -2,6 +2,8 @@
 
 mod advice;
 mod assumed;
+mod attributes;
+mod caveats;
 mod files;
 mod finding;
 mod function;
@@ -22,6 +24,7 @@ use crate::{
     ir::Overflow,
     mlir::{Symbol, SymbolKind, Table, api::Operation, identical},
 };
+use caveats::OuterWidth;
 use function::{Pair, Wanted};
 use module::{Comparison, Matching};
 use std::{
@@ -83,7 +86,7 @@ pub fn pass_on_symbol(
     if identical(&[source.op], &[target.op]) {
         (source.kind != SymbolKind::Declaration).then(|| pair.finding(Outcome::Unchanged))
     } else if [source.kind, target.kind] == [SymbolKind::Function; 2] {
-        Some(pair.decide(Wanted::Everything))
+        Some(caveats::decide(pair, Wanted::Everything, OuterWidth::round(target.op)))
     } else if source.kind == SymbolKind::Function {
         Some(pair.finding(Outcome::unknown("the function lost its body")))
     } else {

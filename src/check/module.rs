@@ -2,6 +2,8 @@
 
 use super::{
     Finding, Options, Outcome,
+    attributes::interface_change,
+    caveats::{self, OuterWidth},
     function::{Pair, Wanted},
     other,
 };
@@ -30,13 +32,14 @@ pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 pub enum Matching {
     ByName,
     /// For files that a person may have written: a lone function matches the other file's lone
-    /// function, and without public functions the private ones are the subject.
+    /// function, without public functions the private ones are the subject, and a constant that
+    /// is gone was there only for its readers.
     Lenient,
 }
 
 #[derive(Clone, Copy)]
 pub struct Comparison<'a> {
-    /// Any op of the context whose threads do the work.
+    /// The outermost target module. Its context's threads do the work.
     pub root: Operation,
     pub source: &'a Table,
     pub target: &'a Table,
@@ -75,7 +78,15 @@ impl<'a> Comparison<'a> {
             !finding.outcome.is_equivalent() || self.source.symbols[name].is_code()
         });
         findings.sort_by_cached_key(|name, _| self.source.symbols.get_index_of(name));
-        findings.into_values().chain(unnamed).chain(self.nested()).collect()
+        let findings = self.own_attributes().into_iter().chain(findings.into_values());
+        findings.chain(unnamed).chain(self.nested()).collect()
+    }
+
+    /// A change to the module itself. The callers add its name, as they do to that of a function.
+    fn own_attributes(self) -> Option<Finding> {
+        let (source, target) = (self.source.module.as_ref()?, self.target.module.as_ref()?);
+        let outcome = Outcome::unknown(interface_change(source, target)?);
+        Some(Finding { name: source.op_name(), ..Finding::new(source, outcome) })
     }
 
     fn partner(self, source: &Symbol) -> Option<&'a Symbol> {
@@ -89,13 +100,22 @@ impl<'a> Comparison<'a> {
     /// Settles whatever needs no proof.
     fn first_look(self) -> Ledger<'a> {
         let mut ledger = Ledger::default();
+        let width = OuterWidth::round(self.root);
         for source in self.source.symbols.values() {
             let target = self.partner(source);
             let kinds = (source.kind, target.map(|target| target.kind));
-            let outcome = if target.is_some_and(|target| identical(&[source.op], &[target.op])) {
+            let is_same = |target: &Symbol| {
+                identical(&[source.op], &[target.op])
+                    && (source.kind != Function || width.at(source) == width.at(target))
+            };
+            let outcome = if target.is_some_and(is_same) {
                 (source.kind != Module).then_some(Outcome::Unchanged)
             } else if kinds == (Function, Some(Function)) {
                 ledger.pending.push(source);
+                None
+            } else if self.matching == Matching::Lenient && source.is_constant() && target.is_none()
+            {
+                ledger.suspect.insert(source.name.clone());
                 None
             } else {
                 let outcome = other::compare(source, target);
@@ -119,7 +139,8 @@ impl<'a> Comparison<'a> {
             let target = self.partner(source).expect("only matched functions are pending");
             let wanted = if self.is_entry(source) { Wanted::Everything } else { Wanted::Proof };
             let tables = [self.source, self.target];
-            let finding = Pair { source, target, tables, options: self.options }.decide(wanted);
+            let pair = Pair { source, target, tables, options: self.options };
+            let finding = caveats::decide(pair, wanted, OuterWidth::round(self.root));
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, ledger.pending.len());
             finding
         });
@@ -169,16 +190,24 @@ impl<'a> Comparison<'a> {
 
     /// A pass may specialize a private function to its callers, which then answer for it.
     fn excuse_private(self, ledger: &mut Ledger) {
-        let failed = |name: &Name, finding: &Finding| {
+        let mut failed = FxHashSet::default();
+        for (name, finding) in &mut ledger.findings {
             let source = &self.source.symbols[name];
-            let is_fault = matches!(finding.outcome, Outcome::Fault(_));
-            source.kind == Function
-                && !(finding.outcome.is_equivalent() || is_fault || self.is_entry(source))
-        };
-        if !ledger.findings.iter().any(|(name, finding)| failed(name, finding)) {
+            if source.kind != Function || self.is_entry(source) {
+                continue;
+            }
+            if matches!(finding.outcome, Outcome::Refuted(_)) {
+                finding.outcome =
+                    Outcome::unknown("it is private and differs, but no public function shows it");
+            }
+            if matches!(finding.outcome, Outcome::Unknown(..)) {
+                failed.insert(&*source.name);
+            }
+        }
+        if failed.is_empty() {
             return;
         }
-        // Only a function has a verdict with which to answer for another.
+        // No function answers for one that has no caller, or that something else mentions.
         let (mut called, mut escaped) = (FxHashSet::default(), FxHashSet::default());
         for user in self.source.symbols.values().filter(|user| user.kind != Module) {
             let names = user.references().iter().map(|found| found.symbol.clone());
@@ -186,16 +215,13 @@ impl<'a> Comparison<'a> {
             if user.kind == Function { called.extend(names) } else { escaped.extend(names) }
         }
         escaped.extend(self.source.rest.iter().flat_map(|op| op.references()).map(|r| r.symbol));
-        ledger.findings.retain(|name, finding| {
-            if !failed(name, finding) {
-                return true;
-            }
-            if matches!(finding.outcome, Outcome::Refuted(_)) {
-                finding.outcome =
-                    Outcome::unknown("it is private and differs, but no public function shows it");
-            }
-            !called.contains(&**name) || escaped.contains(&**name)
-        });
+        failed.retain(|&name| called.contains(name) && !escaped.contains(name));
+        // Those that only call each other are reached by no verdict, so they keep their own.
+        let keeps_verdict =
+            |f: &&Symbol| ledger.findings.contains_key(&f.name) && !failed.contains(&*f.name);
+        let answered = self.source.reach(self.source.functions().filter(keeps_verdict));
+        let answered = FxHashSet::from_iter(answered.iter().map(|symbol| &symbol.name));
+        ledger.findings.retain(|name, _| !(failed.contains(&**name) && answered.contains(name)));
     }
 
     /// Ops without a name may use each other's results, so they are compared as one list.

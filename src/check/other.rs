@@ -1,6 +1,6 @@
 //! Changes to a symbol other than to the body of a function.
 
-use super::Outcome;
+use super::{Outcome, attributes::interface_change};
 use crate::{
     ir::Bits,
     mlir::{
@@ -11,37 +11,32 @@ use crate::{
 
 /// `None` leaves the verdict to the symbol's users, or to the contents of a module.
 pub fn compare(source: &Symbol, target: Option<&Symbol>) -> Option<Outcome> {
-    let is_constant = is_constant_global(source);
     let Some(target) = target else {
         return match source.kind {
             _ if source.is_private() => None,
             _ if source.is_code() => Some(Outcome::Evident("the function is gone".into())),
             Module => None,
-            Global if is_constant => None,
             _ => Some(Outcome::unknown(format!("a public '{}' is gone", source.op_name()))),
         };
     };
-    match source.kind {
+    let contents = match source.kind {
         _ if source.op.name() != target.op.name() => {
             Some(Outcome::unknown(format!("'{}' became '{}'", source.op_name(), target.op_name())))
         }
-        Function if source.is_private() => None,
+        Function if source.is_private() => return None,
         Function => Some(Outcome::Evident("the function's body is gone".into())),
         Declaration if source.agrees_on(target, "function_type") => None,
         Declaration => Some(Outcome::unknown("the signature changed")),
-        Module => None,
-        Global if source.is_private() && is_constant && target.is_initialized() => None,
+        Module => return None,
+        Global if source.is_private() && source.is_constant() && target.is_initialized() => None,
         // Another module may store to it.
-        Global if !source.is_private() && !is_constant && is_constant_global(target) => {
+        Global if !source.is_private() && !source.is_constant() && target.is_constant() => {
             Some(Outcome::unknown("a public global became constant"))
         }
         Global => compare_globals(source, target),
         _ => Some(Outcome::changed(source)),
-    }
-}
-
-fn is_constant_global(symbol: &Symbol) -> bool {
-    symbol.op.attribute("constant").is_some()
+    };
+    contents.or_else(|| interface_change(source, target).map(Outcome::unknown))
 }
 
 fn compare_globals(source: &Symbol, target: &Symbol) -> Option<Outcome> {

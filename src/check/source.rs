@@ -48,11 +48,20 @@ impl Source {
         Ok(module)
     }
 
-    /// With `split`, a module for each part between `// -----` lines.
-    pub(super) fn parse_chunks(&self, context: &Context, split: bool) -> Result<Vec<Owned>, Error> {
-        if !split {
-            return Ok(vec![self.parse(context)?]);
-        }
+    /// Modules that can be compared with those of other files. With `split`, there is one for each
+    /// part between `// -----` lines.
+    pub(super) fn parse_to_compare(
+        &self,
+        context: &Context,
+        split: bool,
+    ) -> Result<Vec<Owned>, Error> {
+        let mut modules =
+            if split { self.parse_chunks(context)? } else { vec![self.parse(context)?] };
+        modules.iter_mut().for_each(|module| context.share_constants(module));
+        Ok(modules)
+    }
+
+    fn parse_chunks(&self, context: &Context) -> Result<Vec<Owned>, Error> {
         self.admit(context)?;
         let parse = |chunk: &[u8]| context.parse(&self.name, chunk).map_err(Error::Invalid);
         let (mut modules, mut chunk) = (Vec::new(), Vec::new());

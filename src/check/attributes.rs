@@ -1,0 +1,133 @@
+//! What the attributes of functions, globals and modules mean, and which of them may change.
+
+use crate::mlir::{Annotation, Place, Symbol, SymbolKind};
+
+/// The dialects whose attributes a lowering reads.
+const LOWERED: [&str; 10] =
+    ["llvm", "dlti", "bufferization", "func", "gpu", "nvvm", "rocdl", "spirv", "omp", "acc"];
+
+/// What an attribute says about the code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Meaning {
+    /// Nothing, or only what another check compares.
+    Harmless,
+    /// How the symbol is linked, called or laid out. It must stay, and any code fits it.
+    Convention,
+    /// A promise about the value that is passed.
+    Value,
+    /// A promise not to write to an argument.
+    ReadOnly,
+    /// Any other promise.
+    Promise,
+    /// The body does not mean what its ops say.
+    Semantics,
+}
+
+impl Meaning {
+    pub fn of(annotation: &Annotation) -> Meaning {
+        let name = annotation.name.as_str();
+        match name.split_once('.') {
+            Some(("llvm", name)) => match name {
+                "ident" | "commandline" => Meaning::Harmless,
+                "emit_c_interface" | "bareptr" | "linkage" | "signext" | "zeroext" | "inreg"
+                | "data_layout" | "target_triple" | "target" => Meaning::Convention,
+                "noalias"
+                | "noundef"
+                | "nonnull"
+                | "range"
+                | "align"
+                | "dereferenceable"
+                | "dereferenceable_or_null" => Meaning::Value,
+                "readonly" => Meaning::ReadOnly,
+                "byval" | "inalloca" | "preallocated" => Meaning::Semantics,
+                _ => Meaning::Promise,
+            },
+            Some(("bufferization", name)) => match (name, &*annotation.value.to_string()) {
+                ("writable", "false") | ("access", "\"read\"") => Meaning::ReadOnly,
+                ("writable" | "buffer_layout", _) | ("access", "\"read-write\"") => {
+                    Meaning::Convention
+                }
+                _ => Meaning::Promise,
+            },
+            Some((dialect, _)) if LOWERED.contains(&dialect) => Meaning::Convention,
+            Some(_) => Meaning::Harmless,
+            // A name without a dialect is inherent, or becomes so on the op that this is lowered to.
+            None => match name {
+                "sym_name" | "sym_visibility" | "function_type" | "type" | "initial_value"
+                | "constant" | "no_inline" | "always_inline" | "inline_hint" => Meaning::Harmless,
+                "memory_effects" | "passthrough" | "will_return" | "no_unwind" => Meaning::Promise,
+                _ if name.contains("fp_math") => Meaning::Semantics,
+                _ => Meaning::Convention,
+            },
+        }
+    }
+}
+
+/// Why a symbol is not what it was to other modules, apart from its type and its contents.
+pub fn interface_change(source: &Symbol, target: &Symbol) -> Option<String> {
+    let (old, new) = (source.visibility(), target.visibility());
+    if new < old {
+        return Some(format!("it was {old} and became {new}"));
+    }
+    change(source, target).map(|(annotation, how)| format!("{} {how}", describe(annotation)))
+}
+
+/// The first attribute whose change would need a proof, and what happened to it.
+pub fn change<'a>(
+    source: &'a Symbol,
+    target: &'a Symbol,
+) -> Option<(&'a Annotation, &'static str)> {
+    // In a new signature, one position is not one argument.
+    let same_signature = source.agrees_on(target, "function_type");
+    let compared = |symbol: &'a Symbol| {
+        let all = symbol.annotations().iter();
+        all.filter(move |annotation| same_signature || annotation.place == Place::Symbol)
+            .filter(|annotation| Meaning::of(annotation) != Meaning::Harmless)
+    };
+    let find = |symbol, like: &Annotation| {
+        compared(symbol).find(|found| (found.place, &found.name) == (like.place, &like.name))
+    };
+    let written = compared(target).filter_map(|new| match find(source, new) {
+        Some(old) if old == new => None,
+        _ if is_improvement(new, source, target) => None,
+        Some(_) => Some((new, "changed")),
+        None => Some((new, "was added")),
+    });
+    // A program that promises less about a value is defined wherever it was.
+    let dropped = compared(source)
+        .filter(|old| find(target, old).is_none() && Meaning::of(old) != Meaning::Value);
+    written.chain(dropped.map(|old| (old, "was dropped"))).next()
+}
+
+/// Whether a definition only offers more. On a declaration the same would be a new demand.
+fn is_improvement(new: &Annotation, source: &Symbol, target: &Symbol) -> bool {
+    match (target.kind, new.name.as_str()) {
+        (SymbolKind::Function, "llvm.emit_c_interface") => new.value.is_unit(),
+        (SymbolKind::Global, "alignment") => {
+            let old = stated_alignment(source).or(natural_alignment(source));
+            target.op.attribute("initial_value").is_some()
+                && old.is_some_and(|old| stated_alignment(target) >= Some(old))
+        }
+        _ => false,
+    }
+}
+
+/// The `alignment` of a global, in bytes.
+pub fn stated_alignment(global: &Symbol) -> Option<i64> {
+    global.op.attribute("alignment")?.integer()
+}
+
+/// What a global of scalars gets if it states no alignment.
+pub fn natural_alignment(global: &Symbol) -> Option<i64> {
+    let element = global.op.attribute("type")?.as_type()?.element()?.scalar()?;
+    Some(element.width().div_ceil(8).next_power_of_two().into())
+}
+
+/// Names an attribute in a reason.
+pub fn describe(Annotation { place, name, .. }: &Annotation) -> String {
+    match place {
+        Place::Symbol => format!("the attribute '{name}'"),
+        Place::Argument(position) => format!("the attribute '{name}' of argument {position}"),
+        Place::Result(position) => format!("the attribute '{name}' of result {position}"),
+    }
+}

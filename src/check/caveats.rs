@@ -1,0 +1,234 @@
+//! Holds a verdict on two bodies to what the prover and the refuter do not see: the attributes of
+//! every symbol that the bodies can reach, the data layout, and what was elided.
+
+use super::{
+    Finding, Outcome,
+    attributes::{self, Meaning, describe, natural_alignment, stated_alignment},
+    function::{Pair, Wanted},
+};
+use crate::{
+    ir::Scalar,
+    mlir::{
+        Annotation, Place, Symbol,
+        SymbolKind::{Declaration, Function, Global},
+        api::{Block, Container, Operation, Region, Value},
+        identical, repeats_elided,
+    },
+    refute::Counterexample,
+};
+use itertools::Itertools;
+use std::iter::from_fn;
+
+/// The width of `index` where no data layout inside the compared IR gives one.
+#[derive(Clone, Copy)]
+pub struct OuterWidth(u32);
+
+impl OuterWidth {
+    /// `live` is the op that a pass ran on. Its copy has no parent, but was under the same layouts.
+    pub fn round(live: Operation) -> OuterWidth {
+        OuterWidth(live.parent().and_then(Operation::index_width).unwrap_or(Scalar::Index.width()))
+    }
+
+    /// The width in a symbol of either side.
+    pub fn at(self, symbol: &Symbol) -> u32 {
+        symbol.op.index_width().unwrap_or(self.0)
+    }
+}
+
+/// The verdict on two functions.
+pub fn decide(pair: Pair, wanted: Wanted, outer: OuterWidth) -> Finding {
+    let reach = Reach::of(pair);
+    if let Some(width) = reach.foreign_index_width(outer) {
+        let reason = format!("the data layout gives 'index' {width} bits, and hec knows only 64");
+        return pair.finding(Outcome::unknown(reason));
+    }
+    let mut finding = pair.decide(wanted);
+    let caveat = match &finding.outcome {
+        Outcome::Refuted(refutation) => reach.excuse(&refutation.counterexample),
+        Outcome::Proved(_) => reach.objection(),
+        // A changed attribute is a better reason than where the proof stopped.
+        Outcome::Unknown(..) if pair.source.agrees_on(pair.target, "function_type") => {
+            reach.changed_attribute()
+        }
+        _ => None,
+    };
+    if let Some(reason) = caveat {
+        return Finding { seconds: finding.seconds, ..pair.finding(Outcome::unknown(reason)) };
+    }
+    // The same code keeps the promises of its callees, if those are equivalent on their own.
+    if reach.promises_at_risk().next().is_some() {
+        finding.relies_on.extend(reach.target[1..].iter().map(|symbol| symbol.name.clone()));
+    }
+    finding
+}
+
+/// Each side's function, followed by the functions, declarations and globals that it can reach.
+struct Reach<'a> {
+    pair: Pair<'a>,
+    source: Vec<&'a Symbol>,
+    target: Vec<&'a Symbol>,
+}
+
+impl<'a> Reach<'a> {
+    fn of(pair: Pair<'a>) -> Reach<'a> {
+        let [source, target] = [(0, pair.source), (1, pair.target)].map(|(side, root)| {
+            let mut symbols = pair.tables[side].reach([root]);
+            symbols.retain(|symbol| matches!(symbol.kind, Function | Declaration | Global));
+            symbols
+        });
+        Reach { pair, source, target }
+    }
+
+    /// A width other than that of the core language, if the verdict could depend on it.
+    fn foreign_index_width(&self, outer: OuterWidth) -> Option<u32> {
+        let symbols = || self.source.iter().chain(&self.target);
+        let width = symbols().map(|s| outer.at(s)).find(|&width| width != Scalar::Index.width())?;
+        let types = symbols().flat_map(|symbol| ops_in(symbol.op)).flat_map(values).map(Value::ty);
+        // The sizes and subscripts of a buffer are indices, also where no value shows them.
+        let has_index =
+            |text: String| ["index", "memref", "tensor"].iter().any(|it| text.contains(it));
+        types.unique().map(|ty| ty.to_string()).any(has_index).then_some(width)
+    }
+
+    /// Why a proof of the bodies is no proof of the functions.
+    fn objection(&self) -> Option<String> {
+        let unmodelled = || {
+            let mut all = annotations(&self.source).chain(annotations(&self.target));
+            let (symbol, annotation) = all.find(|(symbol, annotation)| {
+                symbol.kind == Function && Meaning::of(annotation) == Meaning::Semantics
+            })?;
+            Some(format!("{} has no semantics", self.name(symbol, annotation)))
+        };
+        let broken = || {
+            let Pair { source, target, .. } = self.pair;
+            let (symbol, annotation) = self.promises_at_risk().find(|(symbol, _)| {
+                symbol.op == target.op || !identical(&[source.op], &[target.op])
+            })?;
+            Some(format!("could not show that {} still holds", self.name(symbol, annotation)))
+        };
+        let elided = || {
+            let originals = self.target[1..].iter().filter_map(|new| self.original(new));
+            let ops = self.source.iter().copied().chain(originals).map(|symbol| symbol.op);
+            repeats_elided(ops.unique()).then(|| "two elided constants may differ".into())
+        };
+        let attributes = self.changed_attribute().or_else(unmodelled).or_else(broken);
+        attributes.or_else(|| self.misaligned()).or_else(elided)
+    }
+
+    fn changed_attribute(&self) -> Option<String> {
+        attributes::interface_change(self.pair.source, self.pair.target).or_else(|| {
+            self.target[1..].iter().find_map(|&new| {
+                let (annotation, how) = attributes::change(self.original(new)?, new)?;
+                Some(format!("{} {how}", self.name(new, annotation)))
+            })
+        })
+    }
+
+    /// The promises that the target could break while it behaves as the source does.
+    fn promises_at_risk(&self) -> impl Iterator<Item = (&'a Symbol, &'a Annotation)> {
+        annotations(&self.target).filter(|&(symbol, annotation)| {
+            let Annotation { place, name, .. } = annotation;
+            match (Meaning::of(annotation), *place) {
+                (Meaning::Harmless | Meaning::Convention, _) => false,
+                // What an external function is given is behavior, so a proof covers it.
+                _ if symbol.kind != Function => self.original(symbol).is_none(),
+                (Meaning::ReadOnly, Place::Argument(position)) => {
+                    !self.only_reads(symbol, position)
+                }
+                // So are the inputs and the returned numbers, but not those of an inlined call.
+                (Meaning::Value, Place::Argument(_)) => is_called(symbol, &self.target),
+                (Meaning::Value, _) if name == "llvm.range" || name == "llvm.noundef" => {
+                    is_called(symbol, &self.target)
+                }
+                _ => true,
+            }
+        })
+    }
+
+    fn only_reads(&self, function: &Symbol, position: usize) -> bool {
+        let argument = function.op.region(0).entry().and_then(|it| it.arguments().nth(position));
+        let Some(argument) = argument else { return false };
+        if argument.ty().container() != Some(Container::Tensor) {
+            return argument.is_only_read();
+        }
+        // A tensor can be written only through a buffer, and any of those may be this tensor's.
+        let ops = self.target.iter().flat_map(|symbol| ops_in(symbol.op));
+        ops.filter(|op| op.is("bufferization.to_buffer")).all(|op| op.result(0).is_only_read())
+    }
+
+    /// The prover takes constants with equal contents for one, so each must be as well aligned as
+    /// any that it may replace.
+    fn misaligned(&self) -> Option<String> {
+        let is_misaligned = |new: &&&Symbol| {
+            let is_new = !self.source.iter().any(|old| old.name == new.name);
+            let replaced = self.source.iter().filter(|old| {
+                old.is_constant() && new.is_constant() && (is_new || old.agrees_on(new, "type"))
+            });
+            let natural = natural_alignment(new);
+            let needed = replaced.filter_map(|old| stated_alignment(old)).max();
+            stated_alignment(new).or(natural) < needed.max(natural.filter(|_| is_new))
+        };
+        let global =
+            self.target.iter().filter(|symbol| symbol.kind == Global).find(is_misaligned)?;
+        Some(format!("@{} may have less alignment than what it replaces", global.name))
+    }
+
+    /// Why the source may be undefined on a counterexample, or may mean something else there.
+    fn excuse(&self, counterexample: &Counterexample) -> Option<String> {
+        let (symbol, annotation) = annotations(&self.source).find(|&(symbol, annotation)| {
+            match (Meaning::of(annotation), annotation.place) {
+                (Meaning::Value, _) if annotation.name != "llvm.range" => false,
+                (Meaning::Value, Place::Argument(position)) if !is_called(symbol, &self.source) => {
+                    is_in_range(&counterexample.input[position].value, annotation) != Some(true)
+                }
+                (Meaning::Value | Meaning::Semantics, _) => true,
+                // The interpreter lets an external function do anything.
+                (Meaning::ReadOnly | Meaning::Promise, _) => symbol.kind == Declaration,
+                (Meaning::Harmless | Meaning::Convention, _) => false,
+            }
+        })?;
+        Some(format!("the two differ, but {} may allow that", self.name(symbol, annotation)))
+    }
+
+    /// The source's symbol of the same name and op.
+    fn original(&self, new: &Symbol) -> Option<&'a Symbol> {
+        self.pair.tables[0].symbols.get(&new.name).filter(|old| old.op.name() == new.op.name())
+    }
+
+    fn name(&self, symbol: &Symbol, annotation: &Annotation) -> String {
+        match [self.pair.source.op, self.pair.target.op].contains(&symbol.op) {
+            true => describe(annotation),
+            false => format!("{} of @{}", describe(annotation), symbol.name),
+        }
+    }
+}
+
+fn annotations<'a>(symbols: &[&'a Symbol]) -> impl Iterator<Item = (&'a Symbol, &'a Annotation)> {
+    symbols.iter().flat_map(|&symbol| symbol.annotations().iter().map(move |it| (symbol, it)))
+}
+
+/// Only the first symbol of a reach can be there without a caller.
+fn is_called(function: &Symbol, reach: &[&Symbol]) -> bool {
+    let mut references = reach.iter().flat_map(|symbol| symbol.references());
+    function.op != reach[0].op || references.any(|reference| *reference.symbol == *function.name)
+}
+
+/// Reads `#llvm.constant_range<i32, 0, 10>`, which leaves out its upper end and may wrap round.
+fn is_in_range(value: &str, range: &Annotation) -> Option<bool> {
+    let text = range.value.to_string();
+    let numbers = text.strip_suffix('>')?.split(", ").skip(1).chain([value]);
+    let (low, high, value) = numbers.map(|number| number.parse::<i128>().ok()).collect_tuple()?;
+    let (low, high, value) = (low?, high?, value?);
+    Some(if low <= high { low <= value && value < high } else { low <= value || value < high })
+}
+
+/// An op and all inside it.
+fn ops_in(root: Operation) -> impl Iterator<Item = Operation> {
+    let mut pending = vec![root];
+    from_fn(move || pending.pop().inspect(|op| pending.extend(op.children())))
+}
+
+/// The values that an op defines.
+fn values(op: Operation) -> impl Iterator<Item = Value> {
+    op.results().chain(op.regions().flat_map(Region::blocks).flat_map(Block::arguments))
+}
