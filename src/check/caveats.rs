@@ -46,6 +46,8 @@ pub fn decide(pair: Pair, wanted: Wanted, outer: OuterWidth) -> Finding {
     let caveat = match &finding.outcome {
         Outcome::Refuted(refutation) => reach.excuse(&refutation.counterexample),
         Outcome::Proved(_) => reach.objection(),
+        // Advice promises a proof.
+        Outcome::Unknown(_, advice) if !advice.is_empty() => reach.objection(),
         // A changed attribute is a better reason than where the proof stopped.
         Outcome::Unknown(..) if pair.source.agrees_on(pair.target, "function_type") => {
             reach.changed_attribute()
@@ -54,6 +56,11 @@ pub fn decide(pair: Pair, wanted: Wanted, outer: OuterWidth) -> Finding {
     };
     if let Some(reason) = caveat {
         return Finding { seconds: finding.seconds, ..pair.finding(Outcome::unknown(reason)) };
+    }
+    if let Outcome::Refuted(refutation) = &mut finding.outcome
+        && reach.objection().is_some()
+    {
+        (refutation.precondition, refutation.advice) = (None, Vec::new());
     }
     // The same code keeps the promises of its callees, if those are equivalent on their own.
     if reach.promises_at_risk().next().is_some() {
