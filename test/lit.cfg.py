@@ -42,6 +42,9 @@ config.environment.update({name: os.environ[name] for name in os.environ.keys() 
 config.environment["MLIR_SYS_220_PREFIX"] = prefix
 
 libraries = llvm_config("--libdir")
+runner_utils = quoted(f"{libraries}/libmlir_c_runner_utils.so")
+# `-B` keeps the bytecode of its modules out of the source tree.
+harness = f"{quoted(sys.executable)} -B {quoted(root / 'test/conformance/Inputs')}"
 config.environment["PATH"] = os.pathsep.join(
     [str(build), llvm_config("--bindir"), os.environ["PATH"]]
 )
@@ -52,6 +55,8 @@ config.substitutions += [
     ("%root", quoted(root)),
     ("%python", quoted(sys.executable)),
     ("%exit", f"sh {quoted(root / 'test/Inputs/exit.sh')}"),
-    ("%runner_utils", quoted(f"{libraries}/libmlir_c_runner_utils.so")),
+    ("%runner_utils", runner_utils),
+    ("%conform", f"{harness}/conform.py {runner_utils}"),
+    ("%cover", f"{harness}/cover.py {quoted(llvm_config('--includedir'))}"),
     ("%llvm_lib", quoted(libraries)),
 ]
