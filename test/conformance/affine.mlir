@@ -1,6 +1,7 @@
 // RUN: %conform %s %t
 
-// each EXPR: x + s | x - 3 * s | x * s | x floordiv 2 | x ceildiv 3 | x mod 5 | (x mod 4) floordiv 3
+// each EXPR: x + s | x - 3 * s | x * s | x floordiv 2 | x ceildiv 3 | x mod 5 |
+//   (x mod 4) floordiv 3
 // with %x, %s: 0 | 1 | -1 | 6 | -7
 func.func @apply(%x: index, %s: index) -> index {
   %0 = affine.apply affine_map<(x)[s] -> ($EXPR)>(%x)[%s]

@@ -17,8 +17,9 @@ func.func @overflow(%a: $T, %b: $T) -> $T {
 }
 
 // Each flag lets the result wrap in the way that the other forbids.
-// each OP, A, B, FLAG: addi, -1, 1, nsw | addi, 127, 1, nuw | subi, 0, 1, nsw | subi, -128, 1, nuw |
-//   muli, -1, 2, nsw | muli, 64, 2, nuw | shli, -1, 1, nsw | shli, 64, 1, nuw
+// each OP, A, B, FLAG: addi, -1, 1, nsw | addi, 127, 1, nuw | subi, 0, 1, nsw |
+//   subi, -128, 1, nuw | muli, -1, 2, nsw | muli, 64, 2, nuw | shli, -1, 1, nsw |
+//   shli, 64, 1, nuw
 func.func @other_overflow() -> i8 {
   %a = arith.constant $A : i8
   %b = arith.constant $B : i8

@@ -125,14 +125,14 @@ func.func @fma_rounds_once(%a: f32, %c: f32) -> f32 {
 }
 
 // each T, I, FLAGS: f32, i32, none | vector<2xf64>, vector<2xi32>, none | f64, i32, nnan
-// skips: 81 open | 7 poison
+// skips: 97 open | 7 poison
 func.func @fpowi(%a: $T, %n: $I) -> $T {
   %0 = math.fpowi %a, %n fastmath<$FLAGS> : $T, $I
   return %0 : $T
 }
 
 // each T: i8 | vector<2xi32>
-// skips: 4 poison
+// skips: 4 undefined
 func.func @ipowi(%a: $T, %n: $T) -> $T {
   %0 = math.ipowi %a, %n : $T
   return %0 : $T

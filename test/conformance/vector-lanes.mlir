@@ -1,7 +1,7 @@
 // RUN: %conform %s %t
 
-// each A, B: i8, vector<2x3xi8> | vector<3xf32>, vector<2x3xf32> | vector<2x1xi8>, vector<2x2x3xi8> |
-//   vector<i8>, vector<2xi8>
+// each A, B: i8, vector<2x3xi8> | vector<3xf32>, vector<2x3xf32> |
+//   vector<2x1xi8>, vector<2x2x3xi8> | vector<i8>, vector<2xi8>
 func.func @broadcast(%a: $A) -> $B {
   %0 = vector.broadcast %a : $A to $B
   return %0 : $B
@@ -107,7 +107,7 @@ func.func @constant_mask() -> $T {
   return %0 : $T
 }
 
-// hec keeps a print as an event and has no text to compare, so this shows only that the run goes on.
+// To hec a print is an event without text, so this shows only that the run goes on.
 // each PRINT: %a : vector<2xi8> | str "text" | punctuation <no_punctuation> |
 //   punctuation <newline> | punctuation <comma> | punctuation <open> | punctuation <close>
 func.func @print(%a: vector<2xi8>) -> vector<2xi8> {

@@ -75,9 +75,10 @@ func.func @masked_gather(%row: memref<3xi32>, %offsets: vector<2x2xi32>, %mask: 
   return %1 : vector<2x2xi32>
 }
 
-// Of two lanes with one offset, the later stays.
+// Two lanes may not have one offset.
 // with %offsets: [3, 99, 0, 2] | [-2, 0, -1, 1] | [1, 1, 0, 1]
 // with %mask: [1, 0, 1, 1]
+// skips: 4 undefined
 func.func @scatter(%grid: memref<2x6xi32>, %offsets: vector<4xi8>, %mask: vector<4xi1>,
                    %v: vector<4xi32>) {
   %i = arith.constant 1 : index
@@ -102,7 +103,7 @@ func.func @transfer_read(%grid: $BASE, %i: index, %j: index) -> $T {
 // Only an axis of the vector is padded.
 // with %i: -1 | 1 | 2
 // with %j: -1 | 1 | 5
-// skips: 20 undefined
+// skips: 28 undefined
 func.func @transfer_read_outside(%grid: memref<2x3xi32>, %i: index, %j: index) -> vector<3xi32> {
   %pad = arith.constant 99 : i32
   %0 = vector.transfer_read %grid[%i, %j], %pad : memref<2x3xi32>, vector<3xi32>

@@ -73,7 +73,7 @@ def main() -> str | None:
     bugs = {
         name for file, names, _ in rows if quoted(file) == [path.name] for name in quoted(names)
     }
-    problems = []
+    problems: list[str] = []
     for case in suite.cases:
         problems += wrong_skips(case, skipped, variants)
         problems += wrong_results(case, disagreed, case.name in bugs)

@@ -9,13 +9,14 @@ from inputs import Trial
 from programs import Scalar, call, shown_types, walkers
 from syntax import width
 
+SCRIPT = Path(__file__).with_name("lower.mlir")
+BOUNDARIES = "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map"
 TO_LLVM = [
-    f"--transform-preload-library=transform-library-paths={Path(__file__).parent / 'lower.mlir'}",
+    f'--transform-preload-library=transform-library-paths="{SCRIPT}"',
     "--transform-interpreter",
     "--convert-elementwise-to-linalg",
     "--lower-vector-mask",
-    "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"
-    " function-boundary-type-conversion=identity-layout-map",
+    f"--one-shot-bufferize={BOUNDARIES} allow-return-allocs-from-loops",
     "--convert-bufferization-to-memref",
     "--convert-linalg-to-loops",
     "--test-vector-scan-lowering",

@@ -83,7 +83,8 @@ def build(name: str, argument: Argument) -> str:
 
 def shown_types(trials: list[Trial]) -> list[str]:
     """Give each `T` for which the program must have a `@show_T`."""
-    return sorted({"index", *(type.element for each in trials for type in observed(each).values())})
+    elements = {type.element for trial in trials for type in observed(trial).values()}
+    return sorted(elements | {"i1", "index"})
 
 
 def walkers(trials: list[Trial]) -> str:
@@ -104,12 +105,17 @@ def walk(value: str, type: Type | str, known: str) -> str:
 
 
 def walk_scalar(type: Type) -> str:
+    show = f"func.call @show_{type}(%value) : ({type}) -> ()"
     test = f"%true = arith.cmpi eq, %value, %value : {type}"
     if type.element in FLOAT_WIDTHS:
+        # hec never tells an approximate float from an infinity or a NaN, so this does.
+        show += f"""
+            %finite = math.isfinite %value : {type}
+            func.call @show_i1(%finite) : (i1) -> ()"""
         # A comparison with NaN comes out the same for each float within hec's tolerance.
         test = f"""%nan = arith.constant {encode(type.element, math.nan).literal()} : {type}
             %true = arith.cmpf une, %value, %nan : {type}"""
-    return f"""scf.if %show {{ func.call @show_{type}(%value) : ({type}) -> () }}
+    return f"""scf.if %show {{ {show} }}
         {test}
         %known = arith.andi %known0, %true : i1"""
 
