@@ -83,15 +83,15 @@ impl<'a> Program<'a> {
             Kind::Alloc { .. } => _ = own.insert((&function.name, statement.results[0])),
             Kind::Free { buffer, .. } => found |= !own.contains(&(&function.name, *buffer)),
             Kind::Opaque(opaque) => found |= opaque.frees,
-            Kind::Call { callee, .. } => found |= self.may_free_in(callee),
+            Kind::Call { callee, library, .. } => found |= self.may_free_in(callee, *library),
             _ => {}
         });
         found
     }
 
     /// Whether a callee that looks external may free a buffer.
-    pub fn may_free_in(self, callee: &Name) -> bool {
-        self.module.hidden.contains(callee) || Library::of(callee) == Some(Library::Frees)
+    pub fn may_free_in(self, callee: &Name, library: Option<Library>) -> bool {
+        self.module.hidden.contains(callee) || library == Some(Library::Frees)
     }
 
     /// An op at which a copy may not do what the memory that it stands for would.

@@ -1,6 +1,6 @@
 //! The external functions that mean what their libraries say.
 
-/// What a function of C's library or of MLIR's runtime does. All but `Ends` return.
+/// What a function of C's library or of MLIR's runtime does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Library {
     /// A function of its scalar arguments alone, such as `expf`.
@@ -20,7 +20,8 @@ const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign co
 const PRINTED: &str = "I8 I16 I32 I64 U64 Ind F16 BF16 F32 F64 C32 C64";
 
 impl Library {
-    pub fn of(name: &str) -> Option<Library> {
+    /// A name such as `log` is that of a math function only if the call `gives_float`.
+    pub fn of(name: &str, gives_float: bool) -> Option<Library> {
         let is_math = |name| MATH.split_whitespace().any(|known| known == name);
         Some(match name {
             "abort" => Library::Ends,
@@ -28,14 +29,15 @@ impl Library {
             "malloc" | "aligned_alloc" | "memrefCopy" => Library::Memory,
             "rtclock" => Library::Observes,
             _ if name.strip_prefix("print").is_some_and(is_printed) => Library::Observes,
-            _ if is_math(name) || name.strip_suffix('f').is_some_and(is_math) => Library::Math,
+            _ if gives_float && (is_math(name) || name.strip_suffix('f').is_some_and(is_math)) => {
+                Library::Math
+            }
             _ => return None,
         })
     }
 
-    /// Whether a call to the external function `name` is certain to return.
-    pub fn returns(name: &str) -> bool {
-        Library::of(name).is_some_and(|library| library != Library::Ends)
+    pub fn returns(self) -> bool {
+        self != Library::Ends
     }
 }
 

@@ -1,6 +1,6 @@
 //! Modules, functions and statements.
 
-use super::{Bits, BufferType, Cond, Expr, Flags, Name, Op, Type};
+use super::{Bits, BufferType, Cond, Expr, Flags, Library, Name, Op, Type};
 use std::{
     collections::{BTreeMap, BTreeSet},
     num::NonZeroU32,
@@ -159,6 +159,8 @@ pub enum Kind {
     Call {
         callee: Name,
         arguments: Vec<Value>,
+        /// What the callee does if it is external, where its name and its types tell.
+        library: Option<Library>,
     },
     /// Undefined unless the condition holds. `failure` reads like "the step is not positive".
     Require {

@@ -60,7 +60,10 @@ impl Strategy {
         let hazard =
             source.hazard(Hazard::Visible, overlaps)?.or(target.hazard(Hazard::Any, overlaps)?);
         if let Some(at) = hazard {
-            let reason = format!("a tensor or a clone may be used after '{}' changes or ends its memory", at.op);
+            let reason = format!(
+                "a tensor or a clone may be used after '{}' changes or ends its memory",
+                at.op
+            );
             return Err(Stuck::new(reason, Some(at)));
         }
         if let Some(at) = target.broken_promise(overlaps)? {

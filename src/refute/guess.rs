@@ -158,6 +158,7 @@ impl Guesser {
             self.turn(&mut input, knob, size);
         }
         self.relate(&mut input);
+        input.callee.last = self.chance.random_ratio(1, 4).then(|| self.chance.random_range(1..4));
         input
     }
 

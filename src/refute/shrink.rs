@@ -27,6 +27,7 @@ pub fn shrink<'a>(bench: &mut Bench<'a>, witness: Witness<'a>) -> Witness<'a> {
     let end = bench.spent + STEPS + STEP_LIMIT.min(WITNESS_RUNS * witness.steps);
     let mut shrinker = Shrinker { bench, best: witness, end };
     shrinker.attempt(|input| input.alias = None);
+    shrinker.attempt(|input| input.callee.last = None);
     shrinker.arguments();
     // One size may hold another up.
     (0..2).for_each(|_| shrinker.sizes());

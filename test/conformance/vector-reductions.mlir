@@ -9,7 +9,6 @@
 // each KIND, T: add, i8 | mul, i8 | minsi, i8 | minui, i8 | maxsi, i8 | maxui, i8 | and, i8 |
 //   or, i8 | xor, i8 | add, f32 | mul, f32 | minnumf, f32 | maxnumf, f32 | minimumf, f32 |
 //   maximumf, f32
-// skips: 11 open
 func.func @reduction(%v: vector<3x$T>, %start: $T) -> ($T, $T) {
   %0 = vector.reduction <$KIND>, %v : vector<3x$T> into $T
   %1 = vector.reduction <$KIND>, %v, %start : vector<3x$T> into $T

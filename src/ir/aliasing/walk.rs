@@ -49,7 +49,8 @@ pub fn analyze<'a>(function: &'a Function, module: &'a Module) -> Result<Aliasin
     };
     let argument = |(position, &value): (usize, &Value)| {
         let ty = function.type_of(value);
-        let by_value = ty.buffer().is_none_or(|ty| ty.by_value);
+        // A type without semantics may be that of a memref or a pointer.
+        let by_value = ty.buffer().is_some_and(|ty| ty.by_value);
         ty.scalar().is_none().then(|| walk.input(Outside::Argument(position), by_value))
     };
     let arguments = function.body.parameters.iter().enumerate().map(argument).collect();
@@ -145,15 +146,13 @@ impl<'a> Walk<'a> {
                 })?;
                 passed
             }
-            Kind::Call { callee, arguments } => match self.module.functions.get(callee) {
+            Kind::Call { callee, arguments, library } => match self.module.functions.get(callee) {
                 Some(function) if !self.callers.contains(&callee) => {
                     self.function(function, frame.all(arguments))?
                 }
                 Some(_) => self.unknown(frame, statement, arguments, Effects::Any),
                 None => {
-                    let only_reads = Library::of(callee).is_some_and(|library| {
-                        matches!(library, Library::Math | Library::Observes)
-                    });
+                    let only_reads = matches!(library, Some(Library::Math | Library::Observes));
                     let effects = if only_reads { Effects::Prints } else { Effects::Any };
                     self.unknown(frame, statement, arguments, effects)
                 }

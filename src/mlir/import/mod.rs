@@ -75,6 +75,14 @@ pub fn global(op: Operation) -> Option<ir::Global> {
     Some(ir::Global { ty: buffer_type(ty)?, constant: op.inherent("constant").is_some(), initial })
 }
 
+/// The library function of this name that has these results.
+pub fn library(name: &str, mut results: impl Iterator<Item = api::Type>) -> Option<ir::Library> {
+    // A complex number is no scalar.
+    let is_float =
+        |ty: api::Type| ty.container().is_none() && ty.scalar().is_none_or(Scalar::is_float);
+    ir::Library::of(name, results.next().is_some_and(is_float))
+}
+
 /// How an op is imported. Each function gives the values of the op's results.
 #[derive(Clone, Copy)]
 enum Rule {

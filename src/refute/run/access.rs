@@ -28,12 +28,14 @@ impl<'a> Machine<'a, '_> {
         contents: &Contents,
     ) -> Result<Buffer<'a>, Stop<'a>> {
         self.charge(CELL_COST)?;
-        let shape = frame.shape(sizes)?;
+        let shape = || frame.shape(sizes);
         let ty = frame.function.type_of(statement.results[0]).buffer().expect("a buffer type");
         let array = match contents {
-            Contents::Poison => Array::new(ty.element, shape, Background::Poison),
-            Contents::Fresh => Array::new(ty.element, shape, Background::Fresh),
-            Contents::Dense(all) => Array::new(ty.element, shape, Background::Dense(all.clone())),
+            Contents::Poison => Array::new(ty.element, shape()?, Background::Poison),
+            Contents::Fresh => Array::new(ty.element, shape()?, Background::Fresh),
+            Contents::Dense(all) => {
+                Array::new(ty.element, shape()?, Background::Dense(all.clone()))
+            }
             Contents::CopyOf(original) => self.copy(statement, frame.buffer(*original)?)?,
         };
         let buffer = self.local(array, storage);

@@ -227,6 +227,12 @@ impl<'t> Application<'t> {
         // MLIR folds a narrowing and a widening away when both carry `contract`.
         let folds = matches!(self.op, Op::TruncF(_)) && self.flags.contains(Flags::CONTRACT);
         let freedom = if folds { Some(Freedom::Rounding) } else { freedom };
+        // The sign of a zero does not reach a result that is not zero.
+        let is_near = if center == 0.0 {
+            is_near
+        } else {
+            operands.iter().any(|datum| datum.radius() > Some(0.0))
+        };
         if !is_near && freedom <= Some(Freedom::Payload) {
             return Some(if center.is_nan() { Slack::Payload } else { Slack::Exact });
         }

@@ -54,9 +54,9 @@ impl<'a> Machine<'a, '_> {
         frame: &Frame<'a>,
         statement: &'a Statement,
         callee: &Name,
+        library: Option<Library>,
         arguments: &[Value],
     ) -> Result<Tuple<'a>, Stop<'a>> {
-        let library = Library::of(callee);
         let types = statement.results.iter().map(|&result| frame.function.type_of(result));
         match library {
             Some(Library::Math) => return Ok(types.map(|ty| self.unknown(ty)).collect()),
@@ -93,7 +93,7 @@ impl<'a> Machine<'a, '_> {
             retained: retained.clone(),
         })?;
         self.calls += 1;
-        self.exits += usize::from(!Library::returns(callee));
+        self.exits += usize::from(!library.is_some_and(Library::returns));
         if library == Some(Library::Ends) || self.input.callee.last == Some(self.exits) && is_free {
             return Err(Stop::Ended);
         }
@@ -263,9 +263,11 @@ impl<'a> Machine<'a, '_> {
             || has_body(found)
             || match found {
                 Action::Call(callee) if matches!(expected, Action::Print(_)) => {
-                    !familiar || Library::of(callee).is_some()
+                    !familiar || Library::of(callee, false).is_some()
                 }
-                Action::Call(callee) => !familiar && (has_opaque || Library::of(callee).is_some()),
+                Action::Call(callee) => {
+                    !familiar && (has_opaque || Library::of(callee, false).is_some())
+                }
                 Action::Print(_) => prints_vectors && !familiar,
                 Action::Return => false,
             }

@@ -390,16 +390,18 @@ impl<'a> Machine<'a, '_> {
                 self.repeats = repeats;
                 results
             }
-            Kind::Call { callee, arguments } => match self.program.module.functions.get(callee) {
-                Some(function) => {
-                    // Each function numbers its own ops.
-                    let outer = self.speculating.take();
-                    let results = self.call(function, frame.get_all(arguments));
-                    self.speculating = outer;
-                    results
+            Kind::Call { callee, arguments, library } => {
+                match self.program.module.functions.get(callee) {
+                    Some(function) => {
+                        // Each function numbers its own ops.
+                        let outer = self.speculating.take();
+                        let results = self.call(function, frame.get_all(arguments));
+                        self.speculating = outer;
+                        results
+                    }
+                    None => self.call_external(frame, statement, callee, *library, arguments),
                 }
-                None => self.call_external(frame, statement, callee, arguments),
-            },
+            }
             Kind::Opaque(opaque) => match opaque.effects {
                 Effects::None => {
                     let types = statement.results.iter().map(|&r| frame.function.type_of(r));

@@ -354,7 +354,7 @@ func.func @nothing(%n: index, %x: i32, %a: memref<?xi32>) {
   return
 }
 
-func.func @"nothing: a cast may fail"(%n: index, %x: i32, %a: memref<?xi32>) {
+func.func @"nothing: a cast may fail, so unknown"(%n: index, %x: i32, %a: memref<?xi32>) {
   %unused = memref.cast %a : memref<?xi32> to memref<4xi32>
   return
 }

@@ -61,7 +61,8 @@ func.func @scatter(%n: index, %a: memref<?xi32>, %b: memref<?xi32>) {
   affine.for %i = 0 to %n {
     %k = affine.load %a[%i] : memref<?xi32>
     %at = arith.index_cast %k : i32 to index
-    memref.store %k, %b[%at] : memref<?xi32>
+    %position = arith.index_cast %i : index to i32
+    memref.store %position, %b[%at] : memref<?xi32>
   }
   return
 }
@@ -70,7 +71,8 @@ func.func @"scatter: two subscripts may be equal"(%n: index, %a: memref<?xi32>, 
   affine.parallel (%i) = (0) to (symbol(%n)) {
     %k = affine.load %a[%i] : memref<?xi32>
     %at = arith.index_cast %k : i32 to index
-    memref.store %k, %b[%at] : memref<?xi32>
+    %position = arith.index_cast %i : index to i32
+    memref.store %position, %b[%at] : memref<?xi32>
   }
   return
 }
@@ -186,7 +188,8 @@ func.func @chosen(%n: index, %p: i1, %x: i32, %y: i32, %a: memref<?xi32>, %b: me
     affine.store %x, %s[%i] : memref<?xi32>
   }
   affine.for %i = 0 to %n {
-    affine.store %y, %s[0] : memref<?xi32>
+    %position = arith.index_cast %i : index to i32
+    affine.store %position, %s[0] : memref<?xi32>
   }
   return
 }
@@ -197,7 +200,8 @@ func.func @"chosen: the other loop is parallel"(%n: index, %p: i1, %x: i32, %y: 
     affine.store %x, %s[%i] : memref<?xi32>
   }
   affine.parallel (%i) = (0) to (symbol(%n)) {
-    affine.store %y, %s[0] : memref<?xi32>
+    %position = arith.index_cast %i : index to i32
+    affine.store %position, %s[0] : memref<?xi32>
   }
   return
 }

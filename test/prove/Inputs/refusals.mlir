@@ -13,6 +13,7 @@ func.func @"nothing: the first loop may not end, so no merge"(%n: index, %p: i1,
     }
     affine.store %x, %a[%i] : memref<?xi32>
   }
+  %between = affine.load %small[symbol(%n)] : memref<4xi32>
   affine.for %i = 500 to 1000 {
     scf.while : () -> () {
       scf.condition(%p)

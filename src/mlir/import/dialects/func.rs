@@ -4,8 +4,8 @@ use super::Table;
 use crate::{
     ir::{Kind, Value},
     mlir::{
-        api::{Attribute, Operation},
-        import::{Importer, Rule},
+        api::{self, Attribute, Operation},
+        import::{Importer, Rule, library},
     },
 };
 
@@ -29,7 +29,8 @@ fn call(
     callee: Attribute,
     arguments: Vec<Value>,
 ) -> Option<Vec<Value>> {
-    let (callee, results) = (callee.string()?.into(), this.fresh_like(op.results()));
-    this.emit(Kind::Call { callee, arguments }, &results);
+    let (callee, results) = (callee.string()?, this.fresh_like(op.results()));
+    let library = library(&callee, op.results().map(api::Value::ty));
+    this.emit(Kind::Call { callee: callee.into(), arguments, library }, &results);
     Some(results)
 }

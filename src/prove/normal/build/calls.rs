@@ -17,12 +17,14 @@ impl<'a> Builder<'a> {
     pub(super) fn call(
         &mut self,
         name: &Name,
+        library: Option<Library>,
         arguments: &[Value],
         results: &[Value],
     ) -> Built<Vec<Binding>> {
         let recursive = *name == self.frame.function.name || self.callers.contains(name);
-        let mut frees = self.program.may_free_in(name);
-        let mut returns = Library::returns(name) && !self.program.module.hidden.contains(name);
+        let mut frees = self.program.may_free_in(name, library);
+        let mut returns =
+            library.is_some_and(Library::returns) && !self.program.module.hidden.contains(name);
         match self.program.module.functions.get(name) {
             Some(function) if recursive => {
                 let callee = Program { function, ..self.program };

@@ -404,8 +404,8 @@ impl<'a> Builder<'a> {
             Kind::For(counted) => return self.counted_loop(counted),
             Kind::While(open) => return self.open_loop(open),
             Kind::If { cond, then, otherwise } => return self.branch(cond, [then, otherwise]),
-            Kind::Call { callee, arguments } => {
-                return self.call(callee, arguments, &statement.results);
+            Kind::Call { callee, arguments, library } => {
+                return self.call(callee, *library, arguments, &statement.results);
             }
             Kind::Opaque(op) => return Ok(self.opaque_op(op, &statement.results)),
             Kind::Dispute(ir::Dispute::Choice(cond))
