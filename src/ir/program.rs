@@ -153,6 +153,8 @@ pub enum Kind {
         cond: Cond,
         then: Box<Block>,
         otherwise: Box<Block>,
+        /// The condition bounds the loops round it, so its values are [sizes](super::sizes).
+        cuts_iterations: bool,
     },
     While(Box<While>),
     /// An external callee is an event, like an opaque op with [`Effects::Any`].

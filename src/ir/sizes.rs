@@ -13,7 +13,7 @@ pub const SIZE_LIMIT: i128 = 1 << 48;
 /// the hash in `table[hash % 16]` is no size. The `mod` of an affine map is part of its subscript.
 pub fn sizes(function: &Function) -> Vec<bool> {
     let mut marked = vec![false; function.types.len()];
-    mark_block(function, &function.body, &mut marked);
+    mark_block(function, &function.body, false, &mut marked);
     for (mark, ty) in marked.iter_mut().zip(&function.types) {
         *mark &= ty.scalar().is_some_and(|ty| ty.width() == 64);
     }
@@ -21,17 +21,18 @@ pub fn sizes(function: &Function) -> Vec<bool> {
 }
 
 /// Goes backward, so that each use is seen before its definition. Returns whether there is a loop.
-fn mark_block(function: &Function, block: &Block, marked: &mut [bool]) -> bool {
+fn mark_block(function: &Function, block: &Block, in_loop: bool, marked: &mut [bool]) -> bool {
     let mut has_loop = false;
     for statement in block.statements.iter().rev() {
         if let Kind::While(open) = &statement.kind {
             open.cond.visit(&mut |exit| marked[exit.0 as usize] = true);
         }
+        let is_loop = matches!(statement.kind, Kind::For(_) | Kind::While(_));
         let mut guards_loop = false;
         for inner in statement.kind.blocks() {
-            guards_loop |= mark_block(function, inner, marked);
+            guards_loop |= mark_block(function, inner, in_loop || is_loop, marked);
         }
-        has_loop |= guards_loop || matches!(statement.kind, Kind::For(_) | Kind::While(_));
+        has_loop |= guards_loop || is_loop;
         let feeds_size = statement.results.first().is_some_and(|result| marked[result.0 as usize]);
         let mut mark = |value: Value| {
             let ty = function.type_of(value);
@@ -41,17 +42,15 @@ fn mark_block(function: &Function, block: &Block, marked: &mut [bool]) -> bool {
             Kind::For(counted) => [&counted.lower, &counted.upper, &counted.step]
                 .iter()
                 .for_each(|e| e.visit(&mut mark)),
-            // An integer set cuts the iterations of the loops round it, as their bounds do.
-            Kind::If { cond, .. } if guards_loop || &*statement.origin.op == "affine.if" => {
+            Kind::If { cond, cuts_iterations, .. }
+                if guards_loop || in_loop && *cuts_iterations =>
+            {
                 cond.visit(&mut mark)
             }
             Kind::Load { subscripts, .. } | Kind::Store { subscripts, .. } => {
                 subscripts.iter().for_each(|e| e.visit(&mut mark))
             }
-            Kind::View(view) => {
-                view.subscripts.iter().chain(&view.sizes).for_each(|e| e.visit(&mut mark))
-            }
-            Kind::Alloc { sizes, .. } => sizes.iter().for_each(|e| e.visit(&mut mark)),
+            Kind::View(view) => view.subscripts.iter().for_each(|e| e.visit(&mut mark)),
             Kind::Affine(expr) if feeds_size => expr.visit(&mut mark),
             Kind::Scalar { op, operands, .. } if feeds_size => {
                 use Op::*;

@@ -61,7 +61,6 @@ func.func @masked_reduction(%v: vector<3x$T>, %mask: vector<3xi1>, %start: $T) -
 // each KIND, T: add, i8 | mul, i8 | minsi, i8 | minui, i8 | maxsi, i8 | maxui, i8 | and, i8 |
 //   or, i8 | xor, i8 | add, f32 | mul, f32 | minnumf, f32 | maxnumf, f32 | minimumf, f32 |
 //   maximumf, f32
-// skips: 1 open
 func.func @multi_reduction(%m: vector<2x3x$T>, %start: vector<3x$T>) -> vector<3x$T> {
   %0 = vector.multi_reduction <$KIND>, %m, %start [0] : vector<2x3x$T> to vector<3x$T>
   return %0 : vector<3x$T>
@@ -99,7 +98,6 @@ func.func @masked_multi_reduction(%m: vector<2x3xi8>, %mask: vector<2x3xi1>, %st
 //   or, i8 | xor, i8 | add, f32 | mul, f32 | minnumf, f32 | maxnumf, f32 | minimumf, f32 |
 //   maximumf, f32
 // each INCLUSIVE, AXIS: true, 0 | false, 1
-// skips: 1 open
 func.func @scan(%m: vector<3x3x$T>, %start: vector<3x$T>) -> (vector<3x3x$T>, vector<3x$T>) {
   %0:2 = vector.scan <$KIND>, %m, %start {inclusive = $INCLUSIVE, reduction_dim = $AXIS}
       : vector<3x3x$T>, vector<3x$T>

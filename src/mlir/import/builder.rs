@@ -221,7 +221,7 @@ impl Importer {
         let then = Box::new(self.block(Vec::new(), |this, _| build(this, true))?);
         let otherwise = Box::new(self.block(Vec::new(), |this, _| build(this, false))?);
         let results = self.twins(&then.yields);
-        self.emit(Kind::If { cond, then, otherwise }, &results);
+        self.emit(Kind::If { cond, then, otherwise, cuts_iterations: false }, &results);
         Some(results)
     }
 

@@ -120,7 +120,7 @@ impl Ranges<'_, '_> {
             Kind::Affine(expr) => self.expr(expr)?.fit(ty),
             Kind::Dim { buffer, axis } => self.size(*buffer, *axis),
             Kind::Scalar { op, flags, operands } => self.scalar(*op, *flags, operands, ty),
-            Kind::If { cond, then, otherwise } => self
+            Kind::If { cond, then, otherwise, .. } => self
                 .cond(cond)?
                 .select(|truth| self.value(if truth { then } else { otherwise }.yields[position])),
             _ => Err(DATA),

@@ -384,7 +384,7 @@ impl<'a> Machine<'a, '_> {
         match &statement.kind {
             Kind::For(counted) => self.counted_loop(frame, counted),
             Kind::While(open) => self.open_loop(frame, open),
-            Kind::If { cond, then, otherwise } => {
+            Kind::If { cond, then, otherwise, .. } => {
                 let repeats = std::mem::replace(&mut self.repeats, 1);
                 let results = self.block(frame, if frame.holds(cond)? { then } else { otherwise });
                 self.repeats = repeats;

@@ -6,7 +6,7 @@ use super::{
     memref, scf, vector,
 };
 use crate::{
-    ir::{Bits, Cond, Dispute, Expr, Flags, Op, Scalar, Value},
+    ir::{Bits, Cond, Dispute, Expr, Flags, Kind, Op, Scalar, Value},
     limits::with_stack,
     mlir::{
         api::{AffineExpr, AffineNode, AffineOp, Operation},
@@ -283,5 +283,12 @@ fn branch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         let value = evaluate(this, expr, dimensions, symbols);
         if is_equality { this.expr(value).equals(0) } else { this.expr(value).at_least(0) }
     }));
-    scf::then_else(this, op, cond)
+    let is_branch = cond.as_constant().is_none();
+    let results = scf::then_else(this, op, cond)?;
+    if let Some(Kind::If { cuts_iterations, .. }) =
+        this.statements.last_mut().map(|last| &mut last.kind)
+    {
+        *cuts_iterations |= is_branch;
+    }
+    Some(results)
 }

@@ -403,7 +403,7 @@ impl<'a> Builder<'a> {
             Kind::View(view) => return Ok(vec![Binding::Buffer(self.view(view))]),
             Kind::For(counted) => return self.counted_loop(counted),
             Kind::While(open) => return self.open_loop(open),
-            Kind::If { cond, then, otherwise } => return self.branch(cond, [then, otherwise]),
+            Kind::If { cond, then, otherwise, .. } => return self.branch(cond, [then, otherwise]),
             Kind::Call { callee, arguments, library } => {
                 return self.call(callee, *library, arguments, &statement.results);
             }

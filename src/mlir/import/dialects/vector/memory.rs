@@ -187,7 +187,12 @@ struct Transfer {
     /// that of the mask.
     axes: Vec<Axis>,
     mask: Option<Value>,
+    /// That the axes which are not vectorized are in bounds. They must be unless the mask is empty,
+    /// as it is in the rows that `convert-vector-to-scf` takes from past the end.
+    inside: Cond,
 }
+
+const NOT_VECTORIZED: &str = "an axis that is not vectorized is out of bounds";
 
 struct Axis {
     of_vector: usize,
@@ -222,8 +227,10 @@ impl Transfer {
         let fixed = start.iter().zip(this.sizes(base)).enumerate();
         let fixed = fixed.filter(|(of_base, _)| axes.iter().all(|axis| axis.of_base != *of_base));
         let inside = Cond::all(fixed.map(|(_, (at, size))| at.clone().within(size)));
-        this.require(inside, "an axis that is not vectorized is out of bounds");
-        Some(Transfer { start, axes, mask })
+        if mask.is_none() {
+            this.require(inside.clone(), NOT_VECTORIZED);
+        }
+        Some(Transfer { start, axes, mask, inside })
     }
 
     /// The cell of a lane, and whether it is accessed.
@@ -237,7 +244,12 @@ impl Transfer {
         }
         // A transfer of one cell has a mask of one lane.
         mask_lane.resize(self.mask.map_or(0, |mask| this.buffer_type(mask).shape.len()), 0.into());
-        conds.push(is_set(this, self.mask, &mask_lane));
+        let set = is_set(this, self.mask, &mask_lane);
+        // A lane that cannot be padded is accessed, which requires the same.
+        if self.mask.is_some() && !conds.is_empty() {
+            this.require(set.clone().implies(self.inside.clone()), NOT_VECTORIZED);
+        }
+        conds.push(set);
         (cell, Cond::all(conds))
     }
 }
