@@ -11,6 +11,7 @@ mod limits;
 mod mlir;
 mod problem;
 mod prove;
+mod reason;
 mod refute;
 mod report;
 mod simplify;

@@ -17,6 +17,17 @@ pub const MAX_FILE_BYTES: u64 = 2 << 30;
 /// The most elements to which a sparse constant is expanded. A larger one is opaque.
 pub const MAX_SPARSE_ELEMENTS: usize = 1 << 22;
 
+/// A limit on size or work that a check can run into.
+#[derive(Clone, Copy, Debug)]
+pub enum Limit {
+    Ops,
+    Nesting,
+    ControlFlow,
+    Inlining,
+    Weight,
+    Dataflow,
+}
+
 /// The moment at which a check gives up.
 #[derive(Clone, Copy, Debug)]
 pub struct Deadline(Instant);

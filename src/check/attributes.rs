@@ -1,6 +1,9 @@
 //! What the attributes of functions, globals and modules mean, and which of them may change.
 
-use crate::mlir::{Annotation, Place, Symbol, SymbolKind};
+use crate::{
+    mlir::{Annotation, Place, Symbol, SymbolKind},
+    reason::{Attribute, Change, Objection, Reason},
+};
 
 /// The dialects whose attributes a lowering reads.
 const LOWERED: [&str; 10] =
@@ -64,19 +67,19 @@ impl Meaning {
 }
 
 /// Why a symbol is not what it was to other modules, apart from its type and its contents.
-pub fn interface_change(source: &Symbol, target: &Symbol) -> Option<String> {
+pub fn interface_change(source: &Symbol, target: &Symbol) -> Option<Reason> {
     let (old, new) = (source.visibility(), target.visibility());
     if new < old {
-        return Some(format!("it was {old} and became {new}"));
+        return Some(Reason::Changed(Change::Visibility {
+            old: old.to_string(),
+            new: new.to_string(),
+        }));
     }
-    change(source, target).map(|(annotation, how)| format!("{} {how}", describe(annotation)))
+    change(source, target).map(|(annotation, how)| Reason::Attribute(describe(annotation), how))
 }
 
 /// The first attribute whose change would need a proof, and what happened to it.
-pub fn change<'a>(
-    source: &'a Symbol,
-    target: &'a Symbol,
-) -> Option<(&'a Annotation, &'static str)> {
+pub fn change<'a>(source: &'a Symbol, target: &'a Symbol) -> Option<(&'a Annotation, Objection)> {
     // In a new signature, one position is not one argument.
     let same_signature = source.agrees_on(target, "function_type");
     let compared = |symbol: &'a Symbol| {
@@ -90,13 +93,13 @@ pub fn change<'a>(
     let written = compared(target).filter_map(|new| match find(source, new) {
         Some(old) if old == new => None,
         _ if is_improvement(new, source, target) => None,
-        Some(_) => Some((new, "changed")),
-        None => Some((new, "was added")),
+        Some(_) => Some((new, Objection::Changed)),
+        None => Some((new, Objection::Added)),
     });
     // A program that promises less about a value is defined wherever it was.
     let dropped = compared(source)
         .filter(|old| find(target, old).is_none() && Meaning::of(old) != Meaning::Value);
-    written.chain(dropped.map(|old| (old, "was dropped"))).next()
+    written.chain(dropped.map(|old| (old, Objection::Dropped))).next()
 }
 
 /// Whether a definition only offers more. On a declaration the same would be a new demand.
@@ -124,10 +127,6 @@ pub fn natural_alignment(global: &Symbol) -> Option<i64> {
 }
 
 /// Names an attribute in a reason.
-pub fn describe(Annotation { place, name, .. }: &Annotation) -> String {
-    match place {
-        Place::Symbol => format!("the attribute '{name}'"),
-        Place::Argument(position) => format!("the attribute '{name}' of argument {position}"),
-        Place::Result(position) => format!("the attribute '{name}' of result {position}"),
-    }
+pub fn describe(Annotation { place, name, .. }: &Annotation) -> Attribute {
+    Attribute { name: name.clone(), place: *place, owner: None }
 }

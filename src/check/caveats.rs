@@ -14,6 +14,7 @@ use crate::{
         api::{Block, Container, Operation, Region, Value},
         identical, repeats_elided,
     },
+    reason::{Attribute, Change, Feature, Objection, Reason},
     refute::Counterexample,
 };
 use itertools::Itertools;
@@ -39,7 +40,7 @@ impl OuterWidth {
 pub fn decide(pair: Pair, wanted: Wanted, outer: OuterWidth) -> Finding {
     let reach = Reach::of(pair);
     if let Some(width) = reach.foreign_index_width(outer) {
-        let reason = format!("the data layout gives 'index' {width} bits, and hec knows only 64");
+        let reason = Reason::Unsupported(Feature::IndexWidth(width));
         return pair.finding(Outcome::unknown(reason));
     }
     let mut finding = pair.decide(wanted);
@@ -98,35 +99,35 @@ impl<'a> Reach<'a> {
     }
 
     /// Why a proof of the bodies is no proof of the functions.
-    fn objection(&self) -> Option<String> {
+    fn objection(&self) -> Option<Reason> {
         let unmodelled = || {
             let mut all = annotations(&self.source).chain(annotations(&self.target));
             let (symbol, annotation) = all.find(|(symbol, annotation)| {
                 symbol.kind == Function && Meaning::of(annotation) == Meaning::Semantics
             })?;
-            Some(format!("{} has no semantics", self.name(symbol, annotation)))
+            Some(self.blame(symbol, annotation, Objection::NoSemantics))
         };
         let broken = || {
             let Pair { source, target, .. } = self.pair;
             let (symbol, annotation) = self.promises_at_risk().find(|(symbol, _)| {
                 symbol.op == target.op || !identical(&[source.op], &[target.op])
             })?;
-            Some(format!("could not show that {} still holds", self.name(symbol, annotation)))
+            Some(self.blame(symbol, annotation, Objection::MayNotHold))
         };
         let elided = || {
             let originals = self.target[1..].iter().filter_map(|new| self.original(new));
             let ops = self.source.iter().copied().chain(originals).map(|symbol| symbol.op);
-            repeats_elided(ops.unique()).then(|| "two elided constants may differ".into())
+            repeats_elided(ops.unique()).then_some(Reason::Unsupported(Feature::ElidedConstants))
         };
         let attributes = self.changed_attribute().or_else(unmodelled).or_else(broken);
         attributes.or_else(|| self.misaligned()).or_else(elided)
     }
 
-    fn changed_attribute(&self) -> Option<String> {
+    fn changed_attribute(&self) -> Option<Reason> {
         attributes::interface_change(self.pair.source, self.pair.target).or_else(|| {
             self.target[1..].iter().find_map(|&new| {
                 let (annotation, how) = attributes::change(self.original(new)?, new)?;
-                Some(format!("{} {how}", self.name(new, annotation)))
+                Some(self.blame(new, annotation, how))
             })
         })
     }
@@ -165,7 +166,7 @@ impl<'a> Reach<'a> {
 
     /// The prover takes constants with equal contents for one, so each must be as well aligned as
     /// any that it may replace.
-    fn misaligned(&self) -> Option<String> {
+    fn misaligned(&self) -> Option<Reason> {
         let is_misaligned = |new: &&&Symbol| {
             let is_new = !self.source.iter().any(|old| old.name == new.name);
             let replaced = self.source.iter().filter(|old| {
@@ -177,11 +178,11 @@ impl<'a> Reach<'a> {
         };
         let global =
             self.target.iter().filter(|symbol| symbol.kind == Global).find(is_misaligned)?;
-        Some(format!("@{} may have less alignment than what it replaces", global.name))
+        Some(Reason::Changed(Change::Alignment(global.name.clone())))
     }
 
     /// Why the source may be undefined on a counterexample, or may mean something else there.
-    fn excuse(&self, counterexample: &Counterexample) -> Option<String> {
+    fn excuse(&self, counterexample: &Counterexample) -> Option<Reason> {
         let (symbol, annotation) = annotations(&self.source).find(|&(symbol, annotation)| {
             match (Meaning::of(annotation), annotation.place) {
                 (Meaning::Value, _) if annotation.name != "llvm.range" => false,
@@ -194,7 +195,7 @@ impl<'a> Reach<'a> {
                 (Meaning::Harmless | Meaning::Convention, _) => false,
             }
         })?;
-        Some(format!("the two differ, but {} may allow that", self.name(symbol, annotation)))
+        Some(self.blame(symbol, annotation, Objection::MayExcuse))
     }
 
     /// The source's symbol of the same name and op.
@@ -202,11 +203,10 @@ impl<'a> Reach<'a> {
         self.pair.tables[0].symbols.get(&new.name).filter(|old| old.op.name() == new.op.name())
     }
 
-    fn name(&self, symbol: &Symbol, annotation: &Annotation) -> String {
-        match [self.pair.source.op, self.pair.target.op].contains(&symbol.op) {
-            true => describe(annotation),
-            false => format!("{} of @{}", describe(annotation), symbol.name),
-        }
+    fn blame(&self, symbol: &Symbol, annotation: &Annotation, objection: Objection) -> Reason {
+        let is_checked = [self.pair.source.op, self.pair.target.op].contains(&symbol.op);
+        let owner = (!is_checked).then(|| symbol.name.clone());
+        Reason::Attribute(Attribute { owner, ..describe(annotation) }, objection)
     }
 }
 

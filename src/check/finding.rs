@@ -5,6 +5,7 @@ use crate::{
     ir::{Location, Name},
     mlir::{Owned, Symbol, api::Operation},
     prove::{Proof, Stuck},
+    reason::{Change, Occasion, Reason},
     refute::Counterexample,
     report::Seconds,
 };
@@ -71,13 +72,17 @@ impl Finding {
 }
 
 impl Outcome {
-    pub fn unknown(reason: impl Into<String>) -> Outcome {
+    pub fn unknown(reason: Reason) -> Outcome {
         Outcome::Unknown(Stuck::new(reason, None), Vec::new())
+    }
+
+    pub fn uncovered(change: Change) -> Outcome {
+        Outcome::unknown(Reason::Changed(change))
     }
 
     /// For a change to an op that is neither a function nor a global.
     pub fn changed(symbol: &Symbol) -> Outcome {
-        Outcome::unknown(format!("'{}' has no semantics, and it changed", symbol.op_name()))
+        Outcome::unknown(Reason::NoSemantics(symbol.op_name().into(), Occasion::Changed))
     }
 
     pub fn is_equivalent(&self) -> bool {

@@ -1,18 +1,20 @@
 //! The check of one pair of functions, cheapest step first.
 
-use super::{
-    Advice, Finding, Linked, OVERFLOW, Options, Outcome, Refutation, advice, assumed, contain,
-};
+use super::{Advice, Finding, Linked, Options, Outcome, Refutation, advice, assumed, fault};
 use crate::{
-    ir::{Name, TooLong},
-    limits::{Deadline, with_stack},
+    ir::{Name, Overflow, TooLong},
+    limits::{Deadline, Limit, with_stack},
     mlir::{Symbol, Table},
     problem::{Assumptions, Problem},
     prove::{self, Input, Search, Stuck},
+    reason::{Change, Reason},
     refute::{self, Counterexample, refute},
     report::Seconds,
 };
-use std::time::Instant;
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    time::Instant,
+};
 
 /// The share of the time left that a proof gets. The rest is for the search.
 const PROOF_SHARE: f64 = 0.7;
@@ -48,10 +50,10 @@ impl Pair<'_> {
             indirect: Vec::new(),
             assumed: Vec::new(),
         };
-        let outcome = match contain(|| with_stack(|| check.run())) {
+        let outcome = match catch_unwind(AssertUnwindSafe(|| with_stack(|| check.run()))) {
             Ok(outcome) => outcome,
-            Err(limit) if limit == OVERFLOW => Outcome::unknown(limit),
-            Err(fault) => Outcome::Fault(fault),
+            Err(panic) if panic.is::<Overflow>() => Outcome::unknown(Reason::Limit(Limit::Weight)),
+            Err(panic) => Outcome::Fault(fault(panic)),
         };
         tracing::info!(proved = outcome.is_equivalent(), seconds = ?check.seconds);
         let Check { seconds, relies_on, indirect, assumed, .. } = check;
@@ -81,7 +83,7 @@ impl Check<'_> {
     fn run(&mut self) -> Outcome {
         let Pair { source, target, tables, options } = self.pair;
         if !source.agrees_on(target, "function_type") {
-            return Outcome::unknown("the signature changed");
+            return Outcome::uncovered(Change::Signature);
         }
         let linked = timed(&mut self.seconds.import, || {
             Ok((Linked::new(source, tables[0])?, Linked::new(target, tables[1])?))
@@ -157,7 +159,7 @@ impl Check<'_> {
         }
         let advice = self.advise(problem, |advice| advice.may_settle(problem, &stuck));
         if advice == [Advice::Distinct] {
-            stuck = Stuck { reason: "it is proved only if no two buffers overlap".into(), ..stuck };
+            stuck.reason = Reason::NeedsDistinct;
         }
         Outcome::Unknown(stuck, advice)
     }

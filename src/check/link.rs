@@ -2,9 +2,13 @@
 
 use crate::{
     ir::{self, Kind, Name},
-    mlir::{Symbol, SymbolKind, Table, import::Unsupported},
+    mlir::{
+        Symbol, SymbolKind, Table,
+        import::{Refusal, Unsupported},
+    },
     problem::Program,
     prove::Stuck,
+    reason::{Feature, Occasion, Reason},
 };
 use rustc_hash::FxHashSet;
 use std::{iter::successors, sync::Arc};
@@ -20,7 +24,13 @@ pub struct Linked {
 
 impl Linked {
     pub fn new(root: &Symbol, table: &Table) -> Result<Linked, Stuck> {
-        let stuck = |why: &Unsupported| Stuck::new(why.reason.clone(), Some(&why.origin));
+        let stuck = |Unsupported { reason, origin }: &Unsupported| {
+            let reason = match *reason {
+                Refusal::Limit(limit) => Reason::Limit(limit),
+                Refusal::Terminator => Reason::NoSemantics(origin.op.clone(), Occasion::Terminator),
+            };
+            Stuck::new(reason, Some(origin))
+        };
         let function = root.function().map_err(stuck)?;
         let mut linked = Linked {
             function: function.clone(),
@@ -35,7 +45,7 @@ impl Linked {
             linked.indirect.extend(uses.indirect(symbol));
             for (name, origin) in uses.globals {
                 if !linked.add_global(name, table) {
-                    return Err(Stuck::new("a global's definition cannot be read", Some(origin)));
+                    return Err(Stuck::unsupported(Feature::UnreadableGlobal, origin));
                 }
             }
             for name in uses.callees.into_iter().filter(|&name| seen.insert(name)) {

@@ -22,12 +22,15 @@ pub use source::Source;
 
 use crate::{
     ir::Overflow,
+    limits::Limit,
     mlir::{Symbol, SymbolKind, Table, api::Operation, identical},
+    reason::{Change, Reason},
 };
 use caveats::OuterWidth;
 use function::{Pair, Wanted};
 use module::{Comparison, Matching};
 use std::{
+    any::Any,
     panic::{AssertUnwindSafe, catch_unwind},
     path::PathBuf,
     time::Duration,
@@ -88,24 +91,24 @@ pub fn pass_on_symbol(
     } else if [source.kind, target.kind] == [SymbolKind::Function; 2] {
         Some(caveats::decide(pair, Wanted::Everything, OuterWidth::round(target.op)))
     } else if source.kind == SymbolKind::Function {
-        Some(pair.finding(Outcome::unknown("the function lost its body")))
+        Some(pair.finding(Outcome::uncovered(Change::LostBody)))
     } else {
         other::compare(source, Some(target)).map(|outcome| pair.finding(outcome))
     }
 }
 
-const OVERFLOW: &str = "a subscript or a bound has a weight past the limit of 128 bits";
-
-/// Turns a panic into the text of an internal error, and an [`Overflow`] into [`OVERFLOW`].
+/// Turns a panic into the text of an error.
 pub fn contain<T>(work: impl FnOnce() -> T) -> Result<T, String> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        if panic.is::<Overflow>() {
-            return OVERFLOW.into();
-        }
-        let owned = panic.downcast_ref::<String>().map(String::as_str);
-        let text = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
-        format!("internal error in hec: {text}")
-    })
+    catch_unwind(AssertUnwindSafe(work)).map_err(fault)
+}
+
+fn fault(panic: Box<dyn Any + Send>) -> String {
+    if panic.is::<Overflow>() {
+        return Reason::Limit(Limit::Weight).to_string();
+    }
+    let owned = panic.downcast_ref::<String>().map(String::as_str);
+    let text = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+    format!("internal error in hec: {text}")
 }
 
 #[cfg(test)]

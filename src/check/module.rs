@@ -17,13 +17,12 @@ use crate::{
         api::Operation,
         identical, parallel_map,
     },
+    reason::Reason,
 };
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
-
-const USES_SUSPECT: &str = "it uses a symbol that is not proved equivalent for that use";
 
 /// Told how many functions are done, and how many there are.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -173,7 +172,7 @@ impl<'a> Comparison<'a> {
             if shaken && unchanged && source.kind == Function {
                 pending.push(source);
             } else if shaken {
-                finding.outcome = Outcome::unknown(USES_SUSPECT);
+                finding.outcome = Outcome::unknown(Reason::UsesUnprovedSymbol);
                 suspect.insert(name.clone());
             }
             withdrawn |= shaken;
@@ -197,8 +196,7 @@ impl<'a> Comparison<'a> {
                 continue;
             }
             if matches!(finding.outcome, Outcome::Refuted(_)) {
-                finding.outcome =
-                    Outcome::unknown("it is private and differs, but no public function shows it");
+                finding.outcome = Outcome::unknown(Reason::PrivateDiffers);
             }
             if matches!(finding.outcome, Outcome::Unknown(..)) {
                 failed.insert(&*source.name);
@@ -230,7 +228,10 @@ impl<'a> Comparison<'a> {
         if identical(source, target) {
             let changed = [&ledger.suspect, &ledger.proved];
             let user = source.iter().find(|op| mentions(&op.references(), changed))?;
-            return Some(Finding::new(&Symbol::of(*user), Outcome::unknown(USES_SUSPECT)));
+            return Some(Finding::new(
+                &Symbol::of(*user),
+                Outcome::unknown(Reason::UsesUnprovedSymbol),
+            ));
         }
         let common = source.len().min(target.len());
         let lengths = Vec::from_iter(1..=common);

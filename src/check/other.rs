@@ -7,6 +7,7 @@ use crate::{
         Symbol,
         SymbolKind::{Declaration, Function, Global, Module},
     },
+    reason::Change,
 };
 
 /// `None` leaves the verdict to the symbol's users, or to the contents of a module.
@@ -16,22 +17,23 @@ pub fn compare(source: &Symbol, target: Option<&Symbol>) -> Option<Outcome> {
             _ if source.is_private() => None,
             _ if source.is_code() => Some(Outcome::Evident("the function is gone".into())),
             Module => None,
-            _ => Some(Outcome::unknown(format!("a public '{}' is gone", source.op_name()))),
+            _ => Some(Outcome::uncovered(Change::Gone(source.op_name().into()))),
         };
     };
     let contents = match source.kind {
         _ if source.op.name() != target.op.name() => {
-            Some(Outcome::unknown(format!("'{}' became '{}'", source.op_name(), target.op_name())))
+            let [old, new] = [source, target].map(|symbol| symbol.op_name().into());
+            Some(Outcome::uncovered(Change::Op { old, new }))
         }
         Function if source.is_private() => return None,
         Function => Some(Outcome::Evident("the function's body is gone".into())),
         Declaration if source.agrees_on(target, "function_type") => None,
-        Declaration => Some(Outcome::unknown("the signature changed")),
+        Declaration => Some(Outcome::uncovered(Change::Signature)),
         Module => return None,
         Global if source.is_private() && source.is_constant() && target.is_initialized() => None,
         // Another module may store to it.
         Global if !source.is_private() && !source.is_constant() && target.is_constant() => {
-            Some(Outcome::unknown("a public global became constant"))
+            Some(Outcome::uncovered(Change::BecameConstant))
         }
         Global => compare_globals(source, target),
         _ => Some(Outcome::changed(source)),
@@ -41,7 +43,7 @@ pub fn compare(source: &Symbol, target: Option<&Symbol>) -> Option<Outcome> {
 
 fn compare_globals(source: &Symbol, target: &Symbol) -> Option<Outcome> {
     if !source.agrees_on(target, "type") {
-        return Some(Outcome::unknown("the type of the global changed"));
+        return Some(Outcome::uncovered(Change::GlobalType));
     }
     let is_external = |symbol: &Symbol| symbol.op.attribute("initial_value").is_none();
     // An uninitialized global holds poison, which any value refines.
@@ -52,7 +54,7 @@ fn compare_globals(source: &Symbol, target: &Symbol) -> Option<Outcome> {
     let initial = |symbol: &Symbol| symbol.op.attribute("initial_value")?.bits();
     let (Some(old), Some(new), Some(global)) = (initial(source), initial(target), source.global())
     else {
-        return Some(Outcome::unknown("the initial value of the global changed"));
+        return Some(Outcome::uncovered(Change::InitialValue));
     };
     // One element may stand for all.
     let pairs = || old.iter().cycle().zip(new.iter().cycle()).take(old.len().max(new.len()));
@@ -61,6 +63,6 @@ fn compare_globals(source: &Symbol, target: &Symbol) -> Option<Outcome> {
         Some(at) => Some(Outcome::Evident(format!("element {at} of its initial value differs"))),
         None if pairs().all(|(old, new)| old == new) => None,
         // NaNs look alike, but a bitcast could tell them apart.
-        None => Some(Outcome::unknown("a NaN in the initial value of the global changed")),
+        None => Some(Outcome::uncovered(Change::InitialNan)),
     }
 }

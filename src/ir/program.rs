@@ -74,6 +74,14 @@ pub struct Origin {
     pub location: Location,
 }
 
+/// What an attribute of a symbol is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Symbol,
+    Argument(usize),
+    Result(usize),
+}
+
 /// A handle that only the `mlir` module can make or read, valid while its context lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Location(pub usize);
@@ -171,12 +179,12 @@ pub enum Kind {
     },
     Opaque(Box<Opaque>),
     /// Does nothing, but no counterexample may rest on a run that meets it.
-    Dispute(Dispute),
+    Ambiguity(Ambiguity),
 }
 
 /// A case in which MLIR's descriptions, folders and lowerings do not all mean what hec does.
 #[derive(Clone, Debug)]
-pub enum Dispute {
+pub enum Ambiguity {
     /// Unless the condition holds, hec defines what may be undefined. That matters in the source.
     Defined(Cond),
     /// Unless it holds, hec calls undefined what may be poison. That matters in the target.

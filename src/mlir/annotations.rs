@@ -1,6 +1,7 @@
 //! The attributes that a symbol carries: on itself, on its arguments and on its results.
 
 use super::api::{Attribute, Identifier, Operation, Value};
+pub use crate::ir::Place;
 use mlir_sys::*;
 
 /// One attribute of a function, a global or a module.
@@ -9,14 +10,6 @@ pub struct Annotation {
     pub place: Place,
     pub name: String,
     pub value: Attribute,
-}
-
-/// What an [`Annotation`] is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
-    Symbol,
-    Argument(usize),
-    Result(usize),
 }
 
 // An attribute never changes.

@@ -2,7 +2,9 @@
 
 use crate::{
     ir::{Name, Origin, TooLong},
+    limits::Limit,
     problem::Hint,
+    reason::{Feature, Reason},
 };
 
 /// Evidence that the target refines the source. Only the prover can make one.
@@ -31,8 +33,7 @@ pub struct Statistics {
 /// Why there is no proof.
 #[derive(Clone, Debug)]
 pub struct Stuck {
-    /// Names the op, the loop or the limit. It holds no numbers of values, so reports can group it.
-    pub reason: String,
+    pub reason: Reason,
     pub at: Option<Origin>,
     pub tried: Vec<&'static str>,
     /// Inputs on which the two programs may differ.
@@ -41,24 +42,25 @@ pub struct Stuck {
 
 impl From<TooLong> for Stuck {
     fn from(_: TooLong) -> Stuck {
-        Stuck::new("the function is too long once its calls are inlined", None)
+        Stuck::new(Reason::Limit(Limit::Inlining), None)
     }
 }
 
 impl Stuck {
     pub fn timeout() -> Stuck {
-        Stuck::new("the time limit was reached", None)
+        Stuck::new(Reason::Timeout, None)
     }
 
     /// For a source of which every run meets undefined behavior.
     pub fn never_defined(fault: &str, at: &Origin) -> Stuck {
-        Stuck::new(
-            format!("the source is undefined for every input, at '{}': {fault}", at.op),
-            Some(at),
-        )
+        Stuck::new(Reason::NeverDefined { op: at.op.clone(), fault: fault.into() }, Some(at))
     }
 
-    pub fn new(reason: impl Into<String>, at: Option<&Origin>) -> Stuck {
-        Stuck { reason: reason.into(), at: at.cloned(), tried: Vec::new(), hints: Vec::new() }
+    pub fn unsupported(feature: Feature, at: &Origin) -> Stuck {
+        Stuck::new(Reason::Unsupported(feature), Some(at))
+    }
+
+    pub fn new(reason: Reason, at: Option<&Origin>) -> Stuck {
+        Stuck { reason, at: at.cloned(), tried: Vec::new(), hints: Vec::new() }
     }
 }

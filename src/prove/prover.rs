@@ -9,6 +9,7 @@ use super::{
 use crate::{
     ir::{Bits, Cond, Expr, Node, Origin, Scalar, Term},
     limits::Deadline,
+    reason::Reason,
 };
 use indexmap::IndexSet;
 
@@ -46,7 +47,7 @@ pub struct Gap {
 pub type Attempt<T = ()> = Result<T, Box<Gap>>;
 
 impl Gap {
-    pub fn at(reason: impl Into<String>, origin: &Origin) -> Box<Gap> {
+    pub fn at(reason: Reason, origin: &Origin) -> Box<Gap> {
         Gap::from(Stuck::new(reason, Some(origin)))
     }
 

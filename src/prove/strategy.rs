@@ -16,6 +16,7 @@ use crate::{
     ir::{Cond, Hazard, Name, Node, Op, Term},
     limits::Deadline,
     problem::{Problem, Side},
+    reason::{Construct, Equality, Feature, Occasion, Reason},
 };
 
 use indexmap::IndexMap;
@@ -60,16 +61,10 @@ impl Strategy {
         let hazard =
             source.hazard(Hazard::Visible, overlaps)?.or(target.hazard(Hazard::Any, overlaps)?);
         if let Some(at) = hazard {
-            let reason = format!(
-                "a tensor or a clone may be used after '{}' changes or ends its memory",
-                at.op
-            );
-            return Err(Stuck::new(reason, Some(at)));
+            return Err(Stuck::unsupported(Feature::SharedMemory(at.op.clone()), at));
         }
         if let Some(at) = target.broken_promise(overlaps)? {
-            let reason =
-                format!("'{}' promises that buffers are distinct which may overlap", at.op);
-            return Err(Stuck::new(reason, Some(at)));
+            return Err(Stuck::unsupported(Feature::DistinctPromise(at.op.clone()), at));
         }
         Strategy::new(problem, assumed, deadline)
     }
@@ -183,14 +178,7 @@ impl Strategy {
             .filter_map(|(_, gap)| hint(&self.prover.arena, &self.inputs, &gap.model));
         let mut tried = Vec::from_iter(self.prover.rules.iter().copied());
         tried.extend(self.gaps.iter().map(|(method, _)| *method).unique());
-        let telling = |gap: &Gap| {
-            (
-                gap.stuck.reason.contains('\''),
-                gap.stuck.reason.ends_with("budget"),
-                !gap.stuck.reason.ends_with("no counterpart"),
-                gap.stuck.at.is_some(),
-            )
-        };
+        let telling = |gap: &Gap| (rank(&gap.stuck.reason), gap.stuck.at.is_some());
         let stuck = match self.gaps.iter().map(|(_, gap)| gap).max_by_key(|gap| telling(gap)) {
             Some(gap) if !self.deadline.passed() => {
                 self.unshared_op().unwrap_or_else(|| gap.stuck.clone())
@@ -214,10 +202,7 @@ impl Strategy {
             .iter()
             .chain(&source)
             .find(|(name, _)| source.contains_key(*name) != target.contains_key(*name))?;
-        Some(Stuck::new(
-            format!("'{}' has no semantics, and no counterpart", origin.op),
-            Some(origin),
-        ))
+        Some(Stuck::new(Reason::NoSemantics(origin.op.clone(), Occasion::Unmatched), Some(origin)))
     }
 
     fn forms(&self, values: Option<&Values>) -> [String; 2] {
@@ -274,6 +259,18 @@ impl Strategy {
             .fold(false, |any, steps| rules::unroll(&mut self.prover.arena, steps) | any);
         self.prover.rules.extend(changed.then_some("unroll"));
         changed
+    }
+}
+
+/// How much a reason tells a user. One that names an op tells most, and a difference in control
+/// flow least, since it only says that a method does not apply.
+fn rank(reason: &Reason) -> u8 {
+    match reason {
+        Reason::NoCounterpart(Construct::Effect(_)) | Reason::Unproved(Equality::Operands(_)) => 4,
+        Reason::NoCounterpart(Construct::Exit(_)) | Reason::NoSemantics(..) => 3,
+        Reason::Limit(_) => 2,
+        Reason::NoCounterpart(_) => 0,
+        _ => 1,
     }
 }
 

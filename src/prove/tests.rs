@@ -39,7 +39,7 @@ fn check(file: &str) {
                 None
             }
             (_, Ok(proof)) => Some(format!("proved by {:?}", proof.rules)),
-            (Some(_), Err(stuck)) => Some(stuck.reason),
+            (Some(_), Err(stuck)) => Some(stuck.reason.to_string()),
             (None, Err(stuck))
                 if stuck.tried.iter().any(|rule| claim.ends_with(&format!("so no {rule}"))) =>
             {

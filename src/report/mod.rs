@@ -3,6 +3,7 @@
 mod folder;
 mod html;
 mod known;
+mod reason;
 mod record;
 mod replay;
 mod reporter;

@@ -23,6 +23,9 @@ pub struct Record {
     pub location: Option<String>,
     /// What differs, or what stopped the proof.
     pub reason: Option<String>,
+    /// For an unknown, the kind of its reason. Unlike the words, it is stable.
+    #[serde(default)]
+    pub reason_kind: Option<String>,
     /// The notes of the diagnostic.
     pub notes: Vec<Note>,
     pub(super) counterexample: Option<Vec<Binding>>,

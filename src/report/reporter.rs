@@ -63,6 +63,7 @@ impl Reporter<'_> {
             let text = format!("cannot write to the report folder {}: {cause}", folder.display());
             emit(Severity::Error, &Message { at: finding.at, text: text.clone() }, &[]);
             (record.verdict, record.reason, record.known) = (Verdict::Error, Some(text), false);
+            record.reason_kind = None;
         }
         record
     }
@@ -157,11 +158,11 @@ impl Reporter<'_> {
         let (verdict, reason) = match &finding.outcome {
             Outcome::Unchanged | Outcome::Proved(_) => (Verdict::Equivalent, None),
             Outcome::Refuted(found) => {
-                (Verdict::NotEquivalent, Some(&found.counterexample.headline))
+                (Verdict::NotEquivalent, Some(found.counterexample.headline.clone()))
             }
-            Outcome::Evident(reason) => (Verdict::NotEquivalent, Some(reason)),
-            Outcome::Unknown(stuck, _) => (Verdict::Unknown, Some(&stuck.reason)),
-            Outcome::Fault(reason) => (Verdict::Error, Some(reason)),
+            Outcome::Evident(reason) => (Verdict::NotEquivalent, Some(reason.clone())),
+            Outcome::Unknown(stuck, _) => (Verdict::Unknown, Some(stuck.reason.to_string())),
+            Outcome::Fault(reason) => (Verdict::Error, Some(reason.clone())),
         };
         let flags = [
             ("distinct", self.options.assume_distinct),
@@ -178,7 +179,8 @@ impl Reporter<'_> {
             pipeline: pass.map(Pass::pipeline),
             after,
             location: place(finding.at),
-            reason: reason.cloned(),
+            reason,
+            reason_kind: None,
             notes: notes.iter().map(note).collect(),
             counterexample: None,
             precondition: None,
@@ -203,6 +205,7 @@ impl Reporter<'_> {
                 record.counterexample = Some(refutation.counterexample.input.clone());
                 record.precondition = refutation.precondition.clone();
             }
+            Outcome::Unknown(stuck, _) => record.reason_kind = Some(stuck.reason.kind().into()),
             _ => {}
         }
         record

@@ -1,12 +1,12 @@
 //! Appends scalar statements and control flow to the block that is being built.
 
-use super::{Importer, too_deep};
+use super::Importer;
 use crate::{
     ir::{
-        Bits, Block, Cond, Contents, Dispute, Expr, Flags, For, IntPredicate, Kind, Op, Scalar,
+        Ambiguity, Bits, Block, Cond, Contents, Expr, Flags, For, IntPredicate, Kind, Op, Scalar,
         Statement, Storage, Type, Value,
     },
-    limits::{MAX_NESTING, with_stack},
+    limits::{Limit, MAX_NESTING, with_stack},
     mlir::api,
 };
 use smallvec::smallvec;
@@ -177,18 +177,18 @@ impl Importer {
         self.require(fits_index(expr), failure);
     }
 
-    pub fn dispute(&mut self, dispute: Dispute) {
-        match &dispute {
-            Dispute::Defined(cond) | Dispute::Undefined(cond) | Dispute::Choice(cond)
+    pub fn note_ambiguity(&mut self, ambiguity: Ambiguity) {
+        match &ambiguity {
+            Ambiguity::Defined(cond) | Ambiguity::Undefined(cond) | Ambiguity::Choice(cond)
                 if cond.as_constant() == Some(true) => {}
-            _ => self.emit(Kind::Dispute(dispute), &[]),
+            _ => self.emit(Kind::Ambiguity(ambiguity), &[]),
         }
     }
 
     /// For an op that branches on these integers, although MLIR may only pass their poison on.
-    pub fn dispute_poison(&mut self, values: &[Value], dispute: fn(Cond) -> Dispute) {
+    pub fn note_poison_ambiguity(&mut self, values: &[Value], ambiguity: fn(Cond) -> Ambiguity) {
         let has_value = self.exprs(values).into_iter().map(|x| x.at_least(i128::from(i64::MIN)));
-        self.dispute(dispute(Cond::all(has_value)));
+        self.note_ambiguity(ambiguity(Cond::all(has_value)));
     }
 
     /// Builds a block apart from the present one. `build` gives what it yields.
@@ -198,7 +198,7 @@ impl Importer {
         build: impl FnOnce(&mut Self, &[Value]) -> Option<Vec<Value>>,
     ) -> Option<Block> {
         if self.depth >= MAX_NESTING {
-            return self.refuse(too_deep());
+            return self.refuse(Limit::Nesting);
         }
         let outer = std::mem::take(&mut self.statements);
         self.depth += 1;

@@ -20,7 +20,7 @@ pub use single::single;
 use super::api::{self, Container, Operation};
 use crate::{
     ir::{self, Block, BufferType, Expr, Flags, Name, Op, Origin, Scalar, Statement, Type, Value},
-    limits::{MAX_NESTING, MAX_OPS},
+    limits::{Limit, MAX_NESTING, MAX_OPS},
 };
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -29,8 +29,15 @@ use std::{cell::RefCell, num::NonZeroU32, sync::Arc};
 /// Why a function has no form in the core language.
 #[derive(Clone, Debug)]
 pub struct Unsupported {
-    pub reason: String,
+    pub reason: Refusal,
     pub origin: Origin,
+}
+
+/// What import cannot turn into an opaque op.
+#[derive(Clone, Copy, Debug)]
+pub enum Refusal {
+    Limit(Limit),
+    Terminator,
 }
 
 /// Imports a verified `func.func` that has a body. Reads nothing outside `op`.
@@ -46,8 +53,7 @@ pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
     let results = Vec::from_iter(signature::result_types(op).map(|ty| importer.import_type(ty)));
     let yields = dialects::import_graph(&mut importer, op.region(0), &parameters, &results);
     let Some(yields) = yields else {
-        let Origin { op: name, .. } = &importer.origin;
-        let reason = format!("'{name}' is a terminator that has no semantics");
+        let reason = Refusal::Terminator;
         return Err(importer.refusal.unwrap_or(Unsupported { reason, origin: importer.origin }));
     };
     importer.prologue.append(&mut importer.statements);
@@ -272,7 +278,8 @@ impl Importer {
     }
 
     /// Gives up on the function, because it is past a limit.
-    fn refuse<T>(&mut self, reason: String) -> Option<T> {
+    fn refuse<T>(&mut self, limit: Limit) -> Option<T> {
+        let reason = Refusal::Limit(limit);
         self.refusal.get_or_insert(Unsupported { reason, origin: self.origin.clone() });
         None
     }
@@ -304,12 +311,15 @@ fn check_size(function: Operation) -> Result<(), Unsupported> {
     let (mut pending, mut count) = (vec![(function, 0)], 0);
     while let Some((parent, depth)) = pending.pop() {
         if depth > MAX_NESTING {
-            return Err(Unsupported { reason: too_deep(), origin: origin(parent) });
+            return Err(Unsupported {
+                reason: Refusal::Limit(Limit::Nesting),
+                origin: origin(parent),
+            });
         }
         for op in parent.children() {
             count += 1;
             if count > MAX_OPS {
-                let reason = format!("the function has more than the limit of {MAX_OPS} ops");
+                let reason = Refusal::Limit(Limit::Ops);
                 return Err(Unsupported { reason, origin: origin(function) });
             }
             if op.regions().len() > 0 {
@@ -318,8 +328,4 @@ fn check_size(function: Operation) -> Result<(), Unsupported> {
         }
     }
     Ok(())
-}
-
-fn too_deep() -> String {
-    format!("the nesting is deeper than the limit of {MAX_NESTING} levels")
 }

@@ -7,6 +7,7 @@ use super::{
 use crate::{
     check::{self, Finding, Options, Outcome},
     mlir::{Symbol, SymbolKind, Table, api::Operation},
+    reason::Reason,
     report::{Cause, KnownFailures, Modules, OnUnknown, Reporter, remark},
 };
 use std::{
@@ -107,7 +108,7 @@ impl Session {
         let (source, target) = (Symbol::of(before), Symbol::of(pass.op));
         let is_module = source.kind == SymbolKind::Module;
         let findings = if !valid {
-            vec![Finding::new(&source, Outcome::unknown("the IR does not verify"))]
+            vec![Finding::new(&source, Outcome::unknown(Reason::InvalidIr))]
         } else if is_module {
             check::pass_on_module(before, pass.op, &self.options)
         } else {

@@ -17,6 +17,7 @@ use crate::{
         normal::Nature,
         prover::{Gap, Prover},
     },
+    reason::{Construct, Equality, Reason},
     solver::isl::{Dim, Relation},
 };
 use rustc_hash::FxHashSet;
@@ -143,7 +144,7 @@ impl<'a> Comparison<'a> {
     pub fn mismatch(&self, context: &Context, failing: Relation) -> Failure {
         let [source, target] =
             self.statements(context.ids).map(|statement| statement.origin.as_ref());
-        let stuck = Stuck::new("could not show that two values are equal", target.or(source));
+        let stuck = Stuck::new(Reason::Unproved(Equality::Values), target.or(source));
         Failure::Mismatch(Gap::from(stuck), Some(failing))
     }
 
@@ -269,7 +270,7 @@ impl<'a> Comparison<'a> {
         let is_alike = function == other && types(operands) == types(other_operands) && same_memory;
         if !is_alike || *nature == Nature::Choice && !self.choose_alike(ids, &relation)? {
             let origin = statements[1].origin.as_ref().expect("a call has an origin");
-            let reason = format!("'{}' has no counterpart that is known to do the same", origin.op);
+            let reason = Reason::NoCounterpart(Construct::Effect(origin.op.clone()));
             return Err(Failure::Mismatch(Gap::at(reason, origin), Some(relation)));
         }
         for (&source, &target) in operands.iter().zip(other_operands) {

@@ -18,6 +18,7 @@ use crate::{
         facts::has_large_number,
         prover::Gap,
     },
+    reason::Reason,
     solver::isl::Relation,
 };
 use itertools::Itertools;
@@ -44,7 +45,7 @@ impl Comparison<'_> {
                 let origin =
                     model.statements[check.id].origin.as_ref().expect("a check has an origin");
                 return Err(Failure::Mismatch(
-                    Gap::at(format!("could not rule out {}", check.failure), origin),
+                    Gap::at(Reason::MayBeUndefined(check.failure), origin),
                     Some(failing),
                 ));
             }

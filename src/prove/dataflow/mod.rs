@@ -23,7 +23,7 @@ use super::{
     normal::{Step, written},
     prover::{Attempt, Gap, Prover},
 };
-use crate::solver::isl::GaveUp;
+use crate::{limits::Limit, reason::Reason, solver::isl::GaveUp};
 use compare::Comparison;
 use itertools::Itertools;
 use model::Model;
@@ -62,8 +62,6 @@ pub fn refines(prover: &mut Prover, facts: &Facts, steps: [&[Step]; 2]) -> Attem
         }
         (Failure::Mismatch(gap, _), _) => gap,
         (Failure::GaveUp, _) if prover.deadline.passed() => Gap::from(Stuck::timeout()),
-        (Failure::GaveUp, _) => {
-            Gap::from(Stuck::new("the dataflow analysis ran out of its budget", None))
-        }
+        (Failure::GaveUp, _) => Gap::from(Stuck::new(Reason::Limit(Limit::Dataflow), None)),
     })
 }

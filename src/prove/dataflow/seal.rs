@@ -10,6 +10,7 @@ use crate::{
         normal::{Action, Nature, Printer, Step, allocated, terms_of, written},
         prover::{Attempt, Gap},
     },
+    reason::{Construct, Reason},
 };
 use rustc_hash::FxHashSet;
 use std::slice::from_ref;
@@ -18,10 +19,7 @@ pub fn seal(arena: &mut Arena, step: &Step) -> Attempt<Vec<Step>> {
     let changed = written(from_ref(step));
     // Such a loop may be endless and yet defined, and then nothing after it runs.
     if step.may_hang() && changed.iter().any(|root| arena.info(*root).role == Role::World) {
-        return Err(Gap::at(
-            "a loop that is not affine and may not end has no counterpart",
-            &step.origin,
-        ));
+        return Err(Gap::at(Reason::NoCounterpart(Construct::EndlessLoop), &step.origin));
     }
     let mut inner: FxHashSet<_> = step.walk().filter_map(Step::defines).collect();
     for term in terms_of(arena, from_ref(step)) {

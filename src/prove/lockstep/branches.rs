@@ -9,6 +9,7 @@ use crate::{
         normal::{Action, Step},
         prover::{Attempt, Gap},
     },
+    reason::{Equality, Reason},
 };
 
 /// Each case split may double the work.
@@ -25,8 +26,7 @@ impl Lockstep<'_> {
         if !swapped {
             for (case, goal) in cases.iter().zip([other.clone(), !other]) {
                 self.prover.holds(&state.facts.with(case), &goal).map_err(|why| {
-                    Gap::at("could not show that two branches go the same way", origin)
-                        .with(why.model)
+                    Gap::at(Reason::Unproved(Equality::Conditions), origin).with(why.model)
                 })?;
             }
         }

@@ -8,6 +8,7 @@ use crate::{
         normal::Nature,
         prover::{Gap, Prover},
     },
+    reason::{Equality, Occasion, Reason},
 };
 use std::rc::Rc;
 
@@ -123,10 +124,10 @@ impl Calls {
 }
 
 impl Call {
-    fn lacks_counterpart(&self) -> String {
+    fn lacks_counterpart(&self) -> Reason {
         match self.nature {
-            Nature::Overlap => "the stores to buffers that may overlap are not the same".into(),
-            _ => format!("'{}' has no semantics, and no counterpart", self.origin.op),
+            Nature::Overlap => Reason::Unproved(Equality::OverlappingStores),
+            _ => Reason::NoSemantics(self.origin.op.clone(), Occasion::Unmatched),
         }
     }
 
@@ -155,8 +156,7 @@ impl Call {
     ) -> Result<(), Box<Gap>> {
         for (&source, &operand) in self.operands.iter().zip(&target.operands).rev() {
             prover.refines(facts, source, operand).map_err(|why| {
-                let reason =
-                    format!("could not show that '{}' gets the same operands", target.origin.op);
+                let reason = Reason::Unproved(Equality::Operands(target.origin.op.clone()));
                 Gap::at(reason, &target.origin).with(why.model)
             })?;
         }

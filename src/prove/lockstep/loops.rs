@@ -9,6 +9,7 @@ use crate::{
         normal::{Action, Loop, Place, Step},
         prover::{Attempt, Gap},
     },
+    reason::{Equality, Reason},
 };
 
 impl Lockstep<'_> {
@@ -22,7 +23,7 @@ impl Lockstep<'_> {
         let [source, target] = [SOURCE, TARGET].map(|side| self.header(side, loops[side]));
         let origin = &steps[TARGET].origin;
         self.prover.holds(&state.facts, &source.count().equals(target.count())).map_err(|why| {
-            Gap::at("could not show that two loops run equally often", origin).with(why.model)
+            Gap::at(Reason::Unproved(Equality::TripCounts), origin).with(why.model)
         })?;
         let (shared, counters) = self.align(&state.facts, &source, &target);
         let pairs = self.pair_on_entry(state, steps)?;

@@ -7,6 +7,7 @@ use crate::{
         facts::Facts,
         prover::{Aliases, Attempt, Gap, Prover},
     },
+    reason::{Equality, Reason},
 };
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -105,15 +106,14 @@ impl Contents {
         facts: &Facts,
         origin: &Origin,
     ) -> Attempt {
-        const DIFFERENT: &str = "could not show that two values are equal";
         if self.base != target.base && *prover.arena.node(self.base) != Node::Poison {
-            return Err(Gap::at("could not show that two buffers hold the same", origin));
+            return Err(Gap::at(Reason::Unproved(Equality::Buffers), origin));
         }
         let compare = |prover: &mut Prover, [source, target]: [Term; 2], origin| {
             prover.in_time()?;
             prover
                 .refines(facts, source, target)
-                .map_err(|why| Gap::at(DIFFERENT, origin).with(why.model))
+                .map_err(|why| Gap::at(Reason::Unproved(Equality::Values), origin).with(why.model))
         };
         if self.same_cells(target) {
             let outcome = self.runs.iter().zip(&target.runs).try_for_each(|(mine, theirs)| {

@@ -19,6 +19,7 @@ use super::{
 use crate::{
     ir::{Node, Origin, Term},
     limits::with_stack,
+    reason::{Construct, Reason},
 };
 use calls::{Calls, Repeats};
 use itertools::Itertools;
@@ -271,9 +272,7 @@ impl Lockstep<'_> {
     fn pay(&mut self, state: &mut State) -> Attempt {
         for Obligation { guard, failure, origin } in std::mem::take(&mut state.owed) {
             self.prover.holds(&state.facts, &guard).map_err(|why| {
-                self.calls.blame(
-                    Gap::at(format!("could not rule out {failure}"), &origin).with(why.model),
-                )
+                self.calls.blame(Gap::at(Reason::MayBeUndefined(failure), &origin).with(why.model))
             })?;
         }
         Ok(())
@@ -369,10 +368,10 @@ impl State {
 
 fn unmatched(step: &Step) -> Box<Gap> {
     let is_loop = |step: &Step| matches!(step.action, Action::For(_) | Action::While { .. });
-    let reason = match step.action {
-        Action::MayStop => format!("'{}' may not return, and has no counterpart", step.origin.op),
-        _ if step.walk().any(is_loop) => "a loop has no counterpart".into(),
-        _ => "a branch has no counterpart".into(),
+    let construct = match step.action {
+        Action::MayStop => Construct::Exit(step.origin.op.clone()),
+        _ if step.walk().any(is_loop) => Construct::Loop,
+        _ => Construct::Branch,
     };
-    Gap::at(reason, &step.origin)
+    Gap::at(Reason::NoCounterpart(construct), &step.origin)
 }

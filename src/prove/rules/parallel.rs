@@ -16,6 +16,7 @@ use crate::{
         normal::{Action, Loop, Nature, Step, Substitution, walk, written},
         prover::Prover,
     },
+    reason::{Equality, Reason},
 };
 use std::slice::from_ref;
 
@@ -96,10 +97,7 @@ impl Pass<'_> {
         let arena = &mut self.prover.arena;
         let reorderable = self.licenses.grant(arena, &mut counted.body, &reductions);
         if self.side == Side::Target && !reorderable {
-            return Err(Stuck::new(
-                "the result of a parallel reduction may depend on its order",
-                Some(&step.origin),
-            ));
+            return Err(Stuck::new(Reason::Unproved(Equality::ReductionOrder), Some(&step.origin)));
         }
         match &self.counters {
             Some(counters) if may_race => {
@@ -110,7 +108,7 @@ impl Pass<'_> {
                 claims.add(arena, &mut counted.body);
             }
             None if may_race && self.side == Side::Target => {
-                return Err(Stuck::new(format!("could not rule out {RACE}"), Some(&step.origin)));
+                return Err(Stuck::new(Reason::MayBeUndefined(RACE), Some(&step.origin)));
             }
             _ => {}
         }

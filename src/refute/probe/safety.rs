@@ -9,7 +9,7 @@ use super::{
     span::{DATA, Doubt, Ranges, Span, Spans},
 };
 use crate::{
-    ir::{self, Contents, Dispute, Expr, Flags, For, Kind, Op, SIZE_LIMIT, Value},
+    ir::{self, Ambiguity, Contents, Expr, Flags, For, Kind, Op, SIZE_LIMIT, Value},
     limits::with_stack,
     problem::Side,
     refute::{
@@ -162,9 +162,9 @@ impl<'a> Checker<'a, '_> {
                     .map_err(blur(truth.doubt))
             }
             Kind::For(counted) => self.counted_loop(node, counted),
-            Kind::Dispute(dispute) => match (dispute, self.sizes.is_some()) {
-                (Dispute::Defined(cond), true)
-                | (Dispute::Undefined(cond) | Dispute::Choice(cond), false) => {
+            Kind::Ambiguity(ambiguity) => match (ambiguity, self.sizes.is_some()) {
+                (Ambiguity::Defined(cond), true)
+                | (Ambiguity::Undefined(cond) | Ambiguity::Choice(cond), false) => {
                     let truth = ranges.cond(cond)?;
                     ensure(truth.high < 0, truth.doubt)
                 }

@@ -12,7 +12,7 @@ use super::{
     trace::{Address, Trace},
 };
 use crate::{
-    ir::{self, Atom, Bits, Block, Cond, Dispute, Effects, Flags, Function, Kind, Name, Op},
+    ir::{self, Ambiguity, Atom, Bits, Block, Cond, Effects, Flags, Function, Kind, Name, Op},
     ir::{Sharing, Statement, Storage, Type, Value},
     limits::{Deadline, with_stack},
     problem::{Problem, Program},
@@ -350,7 +350,7 @@ impl<'a> Machine<'a, '_> {
                 return Ok(());
             }
             Kind::Require { cond, failure } => return require(frame, cond, failure),
-            Kind::Dispute(dispute) => return self.dispute(frame, dispute),
+            Kind::Ambiguity(ambiguity) => return self.avoid(frame, ambiguity),
             Kind::For(_)
             | Kind::If { .. }
             | Kind::While(_)
@@ -363,10 +363,10 @@ impl<'a> Machine<'a, '_> {
         frame.define(results[0], held)
     }
 
-    fn dispute(&self, frame: &Frame<'a>, dispute: &Dispute) -> Result<(), Stop<'a>> {
-        match (dispute, self.expected.is_none()) {
-            (Dispute::Defined(cond), true)
-            | (Dispute::Undefined(cond) | Dispute::Choice(cond), false)
+    fn avoid(&self, frame: &Frame<'a>, ambiguity: &Ambiguity) -> Result<(), Stop<'a>> {
+        match (ambiguity, self.expected.is_none()) {
+            (Ambiguity::Defined(cond), true)
+            | (Ambiguity::Undefined(cond) | Ambiguity::Choice(cond), false)
                 if !matches!(frame.holds(cond), Ok(true)) =>
             {
                 Err(Stop::Inconclusive)

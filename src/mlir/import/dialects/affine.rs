@@ -6,7 +6,7 @@ use super::{
     memref, scf, vector,
 };
 use crate::{
-    ir::{Bits, Cond, Dispute, Expr, Flags, Kind, Op, Scalar, Value},
+    ir::{Ambiguity, Bits, Cond, Expr, Flags, Kind, Op, Scalar, Value},
     limits::with_stack,
     mlir::{
         api::{AffineExpr, AffineNode, AffineOp, Operation},
@@ -133,7 +133,7 @@ fn delinearize_index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         && bound.as_constant().is_none()
     {
         let is_inside = this.expr(rest).below(1);
-        this.dispute(Dispute::Defined(bound.clone().equals(1).implies(is_inside)));
+        this.note_ambiguity(Ambiguity::Defined(bound.clone().equals(1).implies(is_inside)));
     }
     results.push(rest);
     results.reverse();

@@ -3,7 +3,7 @@
 use super::Table;
 use crate::{
     ir::{
-        Contents, Dispute, Flags, FloatPredicate, IntPredicate, Op, Rounding, Scalar, Storage,
+        Ambiguity, Contents, Flags, FloatPredicate, IntPredicate, Op, Rounding, Scalar, Storage,
         Type, Value,
     },
     mlir::{
@@ -139,7 +139,7 @@ fn select(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     if has_lanes || !is_whole {
         return this.apply(Rule::Scalar(Op::Select), op);
     }
-    this.dispute_poison(&operands[..1], Dispute::Choice);
+    this.note_poison_ambiguity(&operands[..1], Ambiguity::Choice);
     let cond = this.truth(operands[0]);
     this.branch(cond, &mut |_, holds| Some(vec![operands[if holds { 1 } else { 2 }]]))
 }

@@ -3,7 +3,7 @@
 use super::{Table, arith::float_comparison};
 use crate::{
     ir::{
-        Cond, Dispute, Flags, FloatFormat, IntPredicate, MathFunction::*, Op, Rounding, Scalar,
+        Ambiguity, Cond, Flags, FloatFormat, IntPredicate, MathFunction::*, Op, Rounding, Scalar,
         Value,
     },
     mlir::{
@@ -107,7 +107,7 @@ fn integer_power(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<
             Scalar::BOOL,
         ))
     });
-    this.dispute(Dispute::Defined(Cond::any(has_value)));
+    this.note_ambiguity(Ambiguity::Defined(Cond::any(has_value)));
     this.lane(op, Op::Math(IPowI), lanes)
 }
 

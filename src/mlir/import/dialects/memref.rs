@@ -2,7 +2,7 @@
 
 use super::Table;
 use crate::{
-    ir::{Cond, Contents, Dispute, Expr, Flags, Kind, Op, Storage, Value},
+    ir::{Ambiguity, Cond, Contents, Expr, Flags, Kind, Op, Storage, Value},
     mlir::{
         api::{self, AffineExpr, Operation},
         import::{
@@ -312,7 +312,7 @@ fn extract_strided_metadata(this: &mut Importer, op: Operation) -> Option<Vec<Va
     // A lowering makes these with affine maps, in which each product is poison if it overflows.
     let products = numbers.iter().filter(|number| number.as_leaf().is_none()).flat_map(Expr::terms);
     let fit = products.map(|(atom, weight)| fits_index(&(Expr::from(atom.clone()) * *weight)));
-    this.dispute(Dispute::Defined(Cond::all(fit)));
+    this.note_ambiguity(Ambiguity::Defined(Cond::all(fit)));
     let start = Layout { base, offset: Some(0.into()), strides: Vec::new() };
     let (allocation, ty) = (this.reach_base(&start)?, this.result_type(op));
     let view = this.base_buffer(allocation, ty);

@@ -7,6 +7,7 @@ use crate::{
         arena::{Guard, Root},
         normal::{Action, Step},
     },
+    reason::Feature,
 };
 use rustc_hash::FxHashMap;
 
@@ -81,7 +82,7 @@ impl<'a> Builder<'a> {
             }
             (Binding::Buffer(a), Binding::Buffer(b)) if a.by_value => {
                 if a.sizes != b.sizes {
-                    return Err(self.stuck("the branches yield tensors of different shapes"));
+                    return Err(self.stuck(Feature::BranchShapes));
                 }
                 let carrier = match a.root() {
                     Some(root) if b.root() == Some(root) => a.clone(),

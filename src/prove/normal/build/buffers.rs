@@ -9,6 +9,7 @@ use crate::{
         arena::{HANDLE, Index, Role, Root, Variance},
         normal::{Action, Loop, Place},
     },
+    reason::Feature,
 };
 use std::{fmt, rc::Rc};
 
@@ -150,7 +151,7 @@ impl Builder<'_> {
                 self.emit(Action::Fill { root, contents });
             }
             (Contents::Dense(_), None) => {
-                return Err(self.stuck("a constant buffer escapes from a loop"));
+                return Err(self.stuck(Feature::EscapingConstant));
             }
             (Contents::CopyOf(original), _) => {
                 let original = self.buffer(*original);
@@ -215,7 +216,7 @@ impl Builder<'_> {
 
     pub(super) fn global(&mut self, name: &Name) -> Built<Rc<Buffer>> {
         let global = self.program.module.globals.get(name);
-        let global = global.ok_or_else(|| self.stuck("a global has no semantics"))?;
+        let global = global.ok_or_else(|| self.stuck(Feature::OpaqueGlobal))?;
         let (element, rank) = (global.ty.element, global.ty.shape.len());
         let shape: Vec<i128> =
             global.ty.shape.iter().map(|size| size.unwrap_or(0).into()).collect();

@@ -8,10 +8,9 @@ use crate::{
         arena::{Role, Root},
         normal::{Action, Nature},
     },
+    reason::Feature,
 };
 use rustc_hash::FxHashSet;
-
-const NOT_WHOLE: &str = "a callee reaches past a buffer that may be a view";
 
 impl<'a> Builder<'a> {
     pub(super) fn call(
@@ -49,7 +48,7 @@ impl<'a> Builder<'a> {
         // A fault that is not there does no harm in the target, but in the source it is an excuse.
         if self.side == Side::Source && callee.takes_whole.iter().any(|&at| is_view(&arguments[at]))
         {
-            return Err(self.stuck(NOT_WHOLE));
+            return Err(self.stuck(Feature::ReachPastView));
         }
         self.callers.push(self.frame.function.name.clone());
         let outer = std::mem::replace(&mut self.frame, Frame::new(callee, self.side));
@@ -67,7 +66,7 @@ impl<'a> Builder<'a> {
         self.lessons.shows_bits = true;
         // That proof lets the target make more accesses than the source.
         if self.side == Side::Target && self.scope.parallel {
-            return Err(self.stuck("a recursive call in a parallel loop may race"));
+            return Err(self.stuck(Feature::ParallelRecursion));
         }
         let mut roots = FxHashSet::default();
         for (position, argument) in self.bindings(arguments).iter().enumerate() {
@@ -82,17 +81,19 @@ impl<'a> Builder<'a> {
             let Some(root) = root
                 .filter(|&root| is_covered(root) && memref.is_one_to_one() && roots.insert(root))
             else {
-                return Err(self.stuck("a recursive call may be given buffers that overlap"));
+                return Err(self.stuck(Feature::OverlapInRecursion));
             };
             if self.side == Side::Target {
                 self.require_live(root, "a recursive call is given a freed buffer");
             }
             if self.lessons.opaque_memory {
-                return Err(self.stuck("a recursive call may be given a freed buffer"));
+                return Err(self.stuck(Feature::FreedInRecursion));
             }
             match self.side {
                 _ if !is_view(argument) => {}
-                Side::Source if callee.takes_whole() => return Err(self.stuck(NOT_WHOLE)),
+                Side::Source if callee.takes_whole() => {
+                    return Err(self.stuck(Feature::ReachPastView));
+                }
                 Side::Source => {}
                 Side::Target => self.require_whole(memref),
             }

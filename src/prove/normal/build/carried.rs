@@ -7,6 +7,7 @@ use crate::{
         arena::{HANDLE, Root},
         normal::Action,
     },
+    reason::Feature,
 };
 use std::rc::Rc;
 
@@ -113,7 +114,7 @@ impl Builder<'_> {
                 (Slot::Tensor(carrier, _), Binding::Buffer(tensor))
                     if carrier.sizes != tensor.sizes =>
                 {
-                    return Err(self.stuck("the shape of a carried tensor may change"));
+                    return Err(self.stuck(Feature::CarriedShape));
                 }
                 (Slot::Tensor(_, root), Binding::Buffer(tensor)) => {
                     if tensor.root() != Some(*root) {

@@ -6,6 +6,7 @@
 use crate::{
     ir::{BufferType, Origin, Scalar},
     prove::{Stuck, arena::Root},
+    reason::{Equality, Reason},
 };
 use itertools::Itertools;
 
@@ -68,8 +69,7 @@ impl Heap {
         };
         let mut kept = target.allocations.iter().filter(|it| target.fate(it) == Fate::Kept);
         kept.find(|allocation| may_leak(&allocation.kind)).map_or(Ok(()), |allocation| {
-            let reason = "could not rule out a leak of a buffer that the source frees";
-            Err(Stuck::new(reason, Some(&allocation.origin)))
+            Err(Stuck::new(Reason::Unproved(Equality::Frees), Some(&allocation.origin)))
         })
     }
 

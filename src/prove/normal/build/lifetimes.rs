@@ -11,6 +11,7 @@ use crate::{
     ir::{Storage, Type, Value},
     problem::Side,
     prove::arena::{Role, Root},
+    reason::Feature,
 };
 use itertools::Itertools;
 
@@ -63,7 +64,7 @@ impl Builder<'_> {
         };
         let may_outlive = self.leaks_addresses || function.body.yields.iter().any(hides_address);
         if may_outlive && freed.any(|root| !freed_by_source.contains(&root)) {
-            return Err(self.stuck("the target frees a buffer that the caller may still reach"));
+            return Err(self.stuck(Feature::ReachableFree));
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use crate::{
         arena::{Index, Interval, Variance},
         normal::{Action, Loop},
     },
+    reason::Feature,
 };
 
 /// How many nested trip counts are multiplied. A product of sums doubles with each factor.
@@ -113,9 +114,7 @@ impl<'a> Builder<'a> {
         self.check_version(buffer);
         let same = |binding: &Binding| matches!(binding, Binding::Buffer(other) if other == buffer);
         let position = carried.iter().position(same);
-        position
-            .map(|at| &slots[at])
-            .ok_or_else(|| self.stuck("a while loop yields a buffer that it does not carry"))
+        position.map(|at| &slots[at]).ok_or_else(|| self.stuck(Feature::UncarriedBuffer))
     }
 
     fn enter_loop(&mut self, slots: &[Slot]) {

@@ -30,6 +30,7 @@ use crate::{
         arena::{Arena, Guard, HANDLE, Index, Interval, Role, Root, Variance},
         facts::Facts,
     },
+    reason::Feature,
 };
 use buffers::{Allocation, Base, Buffer, Placement};
 use leaks::{Fate, Heap};
@@ -408,13 +409,13 @@ impl<'a> Builder<'a> {
                 return self.call(callee, *library, arguments, &statement.results);
             }
             Kind::Opaque(op) => return Ok(self.opaque_op(op, &statement.results)),
-            Kind::Dispute(ir::Dispute::Choice(cond))
+            Kind::Ambiguity(ir::Ambiguity::Choice(cond))
                 if self.side == Side::Source
                     && !cond.all_leaves(|leaf| !self.arena.may_be_poison(self.term(leaf))) =>
             {
-                return Err(self.stuck("the condition of this choice may be poison"));
+                return Err(self.stuck(Feature::PoisonChoice));
             }
-            Kind::Dispute(_) => return Ok(Vec::new()),
+            Kind::Ambiguity(_) => return Ok(Vec::new()),
         };
         Ok(vec![Binding::Scalar(term)])
     }
@@ -481,7 +482,7 @@ impl<'a> Builder<'a> {
         (std::mem::replace(&mut self.steps, outer_steps), result)
     }
 
-    fn stuck(&self, reason: &str) -> Stuck {
-        Stuck::new(reason, Some(self.origin))
+    fn stuck(&self, feature: Feature) -> Stuck {
+        Stuck::unsupported(feature, self.origin)
     }
 }

@@ -6,7 +6,7 @@
 use super::graph::{Graph, Jump};
 use crate::{
     ir::{Block, Expr, Kind, Scalar, Value, While},
-    limits::MAX_OPS,
+    limits::{Limit, MAX_OPS},
     mlir::{api, import::Importer},
 };
 use indexmap::IndexSet;
@@ -21,7 +21,7 @@ pub fn import(this: &mut Importer, graph: &Graph, arguments: &[Value]) -> Option
     };
     let machine = Machine { graph, slots: (1..graph.exit()).flat_map(passes).collect() };
     if machine.slots.len() * graph.blocks.len() > MAX_OPS {
-        return this.refuse("the unstructured control flow is too large".into());
+        return this.refuse(Limit::ControlFlow);
     }
     let mut types = Vec::from_iter(machine.slots.iter().map(|slot| this.import_type(slot.ty())));
     types.extend_from_slice(graph.results);

@@ -2,7 +2,7 @@
 
 use super::{is_set, outer_mask};
 use crate::{
-    ir::{Cond, Dispute, Expr, Op, Scalar, Value},
+    ir::{Ambiguity, Cond, Expr, Op, Scalar, Value},
     mlir::{
         api::{AffineExpr, Operation},
         import::{
@@ -112,7 +112,7 @@ fn scattered(
     let offset = this.resize(offset, Op::ExtS, Scalar::Index);
     let sizes = this.sizes(base);
     if let ([_, .., column], [.., width]) = (start, &sizes[..]) {
-        this.dispute(Dispute::Defined(
+        this.note_ambiguity(Ambiguity::Defined(
             set.implies((column.clone() + offset).within(width.clone())),
         ));
     }

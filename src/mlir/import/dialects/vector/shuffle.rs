@@ -1,7 +1,7 @@
 //! Ops that only rearrange lanes.
 
 use crate::{
-    ir::{Dispute, Expr, Value},
+    ir::{Ambiguity, Expr, Value},
     mlir::{
         api::Operation,
         import::{
@@ -29,7 +29,7 @@ pub fn extract(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let position = this.mixed(op, "static_position", &operands[1..])?;
     let (from, sizes) = (this.sizes(operands[0]), this.result_sizes(op, &[])?);
     (position.len() + sizes.len() == from.len()).then_some(())?;
-    this.dispute_poison(&operands[1..], Dispute::Undefined);
+    this.note_poison_ambiguity(&operands[1..], Ambiguity::Undefined);
     if ty.scalar().is_some() {
         return Some(vec![this.load_or_poison(operands[0], &position)?]);
     }
@@ -46,7 +46,7 @@ pub fn insert(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let position = this.mixed(op, "static_position", &operands[2..])?;
     let sizes = this.sizes(operands[1]);
     (position.len() + this.sizes(operands[0]).len() == sizes.len()).then_some(())?;
-    this.dispute_poison(&operands[2..], Dispute::Undefined);
+    this.note_poison_ambiguity(&operands[2..], Ambiguity::Undefined);
     this.branch(within(&position, &sizes), &mut |this, inside| {
         if !inside {
             return Some(vec![this.blank(ty.clone(), &sizes)]);
