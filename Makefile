@@ -57,7 +57,7 @@ soak: setup build
 lint: setup $(BUILD)/linters
 	cargo fmt --check
 	$(WITH_LLVM) cargo clippy --release --locked --all-targets -- -D warnings
-	git ls-files -z '*.cpp' | xargs -0 clang-format-22 --dry-run --Werror
+	git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 	$(BUILD)/linters/bin/ruff check --no-cache
 	$(BUILD)/linters/bin/ruff format --no-cache --check
 	git ls-files -z '*.py' | xargs -0 -n 1 $(BUILD)/linters/bin/mypy
@@ -79,8 +79,11 @@ install -D -m 644 -t '$(1)/lib/cmake/Hec' cmake/HecConfig.cmake
 install -D -m 644 -t '$(1)/lib/cmake/Hec/lit' cmake/lit/lit.site.cfg.py
 endef
 
+# Unlike bash, sh leaves the ~ in `PREFIX=~/.local` as it is.
+home = $(if $(filter ~ ~/%,$(firstword $(1))),$(subst ^~,$(HOME),^$(1)),$(1))
+
 install: build
-	$(call copy,$(DESTDIR)$(PREFIX))
+	$(call copy,$(call home,$(DESTDIR))$(call home,$(PREFIX)))
 
 dist: build
 	rm -rf $(BUILD)/$(DIST)
