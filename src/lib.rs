@@ -5,6 +5,7 @@
 #![deny(unsafe_code)]
 
 mod check;
+mod clock;
 mod error;
 mod ir;
 mod limits;

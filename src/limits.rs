@@ -1,6 +1,7 @@
 //! Limits on time and size.
 
-use std::time::{Duration, Instant};
+use crate::clock;
+use std::{marker::PhantomData, time::Duration};
 
 /// The most ops that a function may have.
 pub const MAX_OPS: usize = 1_000_000;
@@ -17,22 +18,34 @@ pub const MAX_FILE_BYTES: u64 = 2 << 30;
 /// The most elements to which a sparse constant is expanded. A larger one is opaque.
 pub const MAX_SPARSE_ELEMENTS: usize = 1 << 22;
 
-/// The moment at which a check gives up.
+/// The moment at which a check gives up. It counts CPU time, so that a verdict does not depend on
+/// what else the machine is doing, and so it belongs to the thread that made it.
 #[derive(Clone, Copy, Debug)]
-pub struct Deadline(Instant);
+pub struct Deadline {
+    /// A value of [`clock::spent`].
+    end: Duration,
+    not_send: PhantomData<*const ()>,
+}
 
 impl Deadline {
     pub fn after(time: Duration) -> Deadline {
-        // The clock cannot hold every duration.
-        Deadline(Instant::now() + time.min(Duration::from_secs(u32::MAX.into())))
+        // Leaves room to compute with it.
+        let time = time.min(Duration::from_secs(u32::MAX.into()));
+        Deadline { end: clock::spent() + time, not_send: PhantomData }
     }
 
     pub fn remaining(self) -> Duration {
-        self.0.saturating_duration_since(Instant::now())
+        self.end.saturating_sub(clock::spent())
     }
 
+    /// Cheap enough for an inner loop.
     pub fn passed(self) -> bool {
-        Instant::now() >= self.0
+        clock::has_spent(self.end)
+    }
+
+    /// This deadline for another thread to watch, while this one charges no other's time.
+    pub fn alarm(self) -> clock::Alarm {
+        clock::Alarm::at(self.end)
     }
 
     /// An earlier deadline, which leaves time for the steps after this one.
@@ -52,4 +65,34 @@ impl Default for Deadline {
 /// worker threads have small stacks.
 pub fn with_stack<T>(level: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(512 << 10, 8 << 20, level)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::thread;
+
+    #[test]
+    fn waiting_uses_up_no_time() {
+        let deadline = Deadline::after(Duration::from_millis(200));
+        let alarm = deadline.alarm();
+        thread::sleep(Duration::from_millis(300));
+        assert!(!deadline.passed() && !alarm.rings());
+    }
+
+    #[test]
+    fn work_does_and_another_thread_sees_it() {
+        let deadline = Deadline::after(Duration::from_millis(10));
+        let alarm = deadline.alarm();
+        while !deadline.passed() {}
+        assert!(deadline.remaining().is_zero());
+        assert!(thread::spawn(move || alarm.rings()).join().unwrap());
+    }
+
+    #[test]
+    fn so_does_work_that_is_charged() {
+        let deadline = Deadline::after(Duration::from_secs(1000));
+        clock::charge(Duration::from_secs(1000));
+        assert!(deadline.passed() && deadline.alarm().rings());
+    }
 }

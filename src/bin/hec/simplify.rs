@@ -33,7 +33,7 @@ struct Limits {
     /// The most rounds of rules
     #[arg(long, value_name = "N", default_value_t = Saturation::default().iterations)]
     iterations: usize,
-    /// The limit for one e-graph
+    /// The CPU time for one e-graph
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     timeout: Duration,
 }

@@ -1,6 +1,6 @@
 //! Each thread's isl context, and the watchdog that ends a call at its deadline.
 
-use crate::limits::Deadline;
+use crate::{clock::Alarm, limits::Deadline};
 use isl_rs::{Context, Options};
 use std::{
     sync::{Arc, Mutex, MutexGuard, Once, Weak},
@@ -24,7 +24,7 @@ thread_local! {
 struct Watched {
     context: Context,
     /// That of the latest call. The lock keeps the watchdog from ending the next one.
-    deadline: Mutex<Deadline>,
+    alarm: Mutex<Option<Alarm>>,
 }
 
 /// Lends this thread's context.
@@ -35,8 +35,8 @@ pub fn with<T>(work: impl FnOnce(&Context) -> T) -> T {
 /// Gives this thread's context a new budget.
 pub fn begin_call(deadline: Deadline) {
     OWN.with(|own| {
-        let mut watched = lock(&own.deadline);
-        *watched = deadline;
+        let mut watched = lock(&own.alarm);
+        *watched = Some(deadline.alarm());
         own.context.set_max_operations(OPERATIONS_PER_CALL);
         own.context.reset_error();
         own.context.reset_operations();
@@ -48,7 +48,7 @@ impl Watched {
         const CONTINUE_QUIETLY: i32 = 1;
         let context = Context::alloc();
         Options::set_on_error(&context, CONTINUE_QUIETLY).expect("isl has this option");
-        let watched = Arc::new(Watched { context, deadline: Mutex::default() });
+        let watched = Arc::new(Watched { context, alarm: Mutex::default() });
         lock(&ALL).push(Arc::downgrade(&watched));
 
         static WATCHDOG: Once = Once::new();
@@ -65,9 +65,9 @@ fn watch() {
         thread::sleep(ROUND);
         lock(&ALL).retain(|watched| {
             let Some(watched) = watched.upgrade() else { return false };
-            let deadline = lock(&watched.deadline);
+            let alarm = lock(&watched.alarm);
             // Not `abort`: that error has no message, and isl-rs follows the null pointer.
-            if deadline.passed() {
+            if alarm.is_some_and(Alarm::rings) {
                 watched.context.set_max_operations(1);
             }
             true

@@ -1,20 +1,23 @@
 //! Runs Z3 within a budget.
 //!
-//! Z3 has loops that never look at the clock, so it runs on threads that can be left behind. Such
-//! a thread ends when Z3 does.
+//! Z3 has loops that no interrupt ends, so it runs on threads that can be left behind. Such a thread
+//! ends when Z3 does. Z3's own timeout is not used, since it does not count CPU time.
 
-use crate::limits::Deadline;
+use crate::{
+    clock::{self, Clock},
+    limits::Deadline,
+};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 use std::{
     sync::{
-        Mutex,
+        Mutex, MutexGuard,
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
     thread,
     time::Duration,
 };
-use z3::{Model, Params, Probe, SatResult, Solver, Tactic};
+use z3::{Context, ContextHandle, Model, Params, Probe, SatResult, Solver, Tactic};
 
 /// Z3 recurses over formulas in places. Only the pages that it touches cost anything.
 const STACK_BYTES: usize = 256 << 20;
@@ -22,7 +25,10 @@ const STACK_BYTES: usize = 256 << 20;
 /// Z3 gives up when all its threads together hold this much.
 const MEMORY_MEGABYTES: u32 = 2048;
 
-/// How long after the deadline Z3 may take to stop.
+/// The shortest time between two looks at a busy worker.
+const ROUND: Duration = Duration::from_millis(2);
+
+/// How long a worker is given to stop, before it is left behind.
 const GRACE: Duration = Duration::from_millis(100);
 
 /// Each thread keeps its Z3 context, which is costly to make.
@@ -51,9 +57,27 @@ pub struct Budget {
     pub deadline: Deadline,
 }
 
+struct Question {
+    script: String,
+    method: Method,
+    work: u32,
+}
+
 struct Worker {
-    questions: Sender<(String, Method, Budget)>,
+    questions: Sender<Question>,
     answers: Receiver<Answer>,
+    /// Dropping it stops the worker for good, since a context does not recover from an interrupt.
+    lifeline: Sender<()>,
+    clock: Clock,
+    /// How much of the worker's time those who asked it have paid for.
+    charged: Duration,
+}
+
+/// Confines interrupts to the search. Any other call of Z3's would take one for an error.
+#[derive(Default)]
+struct Brake {
+    searching: bool,
+    pulled: bool,
 }
 
 /// Checks a script in SMT-LIB.
@@ -61,49 +85,98 @@ pub fn solve(script: String, method: Method, budget: Budget) -> Answer {
     if budget.deadline.passed() {
         return Answer::Unknown;
     }
-    let idle = || IDLE.lock().expect("nothing panics under the lock");
-    let waiting = idle().pop();
-    let worker = waiting.unwrap_or_else(Worker::start);
-    worker.questions.send((script, method, budget)).expect("an idle worker is waiting");
-    match worker.answers.recv_timeout(budget.deadline.remaining() + GRACE) {
-        Ok(answer) => {
-            idle().push(worker);
-            answer
+    let waiting = lock(&IDLE).pop();
+    let mut worker = waiting.unwrap_or_else(Worker::start);
+    let question = Question { script, method, work: budget.work };
+    worker.questions.send(question).expect("an idle worker is waiting");
+    while !budget.deadline.passed() {
+        let reply = worker.answers.recv_timeout(budget.deadline.remaining().max(ROUND));
+        worker.charge();
+        match reply {
+            Ok(answer) => {
+                lock(&IDLE).push(worker);
+                return answer;
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => panic!("Z3 failed"),
         }
-        Err(RecvTimeoutError::Timeout) => Answer::Unknown,
-        Err(RecvTimeoutError::Disconnected) => panic!("Z3 failed"),
     }
+    worker.stop();
+    Answer::Unknown
 }
 
 impl Worker {
     fn start() -> Worker {
         let ((questions, inbox), (outbox, answers)) = (mpsc::channel(), mpsc::channel());
+        let (lifeline, cut) = mpsc::channel();
         let serve = move || {
-            for (script, method, budget) in inbox {
-                // Nobody listens if it took too long.
-                _ = outbox.send(check(script, method, budget));
-            }
+            let (context, brake) = (Context::thread_local(), &Mutex::default());
+            let handle = context.handle();
+            thread::scope(|scope| {
+                scope.spawn(move || {
+                    _ = cut.recv();
+                    interrupt(&handle, brake);
+                });
+                // A panic drops it, and so reaches whoever waits.
+                let outbox = outbox;
+                for question in inbox {
+                    // Nobody listens if it took too long.
+                    _ = outbox.send(check(question, brake));
+                }
+            });
         };
         let builder = thread::Builder::new().name("z3".into()).stack_size(STACK_BYTES);
-        builder.spawn(serve).expect("a thread for Z3 can be started");
-        Worker { questions, answers }
+        let thread = builder.spawn(serve).expect("a thread for Z3 can be started");
+        Worker { questions, answers, lifeline, clock: Clock::of(&thread), charged: Duration::ZERO }
+    }
+
+    /// Counts the worker's time against the calling thread's deadlines.
+    fn charge(&mut self) {
+        let now = self.clock.read().unwrap_or(self.charged);
+        clock::charge(now.saturating_sub(self.charged));
+        self.charged = now;
+    }
+
+    fn stop(self) {
+        drop((self.lifeline, self.questions));
+        _ = self.answers.recv_timeout(GRACE);
     }
 }
 
-fn check(script: String, method: Method, budget: Budget) -> Answer {
+/// Repeats the interrupt, because Z3 forgets one that comes just as it starts.
+fn interrupt(context: &ContextHandle, brake: &Mutex<Brake>) {
+    loop {
+        let mut brake = lock(brake);
+        brake.pulled = true;
+        if !brake.searching {
+            return;
+        }
+        context.interrupt();
+        drop(brake);
+        thread::sleep(ROUND);
+    }
+}
+
+fn check(Question { script, method, work }: Question, brake: &Mutex<Brake>) -> Answer {
     let solver = method.solver();
-    let milliseconds = u32::try_from(budget.deadline.remaining().as_millis()).unwrap_or(u32::MAX);
     let mut parameters = Params::new();
-    // Zero would mean no limit.
-    parameters.set_u32("timeout", milliseconds.max(1));
-    parameters.set_u32("rlimit", budget.work);
+    parameters.set_u32("rlimit", work);
     parameters.set_u32("max_memory", MEMORY_MEGABYTES);
+    // Z3 would take SIGINT for itself, and only give up the question.
+    parameters.set_bool("ctrl_c", false);
     // Products are multiplied out, so that equal polynomials need no circuit.
     parameters.set_bool("som", true);
     solver.set_params(&parameters);
     solver.from_string(script);
     assert!(!solver.get_assertions().is_empty(), "Z3 could not read a formula");
-    match solver.check() {
+    let goes_on = |searching| {
+        let mut brake = lock(brake);
+        brake.searching = searching;
+        !brake.pulled
+    };
+    let result = if goes_on(true) { solver.check() } else { SatResult::Unknown };
+    match result {
+        _ if !goes_on(false) => Answer::Unknown,
         SatResult::Unsat => Answer::Unsatisfiable,
         SatResult::Unknown => Answer::Unknown,
         SatResult::Sat => {
@@ -147,4 +220,32 @@ fn read(model: &Model) -> FxHashMap<String, BigUint> {
         Some((constant.name(), BigUint::parse_bytes(digits.as_bytes(), radix)?))
     });
     values.collect()
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("nothing panics under the lock")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Asks for the factors of a number, with no limit but the deadline.
+    fn factor(number: u128, time: Duration) -> Answer {
+        let script = format!(
+            "(declare-const x (_ BitVec 64)) (declare-const y (_ BitVec 64))
+             (assert (and (bvugt x (_ bv1 64)) (bvugt y (_ bv1 64))))
+             (assert (= (bvmul ((_ zero_extend 64) x) ((_ zero_extend 64) y)) (_ bv{number} 128)))"
+        );
+        solve(script, Method::Bits, Budget { work: u32::MAX, deadline: Deadline::after(time) })
+    }
+
+    #[test]
+    fn the_time_of_z3_counts_and_ends_a_question() {
+        let (time, prime) = (Duration::from_millis(500), (1 << 107) - 1);
+        let outer = Deadline::after(time);
+        assert!(matches!(factor(prime, time), Answer::Unknown));
+        assert!(outer.passed());
+        assert!(matches!(factor(6, Duration::MAX), Answer::Satisfiable(_)));
+    }
 }
