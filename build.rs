@@ -33,9 +33,10 @@ fn build() -> Result<()> {
 /// Makes `hec-plugin` a shared library. It must not export its isl, since LLVM has another.
 fn link_program_as_plugin() -> Result<()> {
     let exports = Path::new(&env::var("OUT_DIR")?).join("exports.map");
-    fs::write(&exports, "{ global: mlirGetPassPluginInfo; local: *; };")?;
+    fs::write(&exports, "{ global: mlirGet*PluginInfo; local: *; };")?;
     let exports = format!("-Wl,--version-script={}", exports.display());
-    for argument in ["-shared", "-Wl,--undefined=mlirGetPassPluginInfo", &exports] {
+    let entries = "-Wl,--undefined=mlirGetPassPluginInfo,--undefined=mlirGetDialectPluginInfo";
+    for argument in ["-shared", entries, &exports] {
         println!("cargo::rustc-link-arg-bin=hec-plugin={argument}");
     }
     Ok(())

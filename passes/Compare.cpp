@@ -128,8 +128,16 @@ bool hecIsOnlyRead(MlirValue root) {
 void hecVisitReferences(MlirOperation root,
                         void (*visit)(MlirOperation, MlirAttribute, void *),
                         void *data) {
+  // Reading properties is slow, and most ops have those of an earlier one.
+  DenseSet<std::tuple<OperationName, Attribute, StringRef>> withoutReferences;
   unwrap(root)->walk([&](Operation *user) {
+    std::tuple key(user->getName(), Attribute(user->getRawDictionaryAttrs()),
+                   StringRef(user->getPropertiesStorage().as<char *>(),
+                             user->getPropertiesStorageSize()));
+    if (!withoutReferences.insert(key).second)
+      return;
     auto report = [&](SymbolRefAttr reference) {
+      withoutReferences.erase(key);
       visit(wrap(user), wrap(Attribute(reference.getRootReference())), data);
       return WalkResult::skip();
     };

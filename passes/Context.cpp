@@ -1,7 +1,5 @@
-// Parsing, printing, diagnostics and threads, where the C API has less than
-// MLIR.
+// Parsing, printing and threads, where the C API has less than MLIR.
 
-#include "mlir-c/Diagnostics.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/CAPI/Utils.h"
@@ -13,47 +11,7 @@
 
 using namespace mlir;
 
-// Collects diagnostics as text, with the source lines that they point at.
-struct HecTranscript : llvm::raw_ostream {
-  HecTranscript(MLIRContext *context, bool color)
-      : raw_ostream(/*unbuffered=*/true), handler(sources, context, *this) {
-    enable_colors(color);
-    context->printOpOnDiagnostic(false);
-  }
-  bool has_colors() const override { return colors_enabled(); }
-  void write_impl(const char *data, size_t size) override {
-    text.append(data, size);
-  }
-  uint64_t current_pos() const override { return text.size(); }
-
-  std::string text;
-  llvm::SourceMgr sources;
-  SourceMgrDiagnosticHandler handler;
-};
-
-struct HecNote {
-  MlirLocation location;
-  MlirStringRef text;
-};
-
 extern "C" {
-
-HecTranscript *hecTranscriptCreate(MlirContext context, bool color) {
-  return new HecTranscript(unwrap(context), color);
-}
-
-void hecTranscriptDestroy(HecTranscript *transcript) { delete transcript; }
-
-void hecTranscriptAddFile(HecTranscript *transcript, MlirStringRef name,
-                          MlirStringRef contents) {
-  transcript->sources.AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBufferCopy(unwrap(contents), unwrap(name)), {});
-}
-
-void hecTranscriptTake(HecTranscript *transcript, MlirStringCallback write,
-                       void *data) {
-  write(wrap(StringRef(std::exchange(transcript->text, {}))), data);
-}
 
 // Reads text or bytecode, and does not verify it.
 MlirOperation hecParse(MlirContext context, MlirStringRef name,
@@ -83,19 +41,6 @@ bool hecVerifyQuietly(MlirOperation op) {
     return success(llvm::get_threadid() == thread);
   });
   return succeeded(verify(unwrap(op)));
-}
-
-void hecEmit(MlirDiagnosticSeverity severity, HecNote head,
-             const HecNote *notes, size_t count) {
-  Location location = unwrap(head.location);
-  InFlightDiagnostic diagnostic =
-      severity == MlirDiagnosticError     ? emitError(location)
-      : severity == MlirDiagnosticWarning ? emitWarning(location)
-                                          : emitRemark(location);
-  // A Twine is copied. A worker's diagnostics outlive this call.
-  diagnostic << Twine(unwrap(head.text));
-  for (const HecNote &note : ArrayRef(notes, count))
-    diagnostic.attachNote(unwrap(note.location)) << Twine(unwrap(note.text));
 }
 
 // Uses the context's threads, so it obeys --mlir-disable-threading.

@@ -1,48 +1,24 @@
-// Joins a host built on MlirOptMain: flags, the `hec-validate` pass, and a hook
-// round every pass. The other half is src/mlir/plugin/.
+// Joins a host built on MlirOptMain: adds the flags, and sets the hook once the
+// host has its pipeline.
 
-#include "mlir/CAPI/IR.h"
+#include "Hec.h"
 #include "mlir/CAPI/Support.h"
-#include "mlir/CAPI/Utils.h"
+#include "mlir/IR/DialectRegistry.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 
+#include <dlfcn.h>
+
 using namespace mlir;
 namespace cl = llvm::cl;
-
-enum class HecOnUnknown : uint8_t { Warn, Error, Ignore };
-enum class HecPassKind : uint8_t { Ordinary, Adaptor, Scope };
-
-struct HecSettings {
-  MlirStringRef reportDir, knownFailures;
-  double timeout;
-  HecOnUnknown unknown;
-  bool validateAll, nonnegative, reassoc, distinct, explain, stats, hostVerifies;
-};
-
-struct HecPassRun {
-  MlirOperation op;
-  MlirStringRef name;
-  HecPassKind kind;
-  bool chosen;
-  // Rust does not see these.
-  Pass &pass;
-  function_ref<void()> run;
-};
-
-extern "C" {
-void *hecSessionCreate(const HecSettings *settings);
-void hecSessionDestroy(void *session);
-bool hecSessionAroundPass(const void *session, const HecPassRun *run);
-}
 
 namespace {
 
 [[noreturn]] void refuse(const Twine &message) {
-  llvm::errs() << "error: hec: " << message << "\n";
+  llvm::errs() << "error: hec: " << hec::printable(message.str()) << "\n";
   std::exit(2);
 }
 
@@ -71,9 +47,9 @@ struct Flags {
   cl::opt<bool> distinct{
       "hec-assume-distinct", cat,
       cl::desc("Assume that no two buffer arguments or globals overlap")};
-  cl::opt<double> timeout{"hec-timeout", cat, cl::init(10),
-                          cl::value_desc("seconds"),
-                          cl::desc("The limit for one function and one pass")};
+  cl::opt<double> timeout{
+      "hec-timeout", cat, cl::init(10), cl::value_desc("seconds"),
+      cl::desc("The CPU time for one function and one pass")};
   cl::opt<std::string> reportDir{
       "hec-report-dir", cat, cl::value_desc("dir"),
       cl::desc("Record each check, and the files that replay a failure")};
@@ -96,68 +72,6 @@ struct Flags {
   bool chooses(StringRef pass) const {
     return (passes.empty() || llvm::is_contained(passes, pass)) &&
            !llvm::is_contained(skip, pass);
-  }
-};
-
-// Only runs its pipeline. The hook validates whatever runs inside it.
-struct ScopePass : PassWrapper<ScopePass, OperationPass<>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ScopePass)
-  ScopePass() = default;
-  ScopePass(const ScopePass &other) : PassWrapper(other) {}
-
-  StringRef getArgument() const override { return "hec-validate"; }
-  StringRef getName() const override { return "HecValidate"; }
-  StringRef getDescription() const override {
-    return "Run a pipeline and validate each of its passes";
-  }
-
-  LogicalResult
-  initializeOptions(StringRef options,
-                    function_ref<LogicalResult(const Twine &)> fail) override {
-    used = true;
-    if (failed(Pass::initializeOptions(options, fail)))
-      return failure();
-    if (pipeline.empty())
-      return fail("hec-validate needs pipeline=\"...\"");
-    std::string message;
-    llvm::raw_string_ostream stream(message);
-    OpPassManager passes(OpPassManager::Nesting::Implicit);
-    if (failed(parsePassPipeline(pipeline, passes, stream)))
-      return fail(message);
-    return success();
-  }
-
-  // No dialect can be loaded once passes run.
-  void getDependentDialects(DialectRegistry &registry) const override {
-    OpPassManager passes(OpPassManager::Nesting::Implicit);
-    if (succeeded(parsePassPipeline(pipeline, passes)))
-      passes.getDependentDialects(registry);
-  }
-
-  void runOnOperation() override {
-    Operation *op = getOperation();
-    if (!getContext().hasActionHandler()) {
-      op->emitError("hec-validate must be part of the driver's own pipeline");
-      return signalPassFailure();
-    }
-    OpPassManager passes(op->getName(), OpPassManager::Nesting::Implicit);
-    if (failed(parsePassPipeline(pipeline, passes)) ||
-        failed(runPipeline(passes, op)))
-      signalPassFailure();
-  }
-
-  Option<std::string> pipeline{*this, "pipeline",
-                               cl::desc("The passes to validate")};
-  static inline std::atomic<bool> used = false;
-};
-
-// Reaches the protected state of a running pass.
-struct PassState : Pass {
-  static auto &of(Pass &pass) { return (pass.*&PassState::getPassState)(); }
-  static void fail(Pass &pass) {
-    of(pass).irAndPassFailed.setInt(true);
-    // The host then runs its verifier, and reports IR that is invalid.
-    of(pass).preservedAnalyses = {};
   }
 };
 
@@ -199,8 +113,7 @@ HecSettings settingsOf(const Flags &flags, const MlirOptMainConfig &host) {
           flags.reassoc,
           flags.distinct,
           flags.explain,
-          flags.stats,
-          host.shouldVerifyPasses() && host.shouldVerifyOnParsing()};
+          flags.stats};
 }
 
 void expectPasses(const cl::list<std::string> &names) {
@@ -209,47 +122,60 @@ void expectPasses(const cl::list<std::string> &names) {
       refuse("--" + names.ArgStr + ": '" + name + "' is not a pass");
 }
 
-HecPassKind kindOf(const Pass &pass) {
-  if (pass.getTypeID() == TypeID::get<ScopePass>())
-    return HecPassKind::Scope;
-  return pass.getName() == "mlir::detail::OpToOpPassAdaptor"
-             ? HecPassKind::Adaptor
-             : HecPassKind::Ordinary;
+// Both are set when the plugin is loaded.
+Flags *flags;
+MlirOptMainConfig *host;
+
+void attach(PassManager &passes) {
+  if (!hec::isHooked())
+    hec::ledger::setUnvalidated(nullptr);
+  hec::ledger::watch(*passes.getContext(), host->verifyDiagnosticsLevel());
+  hec::hook(passes,
+            {settingsOf(*flags, *host),
+             host->shouldVerifyPasses() && host->shouldVerifyOnParsing(),
+             [](StringRef pass) { return flags->chooses(pass); }});
 }
 
-struct Instrumentation : PassInstrumentation {};
+// A driver may replace the callback that calls `attach`. This extension runs in
+// each context that the driver makes, and puts it in debt until that call.
+struct ExpectAttach : DialectExtensionBase {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ExpectAttach)
+  ExpectAttach() : DialectExtensionBase({"builtin"}) {}
 
-// An action handler wraps a pass on the pass's own thread. A
-// PassInstrumentation would run under a mutex, one function at a time.
-void hook(PassManager &passes, const Flags &flags, HecSettings settings) {
-  MLIRContext &context = *passes.getContext();
-  if (context.hasActionHandler()) {
-    StringRef problem = "could not prove any pass, because a flag that logs, "
-                        "counts or debugs actions holds MLIR's only hook";
-    if (settings.unknown == HecOnUnknown::Error)
-      refuse(problem);
-    if (settings.unknown == HecOnUnknown::Warn)
-      llvm::errs() << "warning: hec: " << problem << "\n";
-    return;
+  void apply(MLIRContext *context, MutableArrayRef<Dialect *>) const override {
+    if (!flags || !flags->validate)
+      return;
+    if (!host->shouldVerifyDiagnostics())
+      return owe();
+    // A test of the parser's errors succeeds without ever getting a pipeline.
+    if (!context->hasActionHandler())
+      context->registerActionHandler(
+          [](function_ref<void()> run, const tracing::Action &) {
+            owe();
+            run();
+          });
   }
-  // MLIR looks for a failure after the handler only if there is
-  // instrumentation.
-  passes.addInstrumentation(std::make_unique<Instrumentation>());
-  std::shared_ptr<void> session(hecSessionCreate(&settings), hecSessionDestroy);
-  context.registerActionHandler(
-      [session, &flags](function_ref<void()> run,
-                        const tracing::Action &action) {
-        auto *execution = dyn_cast<PassExecutionAction>(&action);
-        if (!execution)
-          return run();
-        auto &pass = const_cast<Pass &>(execution->getPass());
-        StringRef name =
-            pass.getArgument().empty() ? pass.getName() : pass.getArgument();
-        HecPassRun passRun{wrap(execution->getOp()), wrap(name), kindOf(pass),
-                           flags.chooses(name),      pass,       run};
-        if (!hecSessionAroundPass(session.get(), &passRun))
-          PassState::fail(pass);
-      });
+
+  std::unique_ptr<DialectExtensionBase> clone() const override {
+    return std::make_unique<ExpectAttach>();
+  }
+
+  static void owe() {
+    if (!hec::isHooked())
+      hec::ledger::setUnvalidated(
+          "nothing was validated, because the driver sets up its own pipeline. "
+          "Its setPassPipelineSetupFn must also call setupPassPipeline on "
+          "MlirOptMainConfig::createFromCLOptions()");
+  }
+};
+
+// Only a dialect plugin is given the driver's registry.
+void loadAsDialectPlugin() {
+  Dl_info library;
+  cl::Option *load = cl::getRegisteredOptions().lookup("load-dialect-plugin");
+  if (!load || !dladdr(&flags, &library) ||
+      load->addOccurrence(0, load->ArgStr, library.dli_fname))
+    refuse("cannot reach the driver's dialect registry");
 }
 
 } // namespace
@@ -257,29 +183,24 @@ void hook(PassManager &passes, const Flags &flags, HecSettings settings) {
 extern "C" void hecRegister() {
   if (cl::getRegisteredOptions().count("hec-validate"))
     return; // The plugin was named twice.
-  MlirOptMainConfig *host = HostConfig::find();
+  host = HostConfig::find();
   if (!host)
     refuse("the driver must call MlirOptMain of LLVM " LLVM_VERSION_STRING);
-  static Flags *flags = new Flags;
-  PassRegistration<ScopePass>();
-  host->setPassPipelineSetupFn([host, original = *host](PassManager &passes) {
+  flags = new Flags;
+  hec::registerScopePass();
+  hec::ledger::open();
+  loadAsDialectPlugin();
+  host->setPassPipelineSetupFn([original = *host](PassManager &passes) {
     expectPasses(flags->passes);
     expectPasses(flags->skip);
     if (failed(original.setupPassPipeline(passes)))
       return failure();
-    if (flags->validate || ScopePass::used)
-      hook(passes, *flags, settingsOf(*flags, *host));
+    if (flags->validate || hec::isScopePassUsed())
+      attach(passes);
     return success();
   });
 }
 
-extern "C" bool hecPassRun(const HecPassRun *run) {
-  run->run();
-  return !PassState::of(run->pass).irAndPassFailed.getInt();
-}
-
-extern "C" void hecPassPrint(const HecPassRun *run, MlirStringCallback write,
-                             void *data) {
-  detail::CallbackOstream stream(write, data);
-  run->pass.printAsTextualPipeline(stream);
+extern "C" void hecExtendRegistry(DialectRegistry *registry) {
+  registry->addExtensions<ExpectAttach>();
 }

@@ -10,6 +10,7 @@ mod error;
 mod ir;
 mod limits;
 mod mlir;
+mod printable;
 mod problem;
 mod prove;
 mod refute;
@@ -19,6 +20,7 @@ mod solver;
 
 pub use check::{Checker, Options, Report, Source, normalize};
 pub use error::Error;
+pub use printable::printable;
 pub use report::{Note, Record, Summary, Verdict};
 pub use simplify::{EGraph, Saturation, equivalent, saturate, simplify};
 

@@ -3,6 +3,7 @@
 mod advice;
 mod assumed;
 mod attributes;
+mod callers;
 mod caveats;
 mod files;
 mod finding;
@@ -14,6 +15,7 @@ mod other;
 mod source;
 
 pub use advice::Advice;
+pub use callers::Callers;
 pub use files::{Checker, Report};
 pub use finding::{Finding, Outcome, Refutation};
 pub use link::Linked;

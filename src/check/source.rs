@@ -84,7 +84,7 @@ impl Source {
             if let Some(line) = line_too_deep(&self.contents) {
                 return Err(Error::Invalid(format!(
                     "{}:{line}: error: brackets nest deeper than the limit of {MAX_BRACKETS}",
-                    self.name
+                    crate::printable(&self.name)
                 )));
             }
             context.add_file(&self.name, &self.contents);

@@ -102,7 +102,7 @@ fn bytes_ref(bytes: &[u8]) -> MlirStringRef {
     MlirStringRef { data: bytes.as_ptr().cast(), length: bytes.len() }
 }
 
-// From passes/Constants.cpp and passes/Context.cpp.
+// From passes/Constants.cpp, passes/Context.cpp and passes/Diagnostics.cpp.
 unsafe extern "C" {
     fn hecConstantsCreate() -> *mut c_void;
     fn hecConstantsDestroy(constants: *mut c_void);

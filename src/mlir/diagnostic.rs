@@ -1,8 +1,9 @@
 //! Diagnostics with notes.
 
-use super::api::{Location, string_ref};
-use crate::ir;
+use super::api::{Location, string_ref, text};
+use crate::{ir, printable};
 use mlir_sys::*;
+use std::ffi::c_void;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -33,7 +34,16 @@ pub fn emit(severity: Severity, head: &Message, notes: &[Message]) {
 #[repr(C)]
 struct Note(MlirLocation, MlirStringRef);
 
-// From passes/Context.cpp.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn hecPrintable(
+    raw: MlirStringRef,
+    write: unsafe extern "C" fn(MlirStringRef, *mut c_void),
+    data: *mut c_void,
+) {
+    unsafe { write(string_ref(&printable(&text(raw))), data) }
+}
+
+// From passes/Diagnostics.cpp.
 unsafe extern "C" {
     fn hecEmit(severity: MlirDiagnosticSeverity, head: Note, notes: *const Note, count: usize);
 }

@@ -1,4 +1,4 @@
-//! Everything that touches MLIR, and the only `unsafe` code.
+//! Everything that touches MLIR.
 #![allow(unsafe_code)]
 
 mod annotations;

@@ -38,12 +38,11 @@ impl Owned {
     /// A new module that holds copies of `first` and `rest`.
     pub fn module_of(first: Operation, rest: impl Iterator<Item = Operation>) -> Owned {
         unsafe {
-            let module = mlirModuleCreateEmpty(first.location().raw());
-            let body = mlirModuleGetBody(module);
+            let module = mlirModuleGetOperation(mlirModuleCreateEmpty(first.location().raw()));
             for op in rest.chain([first]) {
-                mlirBlockAppendOwnedOperation(body, mlirOperationClone(op.raw()));
+                hecAppendCopy(module, op.raw());
             }
-            Owned::from_raw(mlirModuleGetOperation(module))
+            Owned::from_raw(module)
         }
     }
 }
@@ -107,8 +106,9 @@ impl Operation {
     }
 }
 
-// From passes/Compare.cpp, passes/Constants.cpp and passes/Context.cpp.
+// From Compare.cpp, Constants.cpp, Context.cpp and Snapshot.cpp in passes/.
 unsafe extern "C" {
+    pub(super) fn hecAppendCopy(parent: MlirOperation, op: MlirOperation) -> MlirOperation;
     fn hecIdentical(left: *const MlirOperation, right: *const MlirOperation, count: usize) -> bool;
     fn hecFingerprint(op: MlirOperation) -> Fingerprint;
     fn hecIsSymbolTable(op: MlirOperation) -> bool;

@@ -3,7 +3,7 @@
 use super::{Record, replay};
 use crate::{
     check::{Finding, Outcome},
-    mlir::api::Operation,
+    mlir::{Owned, api::Operation},
 };
 use std::{
     cell::OnceCell,
@@ -38,8 +38,9 @@ impl Modules {
         let first = self.written_to.get_or_init(|| folder.into());
         for (name, module) in [BEFORE, AFTER].into_iter().zip(self.sides) {
             let path = folder.join(name);
-            fs::hard_link(first.join(name), &path)
-                .or_else(|_| fs::write(&path, module.to_file() + "\n"))?;
+            // MLIR prints a nested op after reading all round it, where other passes may be at work.
+            let text = || Owned::copy_of(module).to_file() + "\n";
+            fs::hard_link(first.join(name), &path).or_else(|_| fs::write(&path, text()))?;
         }
         Ok(())
     }

@@ -25,6 +25,7 @@ pub enum Cause {
     File(String),
 }
 
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pass {
     pub name: String,
     pub with_options: String,

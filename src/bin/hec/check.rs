@@ -1,7 +1,7 @@
 //! `hec check`.
 
 use crate::{Status, TROUBLE, complain, print, print_json};
-use hec::{Checker, Error, Options, Record, Source, Verdict};
+use hec::{Checker, Error, Options, Record, Source, Verdict, printable};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::{
     env,
@@ -37,7 +37,7 @@ pub struct Arguments {
     /// Assume that no two buffer arguments or globals overlap
     #[arg(long)]
     assume_distinct: bool,
-    /// The limit for one function
+    /// The CPU time for one function
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     timeout: Duration,
     /// Record each check, and the files that replay a failure
@@ -76,7 +76,8 @@ impl Arguments {
         let (mut worst, mut records) = (Verdict::Equivalent, Vec::new());
         for (start, path) in (0..).step_by(STEPS as usize).zip(&self.after) {
             let progress = |done: usize, all: usize| {
-                bar.set_message(format!("{}: {done}/{all} functions", path.display()));
+                let file = printable(&path.to_string_lossy());
+                bar.set_message(format!("{file}: {done}/{all} functions"));
                 bar.set_position(start + STEPS * done as u64 / all as u64);
             };
             // A bad file does not keep the others from being checked.
@@ -124,7 +125,9 @@ impl Arguments {
 
     fn describe(&self, record: &Record) -> String {
         let file = record.after.as_deref().unwrap_or_default();
-        let verdict = format!("{file}: @{}: {}", record.function, record.verdict);
+        // A name must not pass for a line with a verdict of its own.
+        let verdict =
+            format!("{file}: @{}: {}", record.function, record.verdict).replace('\n', "\\n");
         let explanation = self.explain.then(|| record.explanation()).flatten();
         let details = explanation.into_iter().chain(self.stats.then(|| record.cost()));
         details.fold(verdict, |text, detail| text + "\n  " + &detail.replace('\n', "\n  "))

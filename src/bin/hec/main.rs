@@ -7,7 +7,7 @@ mod report;
 mod simplify;
 
 use clap::{CommandFactory, Parser};
-use hec::{Error, Source};
+use hec::{Error, Source, printable};
 use std::{
     fmt::Display,
     io::{self, Write},
@@ -84,7 +84,7 @@ impl Command {
 
 /// Writes whole lines to standard output. A reader that has left does not change the exit code.
 fn print(text: impl Display) -> Status {
-    match writeln!(io::stdout(), "{}", text.to_string().trim_end()) {
+    match writeln!(io::stdout(), "{}", printable(text.to_string().trim_end())) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::Unusable(format!("cannot write the output: {cause}")))
         }
@@ -97,8 +97,10 @@ fn print_json(value: &impl serde::Serialize) -> Status {
 }
 
 fn complain(error: &Error) -> u8 {
-    // MLIR's diagnostics already say where, and that they are errors.
-    let prefix = if matches!(error, Error::Invalid(_)) { "" } else { "error: " };
-    _ = writeln!(io::stderr(), "{prefix}{error}");
+    _ = match error {
+        // MLIR's diagnostics already say where, and their only escape codes are colors.
+        Error::Invalid(_) => writeln!(io::stderr(), "{error}"),
+        _ => writeln!(io::stderr(), "error: {}", printable(&error.to_string())),
+    };
     TROUBLE
 }

@@ -1,5 +1,7 @@
-//! The boundary with `mlir-opt` and passes/Plugin.cpp. No panic crosses it.
+//! The boundary with `mlir-opt` and passes/. No panic crosses it.
 
+mod blobs;
+mod history;
 mod session;
 mod snapshot;
 
@@ -10,6 +12,7 @@ use super::{
 };
 use crate::{
     check::{Options, contain},
+    printable,
     report::{KnownFailures, OnUnknown, Pass},
 };
 use mlir_sys::{MlirOperation, MlirStringCallback, MlirStringRef};
@@ -18,6 +21,7 @@ use std::{
     env,
     ffi::{OsStr, c_char, c_void},
     fs,
+    iter::successors,
     os::unix::ffi::OsStrExt,
     path::PathBuf,
     process,
@@ -25,13 +29,13 @@ use std::{
     time::Duration,
 };
 
-/// MLIR's `PassPluginLibraryInfo`.
+/// MLIR's `PassPluginLibraryInfo` and `DialectPluginLibraryInfo`.
 #[repr(C)]
-struct PluginInfo {
+struct PluginInfo<Callback> {
     api_version: u32,
     name: *const c_char,
     version: *const c_char,
-    register: extern "C" fn(),
+    register: Callback,
 }
 
 #[repr(C)]
@@ -46,7 +50,6 @@ struct Settings {
     distinct: bool,
     explain: bool,
     stats: bool,
-    host_verifies: bool,
 }
 
 /// A pass that is about to run on an op. C++ keeps more fields after these.
@@ -56,6 +59,7 @@ struct PassRun {
     name: MlirStringRef,
     kind: u8,
     chosen: bool,
+    verified: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +78,8 @@ struct Running {
     kind: PassKind,
     /// Whether `--hec-passes` and `--hec-skip` let it be validated.
     chosen: bool,
+    /// Whether the host verifies the IR before and after it.
+    verified: bool,
 }
 
 impl Running {
@@ -91,10 +97,22 @@ impl Running {
     }
 }
 
+impl<Callback> PluginInfo<Callback> {
+    fn new(register: Callback) -> Self {
+        let version = concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast();
+        PluginInfo { api_version: 1, name: c"hec".as_ptr(), version, register }
+    }
+}
+
 #[unsafe(no_mangle)]
-extern "C" fn mlirGetPassPluginInfo() -> PluginInfo {
-    let version = concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast();
-    PluginInfo { api_version: 1, name: c"hec".as_ptr(), version, register }
+extern "C" fn mlirGetPassPluginInfo() -> PluginInfo<extern "C" fn()> {
+    PluginInfo::new(register)
+}
+
+/// The plugin loads itself once more through this, to reach the driver's registry.
+#[unsafe(no_mangle)]
+extern "C" fn mlirGetDialectPluginInfo() -> PluginInfo<unsafe extern "C" fn(*mut c_void)> {
+    PluginInfo::new(hecExtendRegistry)
 }
 
 extern "C" fn register() {
@@ -119,8 +137,8 @@ extern "C" fn hecSessionDestroy(_session: Box<Session>) {}
 unsafe extern "C" fn hecSessionAroundPass(session: &Session, raw: *const PassRun) -> bool {
     let run = unsafe { &*raw };
     let kind = [PassKind::Ordinary, PassKind::Adaptor, PassKind::Scope][usize::from(run.kind)];
-    let pass =
-        Running { raw, op: unsafe { Operation::from_raw(run.op) }, kind, chosen: run.chosen };
+    let op = unsafe { Operation::from_raw(run.op) };
+    let pass = Running { raw, op, kind, chosen: run.chosen, verified: run.verified };
     contain(|| session.around(&pass)).unwrap_or_else(|fault| {
         emit(Severity::Error, &Message { at: pass.op.location().into(), text: fault }, &[]);
         false
@@ -149,16 +167,19 @@ impl Settings {
                 [usize::from(self.unknown)],
             stats: self.stats,
             validate_all: self.validate_all,
-            host_verifies: self.host_verifies,
-            frames: Default::default(),
-            snapshots: Default::default(),
+            state: Default::default(),
         })
     }
 }
 
+/// The op itself comes first.
+fn ancestors(op: Operation) -> impl Iterator<Item = Operation> {
+    successors(Some(op), |op| op.parent())
+}
+
 /// Ends the host over bad usage.
 fn refuse(problem: &str) -> ! {
-    eprintln!("error: hec: {problem}");
+    eprintln!("error: hec: {}", printable(problem));
     process::exit(2)
 }
 
@@ -167,9 +188,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-// From passes/Plugin.cpp.
+// From passes/Plugin.cpp and passes/Hook.cpp.
 unsafe extern "C" {
     fn hecRegister();
+    fn hecExtendRegistry(registry: *mut c_void);
     fn hecPassRun(run: *const PassRun) -> bool;
     fn hecPassPrint(run: *const PassRun, write: MlirStringCallback, data: *mut c_void);
 }

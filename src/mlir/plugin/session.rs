@@ -1,140 +1,249 @@
 //! What happens round each pass: a copy of the IR before it, and a check after it.
 
 use super::{
-    PassKind, Running, lock,
-    snapshot::{Siblings, Snapshots},
+    PassKind, Running, ancestors,
+    blobs::{Blobs, Edit},
+    history::{Change, History, Stage},
+    lock,
+    snapshot::{Siblings, Snapshot, Snapshots},
 };
 use crate::{
     check::{self, Finding, Options, Outcome},
     mlir::{Symbol, SymbolKind, Table, api::Operation},
-    report::{Cause, KnownFailures, Modules, OnUnknown, Reporter, remark},
+    report::{Cause, KnownFailures, Modules, OnUnknown, Pass, Reporter, remark},
 };
-use std::{
-    iter::successors,
-    sync::{Arc, Mutex},
+use std::sync::{
+    Arc, Mutex, OnceLock,
+    atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-/// The plugin's state for one context.
+const INVALID: &str = "the IR does not verify";
+
+/// The plugin's settings and state for one context.
 pub struct Session {
     pub options: Options,
     pub known: KnownFailures,
     pub on_unknown: OnUnknown,
     pub stats: bool,
     pub validate_all: bool,
-    /// Whether the host verifies the IR after each pass.
-    pub host_verifies: bool,
+    pub state: State,
+}
+
+#[derive(Default)]
+pub struct State {
+    /// The op that the host runs its pipeline on.
+    root: OnceLock<Operation>,
     /// The passes that are running now, on any thread, outermost first.
-    pub frames: Mutex<Vec<(Operation, Frame)>>,
-    pub snapshots: Snapshots,
+    frames: Mutex<Vec<(Operation, Frame)>>,
+    snapshots: Snapshots,
+    blobs: Mutex<Blobs>,
+    /// Whether a check has failed. Whoever ran that pass may not have cared.
+    failed: AtomicBool,
 }
 
 /// What a running pass means to the passes that run inside it.
-pub enum Frame {
+enum Frame {
     /// It is validated as a whole, so they need not be.
     Validated,
+    /// It is not validated, and may change its op between them.
+    Skipped,
     Scope,
     Adaptor(Arc<Siblings>),
+    /// It checks the callers of the functions that they change, once it is done.
+    Module(Arc<Mutex<History>>),
+}
+
+/// What the frames mean to one op.
+#[derive(Default)]
+struct Surroundings {
+    validated: bool,
+    in_scope: bool,
+    /// Whether a pass that is already running may change the op after this one.
+    skipped: bool,
+    siblings: Option<Arc<Siblings>>,
+    history: Option<Arc<Mutex<History>>>,
 }
 
 impl Session {
     /// Runs the pass. Returns false if it fails, or if validation fails it.
     pub(super) fn around(&self, pass: &Running) -> bool {
-        let op = pass.op;
-        let (mut in_scope, mut validated, mut siblings) = (self.validate_all, false, None);
-        for (outer, frame) in lock(&self.frames).iter() {
+        let around = self.surroundings(pass.op);
+        if around.validated {
+            return pass.run();
+        }
+        let is_first = self.state.root.set(pass.op).is_ok();
+        if self.state.root.get() != Some(&pass.op) {
+            return self.run(pass, &around);
+        }
+        // Between two outermost passes nothing runs that could change a blob.
+        if is_first || !lock(&self.state.frames).is_empty() {
+            self.check_blobs(pass.op);
+        }
+        let succeeded = self.run(pass, &around);
+        self.check_blobs(pass.op);
+        succeeded && !self.state.failed.load(Relaxed)
+    }
+
+    fn surroundings(&self, op: Operation) -> Surroundings {
+        let mut around = Surroundings { in_scope: self.validate_all, ..Surroundings::default() };
+        for (outer, frame) in lock(&self.state.frames).iter() {
             let encloses = || ancestors(op).any(|ancestor| ancestor == *outer);
             match frame {
-                Frame::Adaptor(found) if op.parent() == Some(*outer) => {
-                    siblings = Some(found.clone());
+                Frame::Validated => around.validated |= encloses(),
+                Frame::Skipped => around.skipped |= encloses(),
+                Frame::Scope => around.in_scope |= encloses(),
+                Frame::Adaptor(siblings) if op.parent() == Some(*outer) => {
+                    around.siblings = Some(siblings.clone());
                 }
-                Frame::Scope => in_scope |= encloses(),
-                Frame::Validated => validated |= encloses(),
-                Frame::Adaptor(_) => {}
+                Frame::Module(history) if encloses() => around.history = Some(history.clone()),
+                _ => {}
             }
         }
-        let siblings = siblings.as_deref();
-        let copy = siblings.and_then(|siblings| siblings.take(op));
+        around
+    }
+
+    fn run(&self, pass: &Running, around: &Surroundings) -> bool {
+        let op = pass.op;
+        let copy = around.siblings.as_ref().and_then(|siblings| siblings.take(op));
+        let copy = copy.or_else(|| History::preserve(around.history.as_ref()?, op));
         match pass.kind {
-            _ if validated => pass.run(),
-            PassKind::Scope => self.run_in(Frame::Scope, pass),
-            PassKind::Adaptor if op.is_symbol_table() => {
-                self.snapshots.lend(op, op.fingerprint(), |copy| {
-                    self.run_in(Frame::Adaptor(Arc::new(Siblings::new(op, copy))), pass)
-                })
+            PassKind::Ordinary if around.in_scope && pass.chosen => {
+                self.validate(pass, copy, around)
             }
-            PassKind::Ordinary if in_scope && pass.chosen => self.validate(pass, copy, siblings),
-            _ => pass.run(),
+            PassKind::Scope => self.within(op, Frame::Scope, || pass.run()),
+            _ if !op.is_symbol_table() => self.within(op, Frame::Skipped, || pass.run()),
+            PassKind::Ordinary => self.run_on_module(pass),
+            PassKind::Adaptor => {
+                let copy = copy.unwrap_or_else(|| self.state.snapshots.of(op, op.fingerprint()));
+                let siblings = Arc::new(Siblings::new(op, copy));
+                self.within(op, Frame::Adaptor(siblings), || self.run_on_module(pass))
+            }
         }
     }
 
-    fn run_in(&self, frame: Frame, pass: &Running) -> bool {
-        lock(&self.frames).push((pass.op, frame));
-        let succeeded = pass.run();
-        let mut frames = lock(&self.frames);
-        let own = frames.iter().rposition(|(op, _)| *op == pass.op);
+    fn within(&self, op: Operation, frame: Frame, run: impl FnOnce() -> bool) -> bool {
+        lock(&self.state.frames).push((op, frame));
+        let succeeded = run();
+        let mut frames = lock(&self.state.frames);
+        let own = frames.iter().rposition(|(outer, _)| *outer == op);
         frames.remove(own.expect("only this call removes its frame"));
         succeeded
     }
 
-    fn validate(&self, pass: &Running, copy: Option<Operation>, around: Option<&Siblings>) -> bool {
-        let fingerprint = pass.op.fingerprint();
-        let run = |before| {
-            if !self.run_in(Frame::Validated, pass) {
-                return false;
-            }
-            let touched = pass.op.fingerprint() != fingerprint;
-            if let (false, Some(copy), Some(siblings)) = (touched, copy, around) {
-                siblings.give_back(pass.op, copy);
-            }
-            let reports_all =
-                self.options.report_dir.is_some() || self.options.explain || self.stats;
-            !(touched || reports_all) || self.check(pass, before, around)
-        };
-        match copy {
-            Some(copy) => run(copy),
-            None => self.snapshots.lend(pass.op, fingerprint, run),
-        }
+    /// Runs a pass that is not validated itself, but may run function passes that are.
+    fn run_on_module(&self, pass: &Running) -> bool {
+        let history = Arc::new(Mutex::default());
+        self.within(pass.op, Frame::Module(history.clone()), || pass.run())
+            && lock(&history).stages(pass.op).into_iter().all(|stage| self.check_callers(stage))
     }
 
-    /// Compares the op with what it was, reports, and says whether the pass may succeed.
-    fn check(&self, pass: &Running, before: Operation, around: Option<&Siblings>) -> bool {
-        // Import trusts the verifier, which the host runs only after this hook.
-        let valid = pass.op.is_valid() && (self.host_verifies || before.is_valid());
-        if !valid && self.host_verifies {
-            // The host says what is wrong.
+    fn validate(&self, pass: &Running, copy: Option<Snapshot>, around: &Surroundings) -> bool {
+        let (op, fingerprint) = (pass.op, pass.op.fingerprint());
+        let before = copy.unwrap_or_else(|| self.state.snapshots.of(op, fingerprint));
+        lock(&self.state.blobs).rely(pass);
+        if !self.within(op, Frame::Validated, || pass.run()) {
             return false;
         }
+        let touched = op.fingerprint() != fingerprint;
+        let mut findings = Vec::new();
+        if touched || self.options.report_dir.is_some() || self.options.explain || self.stats {
+            // The copy of an op that has operands is not identical to it.
+            let source = if touched { before.op } else { op };
+            let Some(found) = self.check(pass, source, around) else { return false };
+            findings = found;
+            let modules = op.is("builtin.module").then_some([source, op]);
+            if !self.report(pass.describe(), op, modules, &mut findings) {
+                return false;
+            }
+        }
+        // Under an adaptor, nothing changes the op before the hook is called for it again.
+        let adaptor = around.siblings.as_ref().filter(|_| !around.skipped);
+        if let Some(siblings) = adaptor.filter(|_| !touched) {
+            siblings.give_back(op, before.clone());
+        }
+        if let Some(history) = around.history.as_ref().filter(|_| op.is("func.func")) {
+            let change = findings.pop().filter(|it| !matches!(it.outcome, Outcome::Unchanged));
+            let proved = change.map(|finding| finding.outcome.is_equivalent());
+            lock(history)
+                .add(op, proved.map(|proved| Change { pass: pass.describe(), before, proved }));
+            if adaptor.is_none() {
+                History::preserve(history, op);
+            }
+        }
+        true
+    }
+
+    /// Compares the op with what it was. `None` leaves it to the host to say that it is invalid.
+    fn check(
+        &self,
+        pass: &Running,
+        before: Operation,
+        around: &Surroundings,
+    ) -> Option<Vec<Finding>> {
         let (source, target) = (Symbol::of(before), Symbol::of(pass.op));
-        let is_module = source.kind == SymbolKind::Module;
-        let findings = if !valid {
-            vec![Finding::new(&source, Outcome::unknown("the IR does not verify"))]
-        } else if is_module {
-            check::pass_on_module(before, pass.op, &self.options)
+        // Import trusts the verifier, which the host runs only after this hook.
+        if !(pass.op.is_valid() && (pass.verified || before.is_valid())) {
+            return (!pass.verified)
+                .then(|| vec![Finding::new(&source, Outcome::unknown(INVALID))]);
+        }
+        if source.kind == SymbolKind::Module {
+            return Some(check::pass_on_module(before, pass.op, &self.options));
+        }
+        let none = Table::default();
+        let table = around.siblings.as_deref().map_or(&none, Siblings::table);
+        Some(Vec::from_iter(check::pass_on_symbol(&source, &target, table, &self.options)))
+    }
+
+    fn check_callers(&self, Stage { pass, module, callers, unproved }: Stage) -> bool {
+        let copies = callers.ops().map(|ops| Snapshot::holding(module, &ops));
+        let sides = copies.each_ref().map(|copy| copy.op);
+        let mut findings = if sides.iter().all(|side| side.is_valid()) {
+            callers.check(sides, &self.options)
         } else {
-            let none = Table::default();
-            let table = around.map_or(&none, Siblings::table);
-            Vec::from_iter(check::pass_on_symbol(&source, &target, table, &self.options))
+            vec![Finding::new(&Symbol::of(module), Outcome::unknown(INVALID))]
         };
+        findings.retain(|finding| {
+            let said_before = unproved.iter().any(|name| **name == finding.name);
+            !(said_before && matches!(finding.outcome, Outcome::Unknown(..)))
+        });
+        self.report(pass, module, Some(sides), &mut findings)
+    }
+
+    fn check_blobs(&self, root: Operation) {
+        let Some(Edit { blob, passes }) = lock(&self.state.blobs).look(root) else { return };
+        let reason = format!(
+            "could not prove anything, because the resource blob '{blob}' was changed in place; \
+             put the new data in a new blob, or leave the pass out with --hec-skip"
+        );
+        let finding = Finding::new(&Symbol::of(root), Outcome::Fault(reason));
+        self.report(passes, root, None, &mut [finding]);
+    }
+
+    /// Reports the findings on `op`, and says whether the pass may succeed. `modules` are given if
+    /// the findings are on what `op` holds.
+    fn report(
+        &self,
+        pass: Pass,
+        op: Operation,
+        modules: Option<[Operation; 2]>,
+        findings: &mut [Finding],
+    ) -> bool {
         let reporter = Reporter {
             options: &self.options,
-            cause: Cause::Pass(pass.describe()),
-            modules: is_module.then(|| Modules::new([before, pass.op])),
+            cause: Cause::Pass(pass),
+            modules: modules.map(Modules::new),
             known: &self.known,
             on_unknown: self.on_unknown,
         };
-        let mut succeeded = true;
-        for mut finding in findings {
-            let outer = ancestors(pass.op).skip(usize::from(!is_module));
+        let mut failed = false;
+        for finding in findings {
+            let outer = ancestors(op).skip(usize::from(modules.is_none()));
             finding.qualify(outer.filter(|module| module.parent().is_some()));
-            let record = reporter.report(&finding);
-            remark(&finding, &record, self.options.explain, self.stats);
-            succeeded &= !reporter.fails(&record);
+            let record = reporter.report(finding);
+            remark(finding, &record, self.options.explain, self.stats);
+            failed |= reporter.fails(&record);
         }
-        succeeded
+        self.state.failed.fetch_or(failed, Relaxed);
+        !failed
     }
-}
-
-/// The op itself comes first.
-fn ancestors(op: Operation) -> impl Iterator<Item = Operation> {
-    successors(Some(op), |op| op.parent())
 }

@@ -1,60 +1,95 @@
 //! Copies of the IR as it was before a pass. Copying is most of the cost of a pass that changes
 //! nothing, so a copy is used for as long as it is true.
 
-use super::lock;
-use crate::mlir::{Fingerprint, Owned, Table, api::Operation};
+use super::{ancestors, lock};
+use crate::mlir::{Fingerprint, Owned, Table, api::Operation, owned::hecAppendCopy};
+use mlir_sys::MlirOperation;
 use rustc_hash::FxHashMap;
 use std::{
     mem::ManuallyDrop,
-    sync::{Mutex, OnceLock},
+    sync::{Arc, Mutex, OnceLock},
 };
+
+/// A copy of an op that nothing changes, inside copies of its ancestors.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub op: Operation,
+    _owner: Arc<Owned>,
+}
 
 /// Keeps the last copy of the outermost op. It is never destroyed with this value, because by then
 /// its context is half gone.
 #[derive(Default)]
-pub struct Snapshots(ManuallyDrop<Mutex<Option<(Fingerprint, Owned)>>>);
+pub struct Snapshots(ManuallyDrop<Mutex<Option<(Fingerprint, Snapshot)>>>);
 
 /// A module as it was before its functions went to several threads. From then on, reading the
 /// live callee of a function would be a data race.
 pub struct Siblings {
-    copy: Operation,
+    copy: Snapshot,
     table: OnceLock<Table>,
-    /// The copy of each live op that no pass has changed yet.
-    unchanged: Mutex<FxHashMap<Operation, Operation>>,
+    /// A copy of each live op, as long as it is known to be true.
+    current: Mutex<FxHashMap<Operation, Snapshot>>,
+}
+
+impl Snapshot {
+    pub fn of(op: Operation) -> Snapshot {
+        let Some(parent) = op.parent() else {
+            let copy = Owned::copy_of(op);
+            return Snapshot { op: *copy, _owner: Arc::new(copy) };
+        };
+        let shell = Snapshot::holding(parent, &[]);
+        let op = unsafe { Operation::from_raw(hecAppendCopy(shell.op.raw(), op.raw())) };
+        Snapshot { op, ..shell }
+    }
+
+    /// A copy of `module` that holds copies of `ops` in place of its own.
+    pub fn holding(module: Operation, ops: &[Operation]) -> Snapshot {
+        unsafe {
+            let shell = Operation::from_raw(hecCopyShell(module.raw()));
+            for op in ops {
+                hecAppendCopy(shell.raw(), op.raw());
+            }
+            let outermost = ancestors(shell).last().unwrap_or(shell);
+            Snapshot { op: shell, _owner: Arc::new(Owned::from_raw(outermost.raw())) }
+        }
+    }
 }
 
 impl Snapshots {
-    /// Lends `work` a copy of `op`, whose present fingerprint is `now`.
-    pub fn lend<T>(&self, op: Operation, now: Fingerprint, work: impl FnOnce(Operation) -> T) -> T {
+    /// A copy of `op`, whose present fingerprint is `now`.
+    pub fn of(&self, op: Operation, now: Fingerprint) -> Snapshot {
         if op.parent().is_some() {
-            return work(*Owned::copy_of(op));
+            return Snapshot::of(op);
         }
-        let kept = lock(&self.0).take().filter(|(then, _)| *then == now);
-        let copy = kept.map_or_else(|| Owned::copy_of(op), |(_, copy)| copy);
-        let result = work(*copy);
-        *lock(&self.0) = Some((now, copy));
-        result
+        let mut kept = lock(&self.0);
+        kept.take_if(|(then, _)| *then != now);
+        kept.get_or_insert_with(|| (now, Snapshot::of(op))).1.clone()
     }
 }
 
 impl Siblings {
-    /// `copy` must outlive the result.
-    pub fn new(module: Operation, copy: Operation) -> Siblings {
-        let unchanged = Mutex::new(module.children().zip(copy.children()).collect());
-        Siblings { copy, table: OnceLock::new(), unchanged }
+    pub fn new(module: Operation, copy: Snapshot) -> Siblings {
+        let copies = copy.op.children().map(|op| Snapshot { op, ..copy.clone() });
+        let current = Mutex::new(module.children().zip(copies).collect());
+        Siblings { copy, table: OnceLock::new(), current }
     }
 
     pub fn table(&self) -> &Table {
-        self.table.get_or_init(|| Table::of(self.copy))
+        self.table.get_or_init(|| Table::of(self.copy.op))
     }
 
     /// The copy of a live op, if it is still true. From now on it is taken to be stale.
-    pub fn take(&self, op: Operation) -> Option<Operation> {
-        lock(&self.unchanged).remove(&op)
+    pub fn take(&self, op: Operation) -> Option<Snapshot> {
+        lock(&self.current).remove(&op)
     }
 
-    /// Says that the copy from [`Siblings::take`] is still true.
-    pub fn give_back(&self, op: Operation, copy: Operation) {
-        lock(&self.unchanged).insert(op, copy);
+    /// Says that a pass left the op as `copy` has it.
+    pub fn give_back(&self, op: Operation, copy: Snapshot) {
+        lock(&self.current).insert(op, copy);
     }
+}
+
+// From passes/Snapshot.cpp.
+unsafe extern "C" {
+    fn hecCopyShell(op: MlirOperation) -> MlirOperation;
 }

@@ -230,22 +230,22 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 mod tests {
     use super::*;
 
-    /// Asks for the factors of a number, with no limit but the deadline.
-    fn factor(number: u128, time: Duration) -> Answer {
-        let script = format!(
-            "(declare-const x (_ BitVec 64)) (declare-const y (_ BitVec 64))
-             (assert (and (bvugt x (_ bv1 64)) (bvugt y (_ bv1 64))))
-             (assert (= (bvmul ((_ zero_extend 64) x) ((_ zero_extend 64) y)) (_ bv{number} 128)))"
-        );
-        solve(script, Method::Bits, Budget { work: u32::MAX, deadline: Deadline::after(time) })
+    fn ask(script: &str, time: Duration) -> Answer {
+        let budget = Budget { work: u32::MAX, deadline: Deadline::after(time) };
+        solve(script.into(), Method::Bits, budget)
     }
 
     #[test]
     fn the_time_of_z3_counts_and_ends_a_question() {
-        let (time, prime) = (Duration::from_millis(500), (1 << 107) - 1);
+        let factor_a_prime = format!(
+            "(declare-const x (_ BitVec 64)) (declare-const y (_ BitVec 64))
+             (assert (= (bvmul ((_ zero_extend 64) x) ((_ zero_extend 64) y)) (_ bv{} 128)))",
+            (1u128 << 107) - 1
+        );
+        let time = Duration::from_millis(500);
         let outer = Deadline::after(time);
-        assert!(matches!(factor(prime, time), Answer::Unknown));
+        assert!(matches!(ask(&factor_a_prime, time), Answer::Unknown));
         assert!(outer.passed());
-        assert!(matches!(factor(6, Duration::MAX), Answer::Satisfiable(_)));
+        assert!(matches!(ask("(assert false)", Duration::MAX), Answer::Unsatisfiable));
     }
 }
