@@ -5,10 +5,12 @@
 #![deny(unsafe_code)]
 
 mod check;
+mod clock;
 mod error;
 mod ir;
 mod limits;
 mod mlir;
+mod printable;
 mod problem;
 mod prove;
 mod reason;
@@ -19,6 +21,7 @@ mod solver;
 
 pub use check::{Checker, Options, Report, Source, normalize};
 pub use error::Error;
+pub use printable::printable;
 pub use report::{Note, Record, Summary, Verdict};
 pub use simplify::{EGraph, Saturation, equivalent, saturate, simplify};
 
