@@ -2,7 +2,7 @@
 
 use crate::ir::{
     Aliasing, Bits, BufferType, Function, Hazard, Kind, Library, Module, Name, Origin, Outside,
-    Overlap, Statement, TooLong,
+    Overlap, Sharing, Statement, TooLong,
 };
 use std::collections::BTreeSet;
 
@@ -28,10 +28,11 @@ impl<'a> Problem<'a> {
         let is_open = |value: &&_| {
             let ty = self.source.function.type_of(**value);
             let is_value = ty.scalar().is_some() || ty.buffer().is_some_and(|ty| ty.by_value);
-            !is_value && !promises.unaliased.contains(value)
+            !is_value && !promises.unaliased.contains(value) && !promises.noalias.contains(value)
         };
-        let has_global = self.source.module.globals.values().any(|global| !global.constant)
-            || self.target.module.globals.values().any(|global| !global.constant);
+        let has_global = [self.source.module, self.target.module].iter().any(|module| {
+            module.unnamed_global.is_some() || module.globals.values().any(|it| !it.constant)
+        });
         if body.parameters.iter().filter(is_open).count() + usize::from(has_global) < 2 {
             return Ok(Vec::new());
         }
@@ -102,7 +103,7 @@ impl<'a> Program<'a> {
     ) -> Result<Option<&'a Origin>, TooLong> {
         let mut shares = false;
         self.walk(&mut |_, statement| {
-            shares |= matches!(statement.kind, Kind::Share(_));
+            shares |= matches!(statement.kind, Kind::Share(it) if it.sharing != Sharing::InPlace);
         });
         Ok(if shares { self.aliasing()?.hazard(wanted, overlaps) } else { None })
     }

@@ -141,7 +141,7 @@ impl<'a> Reach<'a> {
                 // What an external function is given is behavior, so a proof covers it.
                 _ if symbol.kind != Function => self.original(symbol).is_none(),
                 (Meaning::ReadOnly, Place::Argument(position)) => {
-                    !self.only_reads(symbol, position)
+                    !only_reads(symbol, position, &self.target)
                 }
                 // So are the inputs and the returned numbers, but not those of an inlined call.
                 (Meaning::Value, Place::Argument(_)) => is_called(symbol, &self.target),
@@ -151,17 +151,6 @@ impl<'a> Reach<'a> {
                 _ => true,
             }
         })
-    }
-
-    fn only_reads(&self, function: &Symbol, position: usize) -> bool {
-        let argument = function.op.region(0).entry().and_then(|it| it.arguments().nth(position));
-        let Some(argument) = argument else { return false };
-        if argument.ty().container() != Some(Container::Tensor) {
-            return argument.is_only_read();
-        }
-        // A tensor can be written only through a buffer, and any of those may be this tensor's.
-        let ops = self.target.iter().flat_map(|symbol| ops_in(symbol.op));
-        ops.filter(|op| op.is("bufferization.to_buffer")).all(|op| op.result(0).is_only_read())
     }
 
     /// The prover takes constants with equal contents for one, so each must be as well aligned as
@@ -185,11 +174,18 @@ impl<'a> Reach<'a> {
     fn excuse(&self, counterexample: &Counterexample) -> Option<Reason> {
         let (symbol, annotation) = annotations(&self.source).find(|&(symbol, annotation)| {
             match (Meaning::of(annotation), annotation.place) {
+                // Inputs are never poison, but any other value may be.
+                (Meaning::Value, place) if annotation.name == "llvm.noundef" => {
+                    matches!(place, Place::Result(_)) || is_called(symbol, &self.source)
+                }
                 (Meaning::Value, _) if annotation.name != "llvm.range" => false,
                 (Meaning::Value, Place::Argument(position)) if !is_called(symbol, &self.source) => {
                     is_in_range(&counterexample.input[position].value, annotation) != Some(true)
                 }
                 (Meaning::Value | Meaning::Semantics, _) => true,
+                (Meaning::ReadOnly, Place::Argument(position)) if symbol.kind == Function => {
+                    !only_reads(symbol, position, &self.source)
+                }
                 // The interpreter lets an external function do anything.
                 (Meaning::ReadOnly | Meaning::Promise, _) => symbol.kind == Declaration,
                 (Meaning::Harmless | Meaning::Convention, _) => false,
@@ -218,6 +214,17 @@ fn annotations<'a>(symbols: &[&'a Symbol]) -> impl Iterator<Item = (&'a Symbol, 
 fn is_called(function: &Symbol, reach: &[&Symbol]) -> bool {
     let mut references = reach.iter().flat_map(|symbol| symbol.references());
     function.op != reach[0].op || references.any(|reference| *reference.symbol == *function.name)
+}
+
+fn only_reads(function: &Symbol, position: usize, reach: &[&Symbol]) -> bool {
+    let argument = function.op.region(0).entry().and_then(|it| it.arguments().nth(position));
+    let Some(argument) = argument else { return false };
+    if argument.ty().container() != Some(Container::Tensor) {
+        return argument.is_only_read();
+    }
+    // A tensor can be written only through a buffer, and any of those may be this tensor's.
+    let ops = reach.iter().flat_map(|symbol| ops_in(symbol.op));
+    ops.filter(|op| op.is("bufferization.to_buffer")).all(|op| op.result(0).is_only_read())
 }
 
 /// Reads `#llvm.constant_range<i32, 0, 10>`, which leaves out its upper end and may wrap round.

@@ -58,6 +58,8 @@ impl Linked {
                 }
             }
         }
+        let is_unnamed = |name: &&Name| !linked.module.globals.contains_key(*name);
+        linked.module.unnamed_global = table.variables.iter().find(is_unnamed).cloned();
         Ok(linked)
     }
 

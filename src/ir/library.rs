@@ -20,8 +20,8 @@ const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign co
 const PRINTED: &str = "I8 I16 I32 I64 U64 Ind F16 BF16 F32 F64 C32 C64";
 
 impl Library {
-    /// A name such as `log` is that of a math function only if the call `gives_float`.
-    pub fn of(name: &str, gives_float: bool) -> Option<Library> {
+    /// A name such as `log` is that of a math function only if it takes and gives floats alone.
+    pub fn of(name: &str, on_floats: bool) -> Option<Library> {
         let is_math = |name| MATH.split_whitespace().any(|known| known == name);
         Some(match name {
             "abort" => Library::Ends,
@@ -29,7 +29,7 @@ impl Library {
             "malloc" | "aligned_alloc" | "memrefCopy" => Library::Memory,
             "rtclock" => Library::Observes,
             _ if name.strip_prefix("print").is_some_and(is_printed) => Library::Observes,
-            _ if gives_float && (is_math(name) || name.strip_suffix('f').is_some_and(is_math)) => {
+            _ if on_floats && (is_math(name) || name.strip_suffix('f').is_some_and(is_math)) => {
                 Library::Math
             }
             _ => return None,

@@ -22,6 +22,9 @@ pub struct Module {
     /// In a target, the external functions that the source does not declare. A lowering calls
     /// them for what they mean, which hec does not know.
     pub runtime: Vec<Name>,
+    /// A mutable global that is not among `globals`. It stands for all those that only external
+    /// code reaches, each of which an argument may overlap.
+    pub unnamed_global: Option<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,8 +55,19 @@ pub struct Function {
 pub struct Promises {
     /// An argument or a global that one of these stands for overlaps no other.
     pub unaliased: BTreeSet<Value>,
-    /// The members of each group overlap no other member. Each comes with the op that says so.
-    pub apart: Vec<Vec<(Value, Origin)>>,
+    /// The same, but only while this function runs, so it says nothing about a caller.
+    pub noalias: BTreeSet<Value>,
+    /// The members of each group overlap no other member.
+    pub apart: Vec<Vec<Promised>>,
+}
+
+/// A memref that an op calls distinct from some others.
+#[derive(Clone, Debug)]
+pub struct Promised {
+    pub memref: Value,
+    pub origin: Origin,
+    /// It is a whole argument or global, and each run of the function gets to the op.
+    pub binds_inputs: bool,
 }
 
 /// How a function looks from MLIR, for messages.
@@ -210,6 +224,9 @@ pub enum Sharing {
     Memref,
     /// An allocation of its own, which may or may not have the cells of the original.
     Clone,
+    /// A tensor that may come to lie in the memory of another tensor, as the result of a `select`
+    /// does. [`Contents::CopyOf`] a tensor implies it.
+    InPlace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

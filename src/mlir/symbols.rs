@@ -18,6 +18,8 @@ pub struct Table {
     /// The module itself, unless it is missing.
     pub module: Option<Symbol>,
     pub symbols: IndexMap<Name, Symbol>,
+    /// The globals of any dialect that may be stored to.
+    pub variables: Vec<Name>,
     /// Nested modules without a name.
     pub modules: Vec<Operation>,
     /// Any other op without a name.
@@ -65,6 +67,11 @@ impl Table {
                 _ => table.rest.push(op),
             }
         }
+        let is_variable = |op: Operation| {
+            op.name().text().ends_with(".global") && op.attribute("constant").is_none()
+        };
+        let variables = table.symbols.values().filter(|symbol| is_variable(symbol.op));
+        table.variables = variables.map(|symbol| symbol.name.clone()).collect();
         table
     }
 

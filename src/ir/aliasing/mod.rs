@@ -33,7 +33,15 @@ pub struct Aliasing<'a> {
     loops: Vec<(Time, Option<usize>)>,
     /// See [`Promises`](super::Promises).
     unaliased: Vec<NodeId>,
-    apart: Vec<Vec<(NodeId, &'a Origin)>>,
+    apart: Vec<Vec<Member<'a>>>,
+}
+
+/// A [`Promised`](super::Promised) memref.
+struct Member<'a> {
+    node: NodeId,
+    origin: &'a Origin,
+    /// The promise holds for every input on which the function is defined.
+    binds: bool,
 }
 
 type NodeId = usize;
@@ -103,8 +111,8 @@ impl<'a> Aliasing<'a> {
         let unaliased = source.outside(source.unaliased.iter().copied(), false);
         let used = &(&inputs(&[AccessKind::Read]) | &changed) - &unaliased;
         let mut apart = BTreeSet::new();
-        for (first, second) in source.apart.iter().flat_map(|g| g.iter().tuple_combinations()) {
-            let [first, second] = [first, second].map(|(node, _)| source.outside([*node], false));
+        for (first, second) in source.promised_pairs().filter(|(a, b)| a.binds && b.binds) {
+            let [first, second] = [first, second].map(|it| source.outside([it.node], false));
             apart.extend(first.iter().cartesian_product(&second).map(|(a, b)| pair(a, b)));
         }
         let pairs = used.iter().tuple_combinations().map(|(a, b)| pair(a, b));
@@ -116,15 +124,18 @@ impl<'a> Aliasing<'a> {
 
     /// An op that promises two buffers to be distinct, although they may not be.
     pub fn broken_promise(&self, overlaps: &[Overlap]) -> Option<&'a Origin> {
-        let mut pairs = self.apart.iter().flat_map(|group| group.iter().tuple_combinations());
-        let may_overlap = |(first, second): &(&(NodeId, &Origin), &(NodeId, &Origin))| {
-            let [first, second] = [first, second].map(|(node, _)| self.memories([*node], true));
+        let may_overlap = |(first, second): &(&Member, &Member)| {
+            let [first, second] = [first, second].map(|it| self.memories([it.node], true));
             first.iter().cartesian_product(&second).any(|(&a, &b)| {
                 let inputs = self.memory(a).outside.as_ref().zip(self.memory(b).outside.as_ref());
                 a == b || inputs.is_some_and(|(a, b)| overlaps.contains(&pair(a, b)))
             })
         };
-        pairs.find(may_overlap).map(|(_, (_, origin))| *origin)
+        self.promised_pairs().find(may_overlap).map(|(_, second)| second.origin)
+    }
+
+    fn promised_pairs(&self) -> impl Iterator<Item = (&Member<'a>, &Member<'a>)> {
+        self.apart.iter().flat_map(|group| group.iter().tuple_combinations())
     }
 
     fn accessed(&self, kinds: &[AccessKind]) -> BTreeSet<Outside> {

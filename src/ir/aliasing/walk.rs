@@ -1,10 +1,12 @@
 //! Builds the graph of a function, with its calls inlined.
 
-use super::{Access, AccessKind, Aliasing, Memory, Node, NodeId, NodeKind, Outside, Time, TooLong};
+use super::{
+    Access, AccessKind, Aliasing, Member, Memory, Node, NodeId, NodeKind, Outside, Time, TooLong,
+};
 use crate::{
     ir::{
         Block, Contents, Effects, Function, Kind, Library, MAX_STATEMENTS, Module, Name, Origin,
-        Share, Sharing, Statement, Storage, Value,
+        Promised, Share, Sharing, Statement, Storage, Value,
     },
     limits::with_stack,
 };
@@ -54,6 +56,7 @@ pub fn analyze<'a>(function: &'a Function, module: &'a Module) -> Result<Aliasin
         ty.scalar().is_none().then(|| walk.input(Outside::Argument(position), by_value))
     };
     let arguments = function.body.parameters.iter().enumerate().map(argument).collect();
+    module.unnamed_global.iter().for_each(|name| _ = walk.global(name));
     let results = walk.function(function, arguments)?;
     for &result in results.iter().flatten() {
         walk.access(result, AccessKind::Return, &function.origin);
@@ -73,8 +76,14 @@ impl<'a> Walk<'a> {
         frame.stack.iter().for_each(|&(node, origin)| self.access(node, AccessKind::Free, origin));
         let node = |value: &Value| frame.nodes.get(value).copied();
         self.graph.unaliased.extend(function.promises.unaliased.iter().filter_map(node));
+        let is_outermost = self.callers.is_empty();
+        if is_outermost {
+            self.graph.unaliased.extend(function.promises.noalias.iter().filter_map(node));
+        }
         for group in &function.promises.apart {
-            let members = group.iter().filter_map(|(value, origin)| Some((node(value)?, origin)));
+            let members = group.iter().filter_map(|Promised { memref, origin, binds_inputs }| {
+                Some(Member { node: node(memref)?, origin, binds: *binds_inputs && is_outermost })
+            });
             self.graph.apart.push(members.collect());
         }
         Ok(results)
@@ -119,7 +128,12 @@ impl<'a> Walk<'a> {
                 let node = self.memory(None, *storage == Storage::Value, None);
                 frame.stack.extend((*storage == Storage::Stack).then_some((node, origin)));
                 self.lasting.extend(matches!(contents, Contents::Dense(_)).then_some(node));
-                vec![Some(node)]
+                vec![Some(match (contents, storage) {
+                    (Contents::CopyOf(original), Storage::Value) if frame.is_value(*original) => {
+                        self.node(NodeKind::Choice, vec![node, frame.nodes[original]])
+                    }
+                    _ => node,
+                })]
             }
             Kind::Global(name) => vec![Some(self.global(name))],
             Kind::View(view) if view.read_only => {
@@ -198,8 +212,7 @@ impl<'a> Walk<'a> {
         operands: &[Value],
         effects: Effects,
     ) -> Nodes {
-        let is_value =
-            |value: &Value| frame.function.type_of(*value).buffer().is_some_and(|ty| ty.by_value);
+        let is_value = |value: &Value| frame.is_value(*value);
         let mut seen = Vec::new();
         for (operand, node) in operands.iter().filter_map(|v| Some((v, *frame.nodes.get(v)?))) {
             seen.push(node);
@@ -225,6 +238,11 @@ impl<'a> Walk<'a> {
 
     fn share(&mut self, frame: &mut Frame<'a>, share: &Share, origin: &'a Origin) {
         let original = frame.nodes[&share.original];
+        if share.sharing == Sharing::InPlace {
+            let either = self.node(NodeKind::Choice, vec![frame.nodes[&share.copy], original]);
+            frame.nodes.insert(share.copy, either);
+            return;
+        }
         if share.sharing == Sharing::Memref {
             self.access(original, AccessKind::Borrow, origin);
         }
@@ -274,6 +292,11 @@ impl<'a> Walk<'a> {
 }
 
 impl Frame<'_> {
+    /// Whether it is a tensor or a vector.
+    fn is_value(&self, value: Value) -> bool {
+        self.function.type_of(value).buffer().is_some_and(|ty| ty.by_value)
+    }
+
     fn define(&mut self, values: &[Value], nodes: Nodes) {
         let pairs = values.iter().zip(nodes).filter_map(|(value, node)| Some((*value, node?)));
         self.nodes.extend(pairs);

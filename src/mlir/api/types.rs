@@ -34,6 +34,10 @@ impl Type {
         }
     }
 
+    pub fn is_complex(self) -> bool {
+        unsafe { mlirTypeIsAComplex(self.0) }
+    }
+
     /// The kind of a ranked type that is neither scalable nor has an encoding.
     pub fn container(self) -> Option<Container> {
         unsafe {

@@ -25,6 +25,23 @@ pub const HARMLESS: [&str; 12] = [
     "operandSegmentSizes",
 ];
 
+/// Lowerings copy discardable attributes to the LLVM op, where these are inherent and promise
+/// something. `docs/ops.md` lists them.
+const LOWERED: [&str; 12] = [
+    "CConv",
+    "TailCallKind",
+    "alias_scopes",
+    "fastmathFlags",
+    "isDisjoint",
+    "isExact",
+    "memory_effects",
+    "no_unwind",
+    "noalias_scopes",
+    "nonNeg",
+    "overflowFlags",
+    "will_return",
+];
+
 const FAST: Flags = (Flags::NNAN.union(Flags::NINF).union(Flags::NSZ).union(Flags::REASSOC))
     .union(Flags::ARCP.union(Flags::CONTRACT).union(Flags::AFN));
 
@@ -51,6 +68,9 @@ impl Importer {
         let read = self.read.get_mut().drain(start..);
         let is_known =
             |name: &str| read.as_slice().contains(&(op, name)) || HARMLESS.contains(&name);
+        op.discardable_attributes()
+            .all(|(name, _)| !LOWERED.contains(&&*name.text()))
+            .then_some(())?;
         let Some(properties) = op.properties() else { return imported };
         properties.keys()?.all(|name| is_known(&name.text())).then_some(imported?)
     }
@@ -95,11 +115,13 @@ mod tests {
     use itertools::Itertools;
 
     #[test]
-    fn the_manual_lists_exactly_the_harmless_attributes() {
-        let row = format!(
-            "| {} | Harmless |",
-            super::HARMLESS.iter().map(|a| format!("`{a}`")).join(", ")
-        );
-        assert!(include_str!("../../../docs/ops.md").lines().any(|line| line == row), "{row}");
+    fn the_manual_lists_exactly_the_harmless_and_the_lowered_attributes() {
+        for names in [super::HARMLESS, super::LOWERED] {
+            let row = format!("| {} | ", names.iter().map(|name| format!("`{name}`")).join(", "));
+            assert!(
+                include_str!("../../../docs/ops.md").lines().any(|it| it.starts_with(&row)),
+                "{row}"
+            );
+        }
     }
 }

@@ -49,7 +49,7 @@ pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
     for (argument, parameter) in entry.arguments().zip(&parameters) {
         importer.note_shared(*parameter, argument.ty());
     }
-    importer.promises.unaliased.extend(signature::unaliased(op).map(|at| parameters[at]));
+    importer.promises.noalias.extend(signature::unaliased(op).map(|at| parameters[at]));
     let results = Vec::from_iter(signature::result_types(op).map(|ty| importer.import_type(ty)));
     let yields = dialects::import_graph(&mut importer, op.region(0), &parameters, &results);
     let Some(yields) = yields else {
@@ -81,12 +81,16 @@ pub fn global(op: Operation) -> Option<ir::Global> {
     Some(ir::Global { ty: buffer_type(ty)?, constant: op.inherent("constant").is_some(), initial })
 }
 
-/// The library function of this name that has these results.
-pub fn library(name: &str, mut results: impl Iterator<Item = api::Type>) -> Option<ir::Library> {
-    // A complex number is no scalar.
-    let is_float =
-        |ty: api::Type| ty.container().is_none() && ty.scalar().is_none_or(Scalar::is_float);
-    ir::Library::of(name, results.next().is_some_and(is_float))
+/// The library function of this name that has these arguments and results.
+pub fn library(
+    name: &str,
+    arguments: impl Iterator<Item = api::Type>,
+    results: impl Iterator<Item = api::Type>,
+) -> Option<ir::Library> {
+    let is_float = |ty: api::Type| ty.scalar().is_some_and(Scalar::is_float) || ty.is_complex();
+    let on_floats =
+        results.exactly_one().is_ok_and(|result| arguments.chain([result]).all(is_float));
+    ir::Library::of(name, on_floats)
 }
 
 /// How an op is imported. Each function gives the values of the op's results.
@@ -130,7 +134,7 @@ struct Importer {
     iteration: Vec<Expr>,
     promises: ir::Promises,
     /// The memrefs that ops with `restrict` name.
-    restricted: Vec<(Value, Origin)>,
+    restricted: Vec<ir::Promised>,
     known: Known,
     cache: Cache,
 }

@@ -6,7 +6,7 @@ use super::{
     machine::Machine,
     memory::{Array, Background, Buffer, Place, Root, points},
     race::{Access, Conflict},
-    sharing::Freshness,
+    sharing::{self, Freshness},
     stop::Stop,
 };
 use crate::{
@@ -47,7 +47,12 @@ impl<'a> Machine<'a, '_> {
                 buffer.shape(),
                 self.site(statement),
             ),
-            Storage::Value => {}
+            Storage::Value => {
+                self.heap.note_tensor(ty.element, buffer.shape());
+                if let Contents::CopyOf(original) = contents {
+                    sharing::update(frame.buffer(*original)?, &buffer);
+                }
+            }
         }
         Ok(buffer)
     }

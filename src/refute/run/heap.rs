@@ -3,11 +3,15 @@
 use super::stop::Site;
 use crate::{ir::Scalar, refute::input::Point};
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The allocations of a run on the heap, by their number.
 #[derive(Clone, Default)]
-pub struct Heap<'a>(IndexMap<usize, Allocation<'a>>);
+pub struct Heap<'a> {
+    /// By their number.
+    allocations: IndexMap<usize, Allocation<'a>>,
+    /// A target may add a buffer for each of these.
+    tensors: FxHashSet<(Scalar, Point)>,
+}
 
 #[derive(Clone)]
 struct Allocation<'a> {
@@ -25,29 +29,38 @@ pub struct Leak<'a> {
 
 impl<'a> Heap<'a> {
     pub fn allocate(&mut self, number: usize, element: Scalar, shape: Point, site: Site<'a>) {
-        self.0.insert(number, Allocation { kind: (element, shape), site, freed_at: None });
+        self.allocations
+            .insert(number, Allocation { kind: (element, shape), site, freed_at: None });
+    }
+
+    pub fn note_tensor(&mut self, element: Scalar, shape: Point) {
+        self.tensors.insert((element, shape));
     }
 
     pub fn free(&mut self, number: usize, site: Site<'a>) {
-        self.0.entry(number).and_modify(|allocation| allocation.freed_at = Some(site));
+        self.allocations.entry(number).and_modify(|allocation| allocation.freed_at = Some(site));
     }
 
     /// Forgets an allocation for which nobody owes a free.
     pub fn exempt(&mut self, number: usize) {
-        self.0.swap_remove(&number);
+        self.allocations.swap_remove(&number);
     }
 
     /// The target may add buffers and leave those, so a leak is certain only where it makes as
     /// many allocations of a size as this run of the source, and frees fewer.
     pub fn leak(&self, target: &Heap<'a>) -> Option<Leak<'a>> {
         let [before, after] = [self, target].map(Heap::counts);
-        let mut kept = target.0.values().filter(|allocation| allocation.freed_at.is_none());
+        let mut kept = target
+            .allocations
+            .values()
+            .filter(|it| it.freed_at.is_none() && !self.tensors.contains(&it.kind));
         let leaked = kept.find(|Allocation { kind, .. }| {
             before
                 .get(kind)
                 .is_some_and(|(made, freed)| *made == after[kind].0 && *freed > after[kind].1)
         })?;
-        let mut alike = self.0.values().filter(|allocation| allocation.kind == leaked.kind);
+        let mut alike =
+            self.allocations.values().filter(|allocation| allocation.kind == leaked.kind);
         let freed_at = alike.find_map(|allocation| allocation.freed_at.clone())?;
         Some(Leak { allocated_at: leaked.site.clone(), freed_at })
     }
@@ -55,7 +68,7 @@ impl<'a> Heap<'a> {
     /// How many of each kind were made, and how many freed.
     fn counts(&self) -> FxHashMap<&(Scalar, Point), (usize, usize)> {
         let mut counts = FxHashMap::<_, (usize, usize)>::default();
-        for allocation in self.0.values() {
+        for allocation in self.allocations.values() {
             let (made, freed) = counts.entry(&allocation.kind).or_default();
             *made += 1;
             *freed += usize::from(allocation.freed_at.is_some());

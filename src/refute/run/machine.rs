@@ -343,7 +343,8 @@ impl<'a> Machine<'a, '_> {
             }
             Kind::Share(share) => {
                 let copy = frame.buffer(share.copy)?;
-                sharing::share(frame.buffer(share.original)?, copy, share.sharing);
+                sharing::share(frame.buffer(share.original)?, copy, share.sharing)
+                    .ok_or(Stop::Inconclusive)?;
                 if share.sharing == Sharing::Memref {
                     self.exempt(copy);
                 }

@@ -16,6 +16,8 @@ pub struct Member {
     frees: u64,
     /// It has no memory of its own, so it ends with any other member.
     borrows: bool,
+    /// It is a tensor that may as well have memory of its own.
+    is_optional: bool,
 }
 
 #[derive(Default)]
@@ -34,7 +36,13 @@ pub enum Freshness {
     Open,
 }
 
-pub fn share(original: &Buffer, copy: &Buffer, sharing: Sharing) {
+/// Fails where a root would belong to two families.
+pub fn share(original: &Buffer, copy: &Buffer, sharing: Sharing) -> Option<()> {
+    if sharing == Sharing::InPlace {
+        let Some(member) = original.root().borrow().member.clone() else { return Some(()) };
+        let other = copy.root().borrow_mut().member.replace(Member { is_optional: true, ..member });
+        return other.is_none().then_some(());
+    }
     let root = &mut *original.root().borrow_mut();
     let borrows = root.storage == Some(Storage::Value);
     let member = root.member.get_or_insert_with(|| Member {
@@ -42,22 +50,32 @@ pub fn share(original: &Buffer, copy: &Buffer, sharing: Sharing) {
         stores: 0,
         frees: 0,
         borrows,
+        is_optional: false,
     });
     let is_clone = sharing == Sharing::Clone;
-    if is_clone || !original.is_whole() {
+    if is_clone || member.is_optional || !original.is_whole() {
         member.family.is_loose.set(true);
     }
-    copy.root().borrow_mut().member = Some(Member { borrows: !is_clone, ..member.clone() });
+    let member = Member { borrows: !is_clone, is_optional: false, ..member.clone() };
+    copy.root().borrow_mut().member = Some(member);
+    Some(())
+}
+
+/// A copy of a tensor is made for an update, which MLIR may do in place.
+pub fn update(original: &Buffer, copy: &Buffer) {
+    if original.root().borrow().storage == Some(Storage::Value) {
+        share(original, copy, Sharing::InPlace).expect("a new root has no family");
+    }
 }
 
 impl Root<'_> {
     pub fn freshness(&self) -> Freshness {
-        let Some(Member { family, stores, frees, borrows }) = &self.member else {
+        let Some(Member { family, stores, frees, borrows, is_optional }) = &self.member else {
             return Freshness::Current;
         };
         if family.stores.get() == *stores && (!borrows || family.frees.get() == *frees) {
             Freshness::Current
-        } else if self.storage == Some(Storage::Value) && !family.is_loose.get() {
+        } else if self.storage == Some(Storage::Value) && !is_optional && !family.is_loose.get() {
             Freshness::Undefined
         } else {
             Freshness::Open
@@ -66,7 +84,7 @@ impl Root<'_> {
 
     /// Tells the other members of a store. One that MLIR may or may not make is not `certain`.
     pub fn note_store(&mut self, certain: bool) {
-        if let Some(Member { family, stores, .. }) = &mut self.member {
+        if let Some(Member { family, stores, is_optional: false, .. }) = &mut self.member {
             *stores += 1;
             family.stores.update(|stores| stores + 1);
             family.is_loose.update(|is_loose| is_loose || !certain);

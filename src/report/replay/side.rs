@@ -102,7 +102,7 @@ impl Side<'_> {
     fn external(&self, callee: &Symbol) -> Option<String> {
         let (ty, mut body) = (function_type(callee.op)?, Body::default());
         let arguments: Typed = ty.inputs().map(|ty| (body.name(), ty)).collect();
-        let library = import::library(&callee.name, ty.results());
+        let library = import::library(&callee.name, ty.inputs(), ty.results());
         // The counterexample holds whatever a math function gives, and does not count its calls.
         let answer = match library {
             Some(Library::Math) => body.define("arith.constant 1 : i64"),

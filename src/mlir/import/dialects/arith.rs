@@ -3,11 +3,11 @@
 use super::Table;
 use crate::{
     ir::{
-        Ambiguity, Contents, Flags, FloatPredicate, IntPredicate, Op, Rounding, Scalar, Storage,
-        Type, Value,
+        Ambiguity, Contents, Flags, FloatPredicate, IntPredicate, Op, Rounding, Scalar, Sharing,
+        Storage, Type, Value,
     },
     mlir::{
-        api::Operation,
+        api::{Container, Operation},
         import::{Importer, Rule, attributes::case},
     },
 };
@@ -137,7 +137,11 @@ fn select(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         Type::Opaque(_) => false,
     };
     if has_lanes || !is_whole {
-        return this.apply(Rule::Scalar(Op::Select), op);
+        let results = this.apply(Rule::Scalar(Op::Select), op)?;
+        if is_whole && op.result(0).ty().container() == Some(Container::Tensor) {
+            operands[1..].iter().for_each(|arm| this.share(*arm, results[0], Sharing::InPlace));
+        }
+        return Some(results);
     }
     this.note_poison_ambiguity(&operands[..1], Ambiguity::Choice);
     let cond = this.truth(operands[0]);

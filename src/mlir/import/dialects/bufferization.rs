@@ -3,7 +3,10 @@
 
 use super::{Table, memref};
 use crate::{
-    ir::{Cond, Contents, Flags, Kind, Op, Scalar, Share, Sharing, Storage, Type, Value},
+    ir::{
+        Cond, Contents, Effects, Flags, Kind, Op, Promised, Scalar, Share, Sharing, Statement,
+        Storage, Type, Value,
+    },
     mlir::{
         api::{self, Operation},
         import::{Importer, Rule},
@@ -31,15 +34,31 @@ pub fn sharing(op: Operation) -> Option<Sharing> {
 }
 
 impl Importer {
+    /// Says that the op which is being imported calls a memref distinct from others.
+    pub fn promised(&self, memref: Value) -> Promised {
+        let binds_inputs = self.depth == 0
+            && self.known.shared.contains_key(&memref)
+            && !self.statements.iter().any(may_not_return);
+        Promised { memref, origin: self.origin.clone(), binds_inputs }
+    }
+
     pub fn share(&mut self, original: Value, copy: Value, sharing: Sharing) {
         self.emit(Kind::Share(Share { original, copy, sharing }), &[]);
+    }
+}
+
+fn may_not_return(statement: &Statement) -> bool {
+    match &statement.kind {
+        Kind::Call { .. } => true,
+        Kind::Opaque(opaque) => matches!(opaque.effects, Effects::Stops | Effects::Any),
+        kind => kind.blocks().flat_map(|block| &block.statements).any(may_not_return),
     }
 }
 
 /// With `restrict`, an op is the only way from tensors to its memref.
 fn restrict(this: &mut Importer, op: Operation, memref: Value) {
     if this.attribute(op, "restrict").is_some() {
-        this.restricted.push((memref, this.origin.clone()));
+        this.restricted.push(this.promised(memref));
     }
 }
 

@@ -30,7 +30,8 @@ fn call(
     arguments: Vec<Value>,
 ) -> Option<Vec<Value>> {
     let (callee, results) = (callee.string()?, this.fresh_like(op.results()));
-    let library = library(&callee, op.results().map(api::Value::ty));
+    let passed = op.operands().skip(op.operands().len() - arguments.len());
+    let library = library(&callee, passed.map(api::Value::ty), op.results().map(api::Value::ty));
     this.emit(Kind::Call { callee: callee.into(), arguments, library }, &results);
     Some(results)
 }

@@ -196,7 +196,7 @@ fn free(this: &mut Importer, op: Operation, owed: bool) -> Vec<Value> {
 
 fn distinct_objects(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let memrefs = this.operands(op);
-    let group = memrefs.iter().map(|memref| (*memref, this.origin.clone())).collect();
+    let group = memrefs.iter().map(|memref| this.promised(*memref)).collect();
     this.promises.apart.push(group);
     Some(memrefs)
 }

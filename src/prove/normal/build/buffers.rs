@@ -125,6 +125,8 @@ impl Builder<'_> {
         let ty = self.frame.function.type_of(result).buffer().expect("import checks types");
         let sizes = self.sizes(sizes);
         let site = self.site(result);
+        let once =
+            (placement.storage == Storage::Heap && self.scope.block == 0).then(|| sizes.clone());
         let buffer = match contents {
             Contents::CopyOf(original) if ty.by_value && self.buffer(*original).by_value => {
                 return Ok(self.updatable(&self.buffer(*original), site));
@@ -134,7 +136,7 @@ impl Builder<'_> {
         };
         if placement.storage == Storage::Heap {
             let escapes = self.lessons.escaping.contains_key(&site);
-            self.heap.allocate(buffer.root(), ty, escapes, self.origin);
+            self.heap.allocate(buffer.root(), ty, once, escapes, self.origin);
         }
         match (contents, buffer.root()) {
             (Contents::Fresh, Some(root)) if self.lessons.arbitrary.contains(&site) => {

@@ -28,7 +28,7 @@ impl Builder<'_> {
         match op {
             _ if self.side == Side::Target => {}
             Op::And | Op::Or => self.masked.extend(operands),
-            Op::Shl | Op::ShrU => self.masked.push(operands[0]),
+            Op::Shl | Op::ShrU | Op::ShrS => self.masked.push(operands[0]),
             _ => {}
         }
     }
@@ -85,9 +85,7 @@ fn sources(steps: &[Step]) -> FxHashMap<Holder, Vec<Holder>> {
 fn moved(arena: &Arena, term: Term) -> Vec<Term> {
     match arena.node(term) {
         Node::Op { op: Op::Select, operands, .. } => operands[1..].to_vec(),
-        Node::Op {
-            op: Op::ShrS | Op::Trunc | Op::ExtS | Op::ExtU | Op::Bitcast, operands, ..
-        } => {
+        Node::Op { op: Op::Trunc | Op::ExtS | Op::ExtU | Op::Bitcast, operands, .. } => {
             vec![operands[0]]
         }
         Node::Apply { operands, .. } => operands.to_vec(),

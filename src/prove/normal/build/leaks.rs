@@ -1,11 +1,15 @@
 //! Frees that the target may have lost.
 //!
 //! The target may drop an allocation, and may leave one that it adds unfreed. Nothing says which of
-//! its allocations is which of the source's, so those of one type are compared in their order.
+//! its allocations is which of the source's. So it may leave one of a type that the source frees only
+//! if the two make the same allocations of that type, each once, and free the same ones.
 
 use crate::{
     ir::{BufferType, Origin, Scalar},
-    prove::{Stuck, arena::Root},
+    prove::{
+        Stuck,
+        arena::{Index, Root},
+    },
     reason::{Equality, Reason},
 };
 use itertools::Itertools;
@@ -22,6 +26,8 @@ struct Allocation {
     /// `None` if it has a handle for a name.
     root: Option<Root>,
     kind: Kind,
+    /// Its sizes, unless it stands in a loop or a branch.
+    once: Option<Vec<Index>>,
     escapes: bool,
     fate: Fate,
     origin: Origin,
@@ -39,9 +45,16 @@ pub enum Fate {
 }
 
 impl Heap {
-    pub fn allocate(&mut self, root: Option<Root>, ty: &BufferType, escapes: bool, at: &Origin) {
+    pub fn allocate(
+        &mut self,
+        root: Option<Root>,
+        ty: &BufferType,
+        once: Option<Vec<Index>>,
+        escapes: bool,
+        at: &Origin,
+    ) {
         let (kind, origin) = ((ty.element, ty.shape.clone()), at.clone());
-        self.allocations.push(Allocation { root, kind, escapes, fate: Fate::Kept, origin });
+        self.allocations.push(Allocation { root, kind, once, escapes, fate: Fate::Kept, origin });
     }
 
     /// Settles the fate of an allocation. `None` is a buffer that is known only by a handle.
@@ -58,12 +71,15 @@ impl Heap {
         let [before, after] = [self, target].map(|heap| heap.fates().into_group_map());
         let count = |side: usize, kind: &Kind, fate| {
             let fates = [&before, &after][side].get(kind).into_iter().flatten();
-            fates.filter(|other| **other == fate).count()
+            fates.filter(|(other, _)| *other == fate).count()
         };
         let is_missed = |kind: &Kind| count(1, kind, Fate::Freed) < count(0, kind, Fate::Freed);
         let any_missed = before.keys().copied().any(is_missed);
+        let is_alike = |kind: &Kind| {
+            before[kind] == after[kind] && after[kind].iter().all(|(_, once)| once.is_some())
+        };
         let may_leak = |kind: &Kind| {
-            count(0, kind, Fate::Freed) > 0 && before.get(kind) != after.get(kind)
+            count(0, kind, Fate::Freed) > 0 && !is_alike(kind)
                 // It may have changed its type too.
                 || any_missed && count(1, kind, Fate::Kept) > count(0, kind, Fate::Kept)
         };
@@ -73,9 +89,10 @@ impl Heap {
         })
     }
 
-    fn fates(&self) -> impl Iterator<Item = (&Kind, Fate)> {
-        let fates = self.allocations.iter().map(|it| (&it.kind, self.fate(it)));
-        fates.filter(|(_, fate)| *fate != Fate::Exempt)
+    fn fates(&self) -> impl Iterator<Item = (&Kind, (Fate, Option<&[Index]>))> {
+        let fates =
+            self.allocations.iter().map(|it| (&it.kind, (self.fate(it), it.once.as_deref())));
+        fates.filter(|(_, (fate, _))| *fate != Fate::Exempt)
     }
 
     fn fate(&self, allocation: &Allocation) -> Fate {
