@@ -9,7 +9,7 @@ DIST = hec-$(word 2,$(shell $(BUILD)/hec --version))-$(shell uname -m)-linux
 
 # These are expanded in recipes, so after a set-up that may have installed LLVM.
 LLVM = $(shell $(LLVM_CONFIG) --prefix)
-WITH_LLVM = MLIR_SYS_220_PREFIX='$(LLVM)'
+WITH_LLVM = MLIR_SYS_220_PREFIX='$(LLVM)' TABLEGEN_220_PREFIX='$(LLVM)'
 
 BUILD_PACKAGES := mlir-22-tools libmlir-22-dev llvm-22-dev libclang-22-dev libpolly-22-dev \
 	libz3-dev libzstd-dev libxml2-dev zlib1g-dev g++ pkg-config autoconf automake libtool

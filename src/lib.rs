@@ -7,9 +7,12 @@
 mod check;
 mod clock;
 mod error;
+mod files;
 mod ir;
 mod limits;
+mod logging;
 mod mlir;
+mod plugin;
 mod printable;
 mod problem;
 mod prove;
@@ -19,19 +22,10 @@ mod report;
 mod simplify;
 mod solver;
 
-pub use check::{Checker, Options, Report, Source, normalize};
+pub use check::{Options, Verdict};
 pub use error::Error;
+pub use files::{Checker, Report, Source, normalize};
+pub use logging::trace_from_env;
 pub use printable::printable;
-pub use report::{Note, Record, Summary, Verdict};
+pub use report::{Note, Record, Summary};
 pub use simplify::{EGraph, Saturation, equivalent, saturate, simplify};
-
-/// Traces to standard error if `RUST_LOG` is set. For hec's own program and plugin.
-#[doc(hidden)]
-pub fn trace_from_env() {
-    use std::io::stderr;
-    if let Ok(filter) = tracing_subscriber::EnvFilter::try_from_default_env() {
-        let subscriber = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr);
-        // It fails only when it was done before.
-        _ = subscriber.try_init();
-    }
-}

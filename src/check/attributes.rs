@@ -1,7 +1,8 @@
 //! What the attributes of functions, globals and modules mean, and which of them may change.
 
 use crate::{
-    mlir::{Annotation, Place, Symbol, SymbolKind},
+    ir::Place,
+    mlir::{Annotation, Symbol, SymbolKind},
     reason::{Attribute, Change, Objection, Reason},
 };
 
@@ -45,7 +46,7 @@ impl Meaning {
                 "byval" | "inalloca" | "preallocated" => Meaning::Semantics,
                 _ => Meaning::Promise,
             },
-            Some(("bufferization", name)) => match (name, &*annotation.value.to_string()) {
+            Some(("bufferization", name)) => match (name, &*annotation.text) {
                 ("writable", "false") | ("access", "\"read\"") => Meaning::ReadOnly,
                 ("writable" | "buffer_layout", _) | ("access", "\"read-write\"") => {
                     Meaning::Convention
@@ -79,10 +80,13 @@ pub fn interface_change(source: &Symbol, target: &Symbol) -> Option<Reason> {
 }
 
 /// The first attribute whose change would need a proof, and what happened to it.
-pub fn change<'a>(source: &'a Symbol, target: &'a Symbol) -> Option<(&'a Annotation, Objection)> {
+pub fn change<'a>(
+    source: &'a Symbol<'a>,
+    target: &'a Symbol<'a>,
+) -> Option<(&'a Annotation, Objection)> {
     // In a new signature, one position is not one argument.
     let same_signature = source.agrees_on(target, "function_type");
-    let compared = |symbol: &'a Symbol| {
+    let compared = |symbol: &'a Symbol<'a>| {
         let all = symbol.annotations().iter();
         all.filter(move |annotation| same_signature || annotation.place == Place::Symbol)
             .filter(|annotation| Meaning::of(annotation) != Meaning::Harmless)
@@ -105,25 +109,13 @@ pub fn change<'a>(source: &'a Symbol, target: &'a Symbol) -> Option<(&'a Annotat
 /// Whether a definition only offers more. On a declaration the same would be a new demand.
 fn is_improvement(new: &Annotation, source: &Symbol, target: &Symbol) -> bool {
     match (target.kind, new.name.as_str()) {
-        (SymbolKind::Function, "llvm.emit_c_interface") => new.value.is_unit(),
+        (SymbolKind::Function, "llvm.emit_c_interface") => new.text == "unit",
         (SymbolKind::Global, "alignment") => {
-            let old = stated_alignment(source).or(natural_alignment(source));
-            target.op.attribute("initial_value").is_some()
-                && old.is_some_and(|old| stated_alignment(target) >= Some(old))
+            let old = source.stated_alignment().or(source.natural_alignment());
+            !target.is_external() && old.is_some_and(|old| target.stated_alignment() >= Some(old))
         }
         _ => false,
     }
-}
-
-/// The `alignment` of a global, in bytes.
-pub fn stated_alignment(global: &Symbol) -> Option<i64> {
-    global.op.attribute("alignment")?.integer()
-}
-
-/// What a global of scalars gets if it states no alignment.
-pub fn natural_alignment(global: &Symbol) -> Option<i64> {
-    let element = global.op.attribute("type")?.as_type()?.element()?.scalar()?;
-    Some(element.width().div_ceil(8).next_power_of_two().into())
 }
 
 /// Names an attribute in a reason.

@@ -4,47 +4,47 @@
 //! buffer twice. So the part of the module that is concerned is checked as after a module pass.
 
 use super::{Finding, Options, pass_on_module};
-use crate::mlir::{Symbol, SymbolKind, api::Operation};
+use crate::mlir::{Symbol, SymbolKind};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 /// Whatever uses a changed function, however indirectly.
-pub struct Callers {
+pub struct Callers<'a> {
     names: FxHashSet<String>,
     /// The callers and all that they use, before and after.
-    ops: Vec<[Operation; 2]>,
+    ops: Vec<[&'a Symbol<'a>; 2]>,
 }
 
-impl Callers {
+impl<'a> Callers<'a> {
     /// Takes each op of a module before and after a pass, which is one op twice unless it changed.
     /// Returns `None` if nothing uses one that did.
-    pub fn find(module: &[[&Symbol; 2]]) -> Option<Callers> {
+    pub fn find(module: &[[&'a Symbol<'a>; 2]]) -> Option<Self> {
         let places = module.iter().enumerate().map(|(at, [symbol, _])| (&*symbol.name, at));
         let places = places.into_group_map();
         let mut calls = Vec::new();
         for (user, sides) in module.iter().enumerate() {
             // The names in a nested module are its own.
             let sides = sides.iter().filter(|side| side.kind != SymbolKind::Module);
-            let names = sides.flat_map(|side| side.references()).map(|found| &*found.symbol);
+            let names = sides.flat_map(|side| side.references()).map(|name| &**name);
             let used = names.filter_map(|name| places.get(name)).flatten();
             calls.extend(used.filter(|&&used| used != user).map(|&used| (user, used)));
         }
-        let changed = module.iter().positions(|[before, after]| before.op != after.op);
+        let changed = module.iter().positions(|[before, after]| before != after);
         let callers = reached(changed, calls.iter().map(|&(user, used)| (used, user)));
         let needed = reached(callers.iter().copied(), calls.iter().copied());
         (!callers.is_empty()).then(|| Callers {
             names: callers.iter().map(|&at| module[at][0].name.to_string()).collect(),
-            ops: callers.union(&needed).sorted().map(|&at| module[at].map(|it| it.op)).collect(),
+            ops: callers.union(&needed).sorted().map(|&at| module[at]).collect(),
         })
     }
 
     /// What the modules before and after must hold.
-    pub fn ops(&self) -> [Vec<Operation>; 2] {
+    pub fn ops(&self) -> [Vec<&'a Symbol<'a>>; 2] {
         [0, 1].map(|side| self.ops.iter().map(|sides| sides[side]).collect())
     }
 
     /// The findings of the callers, given two modules that hold copies of [`Callers::ops`].
-    pub fn check(&self, [before, after]: [Operation; 2], options: &Options) -> Vec<Finding> {
+    pub fn check(&self, [before, after]: [&Symbol; 2], options: &Options) -> Vec<Finding> {
         let mut findings = pass_on_module(before, after, options);
         findings.retain(|finding| self.names.contains(&finding.name));
         findings

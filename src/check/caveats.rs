@@ -3,22 +3,20 @@
 
 use super::{
     Finding, Outcome,
-    attributes::{self, Meaning, describe, natural_alignment, stated_alignment},
+    attributes::{self, Meaning, describe},
     function::{Pair, Wanted},
 };
 use crate::{
-    ir::Scalar,
+    ir::{Place, Scalar},
     mlir::{
-        Annotation, Place, Symbol,
+        Annotation, Symbol,
         SymbolKind::{Declaration, Function, Global},
-        api::{Block, Container, Operation, Region, Value},
-        identical, repeats_elided,
+        repeats_elided,
     },
     reason::{Attribute, Change, Feature, Objection, Reason},
     refute::Counterexample,
 };
 use itertools::Itertools;
-use std::iter::from_fn;
 
 /// The width of `index` where no data layout inside the compared IR gives one.
 #[derive(Clone, Copy)]
@@ -26,13 +24,13 @@ pub struct OuterWidth(u32);
 
 impl OuterWidth {
     /// `live` is the op that a pass ran on. Its copy has no parent, but was under the same layouts.
-    pub fn round(live: Operation) -> OuterWidth {
-        OuterWidth(live.parent().and_then(Operation::index_width).unwrap_or(Scalar::Index.width()))
+    pub fn round(live: &Symbol) -> OuterWidth {
+        OuterWidth(live.outer_index_width().unwrap_or(Scalar::Index.width()))
     }
 
     /// The width in a symbol of either side.
     pub fn at(self, symbol: &Symbol) -> u32 {
-        symbol.op.index_width().unwrap_or(self.0)
+        symbol.index_width().unwrap_or(self.0)
     }
 }
 
@@ -73,8 +71,8 @@ pub fn decide(pair: Pair, wanted: Wanted, outer: OuterWidth) -> Finding {
 /// Each side's function, followed by the functions, declarations and globals that it can reach.
 struct Reach<'a> {
     pair: Pair<'a>,
-    source: Vec<&'a Symbol>,
-    target: Vec<&'a Symbol>,
+    source: Vec<&'a Symbol<'a>>,
+    target: Vec<&'a Symbol<'a>>,
 }
 
 impl<'a> Reach<'a> {
@@ -91,11 +89,7 @@ impl<'a> Reach<'a> {
     fn foreign_index_width(&self, outer: OuterWidth) -> Option<u32> {
         let symbols = || self.source.iter().chain(&self.target);
         let width = symbols().map(|s| outer.at(s)).find(|&width| width != Scalar::Index.width())?;
-        let types = symbols().flat_map(|symbol| ops_in(symbol.op)).flat_map(values).map(Value::ty);
-        // The sizes and subscripts of a buffer are indices, also where no value shows them.
-        let has_index =
-            |text: String| ["index", "memref", "tensor"].iter().any(|it| text.contains(it));
-        types.unique().map(|ty| ty.to_string()).any(has_index).then_some(width)
+        symbols().any(|symbol| symbol.has_indices()).then_some(width)
     }
 
     /// Why a proof of the bodies is no proof of the functions.
@@ -109,15 +103,16 @@ impl<'a> Reach<'a> {
         };
         let broken = || {
             let Pair { source, target, .. } = self.pair;
-            let (symbol, annotation) = self.promises_at_risk().find(|(symbol, _)| {
-                symbol.op == target.op || !identical(&[source.op], &[target.op])
-            })?;
+            let (symbol, annotation) = self
+                .promises_at_risk()
+                .find(|(symbol, _)| *symbol == target || !source.is_identical_to(target))?;
             Some(self.blame(symbol, annotation, Objection::MayNotHold))
         };
         let elided = || {
             let originals = self.target[1..].iter().filter_map(|new| self.original(new));
-            let ops = self.source.iter().copied().chain(originals).map(|symbol| symbol.op);
-            repeats_elided(ops.unique()).then_some(Reason::Unsupported(Feature::ElidedConstants))
+            let added = originals.filter(|old| !self.source.contains(old));
+            let symbols = Vec::from_iter(self.source.iter().copied().chain(added));
+            repeats_elided(&symbols).then_some(Reason::Unsupported(Feature::ElidedConstants))
         };
         let attributes = self.changed_attribute().or_else(unmodelled).or_else(broken);
         attributes.or_else(|| self.misaligned()).or_else(elided)
@@ -133,7 +128,7 @@ impl<'a> Reach<'a> {
     }
 
     /// The promises that the target could break while it behaves as the source does.
-    fn promises_at_risk(&self) -> impl Iterator<Item = (&'a Symbol, &'a Annotation)> {
+    fn promises_at_risk(&self) -> impl Iterator<Item = (&'a Symbol<'a>, &'a Annotation)> {
         annotations(&self.target).filter(|&(symbol, annotation)| {
             let Annotation { place, name, .. } = annotation;
             match (Meaning::of(annotation), *place) {
@@ -141,7 +136,7 @@ impl<'a> Reach<'a> {
                 // What an external function is given is behavior, so a proof covers it.
                 _ if symbol.kind != Function => self.original(symbol).is_none(),
                 (Meaning::ReadOnly, Place::Argument(position)) => {
-                    !only_reads(symbol, position, &self.target)
+                    !symbol.only_reads(position, &self.target)
                 }
                 // So are the inputs and the returned numbers, but not those of an inlined call.
                 (Meaning::Value, Place::Argument(_)) => is_called(symbol, &self.target),
@@ -161,9 +156,9 @@ impl<'a> Reach<'a> {
             let replaced = self.source.iter().filter(|old| {
                 old.is_constant() && new.is_constant() && (is_new || old.agrees_on(new, "type"))
             });
-            let natural = natural_alignment(new);
-            let needed = replaced.filter_map(|old| stated_alignment(old)).max();
-            stated_alignment(new).or(natural) < needed.max(natural.filter(|_| is_new))
+            let natural = new.natural_alignment();
+            let needed = replaced.filter_map(|old| old.stated_alignment()).max();
+            new.stated_alignment().or(natural) < needed.max(natural.filter(|_| is_new))
         };
         let global =
             self.target.iter().filter(|symbol| symbol.kind == Global).find(is_misaligned)?;
@@ -184,7 +179,7 @@ impl<'a> Reach<'a> {
                 }
                 (Meaning::Value | Meaning::Semantics, _) => true,
                 (Meaning::ReadOnly, Place::Argument(position)) if symbol.kind == Function => {
-                    !only_reads(symbol, position, &self.source)
+                    !symbol.only_reads(position, &self.source)
                 }
                 // The interpreter lets an external function do anything.
                 (Meaning::ReadOnly | Meaning::Promise, _) => symbol.kind == Declaration,
@@ -195,54 +190,34 @@ impl<'a> Reach<'a> {
     }
 
     /// The source's symbol of the same name and op.
-    fn original(&self, new: &Symbol) -> Option<&'a Symbol> {
-        self.pair.tables[0].symbols.get(&new.name).filter(|old| old.op.name() == new.op.name())
+    fn original(&self, new: &Symbol) -> Option<&'a Symbol<'a>> {
+        self.pair.tables[0].symbols.get(&new.name).filter(|old| old.op_name() == new.op_name())
     }
 
     fn blame(&self, symbol: &Symbol, annotation: &Annotation, objection: Objection) -> Reason {
-        let is_checked = [self.pair.source.op, self.pair.target.op].contains(&symbol.op);
+        let is_checked = [self.pair.source, self.pair.target].contains(&symbol);
         let owner = (!is_checked).then(|| symbol.name.clone());
         Reason::Attribute(Attribute { owner, ..describe(annotation) }, objection)
     }
 }
 
-fn annotations<'a>(symbols: &[&'a Symbol]) -> impl Iterator<Item = (&'a Symbol, &'a Annotation)> {
+fn annotations<'a>(
+    symbols: &[&'a Symbol<'a>],
+) -> impl Iterator<Item = (&'a Symbol<'a>, &'a Annotation)> {
     symbols.iter().flat_map(|&symbol| symbol.annotations().iter().map(move |it| (symbol, it)))
 }
 
 /// Only the first symbol of a reach can be there without a caller.
 fn is_called(function: &Symbol, reach: &[&Symbol]) -> bool {
     let mut references = reach.iter().flat_map(|symbol| symbol.references());
-    function.op != reach[0].op || references.any(|reference| *reference.symbol == *function.name)
-}
-
-fn only_reads(function: &Symbol, position: usize, reach: &[&Symbol]) -> bool {
-    let argument = function.op.region(0).entry().and_then(|it| it.arguments().nth(position));
-    let Some(argument) = argument else { return false };
-    if argument.ty().container() != Some(Container::Tensor) {
-        return argument.is_only_read();
-    }
-    // A tensor can be written only through a buffer, and any of those may be this tensor's.
-    let ops = reach.iter().flat_map(|symbol| ops_in(symbol.op));
-    ops.filter(|op| op.is("bufferization.to_buffer")).all(|op| op.result(0).is_only_read())
+    function != reach[0] || references.contains(&function.name)
 }
 
 /// Reads `#llvm.constant_range<i32, 0, 10>`, which leaves out its upper end and may wrap round.
 fn is_in_range(value: &str, range: &Annotation) -> Option<bool> {
-    let text = range.value.to_string();
+    let text = &range.text;
     let numbers = text.strip_suffix('>')?.split(", ").skip(1).chain([value]);
     let (low, high, value) = numbers.map(|number| number.parse::<i128>().ok()).collect_tuple()?;
     let (low, high, value) = (low?, high?, value?);
     Some(if low <= high { low <= value && value < high } else { low <= value || value < high })
-}
-
-/// An op and all inside it.
-fn ops_in(root: Operation) -> impl Iterator<Item = Operation> {
-    let mut pending = vec![root];
-    from_fn(move || pending.pop().inspect(|op| pending.extend(op.children())))
-}
-
-/// The values that an op defines.
-fn values(op: Operation) -> impl Iterator<Item = Value> {
-    op.results().chain(op.regions().flat_map(Region::blocks).flat_map(Block::arguments))
 }

@@ -3,15 +3,14 @@
 use super::Advice;
 use crate::{
     ir::{Location, Name},
-    mlir::{Owned, Symbol, api::Operation},
+    mlir::{Owned, Symbol},
     prove::{Proof, Stuck},
     reason::{Change, Occasion, Reason},
     refute::Counterexample,
-    report::Seconds,
 };
+use serde::{Deserialize, Serialize};
 
 /// The result for one function, global or other op at the top of a module.
-#[derive(Debug)]
 pub struct Finding {
     /// Without the `@`. The names of enclosing modules come first, as in `inner::f`.
     pub name: String,
@@ -49,11 +48,34 @@ pub struct Refutation {
     pub advice: Vec<Advice>,
 }
 
+/// The answer of a check. The worst comes last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// Proved for every input and every size.
+    Equivalent,
+    /// Neither proved nor refuted.
+    Unknown,
+    /// The two programs differ.
+    NotEquivalent,
+    /// hec itself failed.
+    Error,
+}
+
+/// The time in each phase.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Seconds {
+    pub import: f64,
+    pub prove: f64,
+    pub refute: f64,
+    pub precondition: f64,
+}
+
 impl Finding {
     pub fn new(symbol: &Symbol, outcome: Outcome) -> Finding {
         Finding {
             name: symbol.name.to_string(),
-            at: symbol.op.location().into(),
+            at: symbol.location(),
             outcome,
             seconds: Seconds::default(),
             assumed: Vec::new(),
@@ -63,10 +85,10 @@ impl Finding {
         }
     }
 
-    /// Puts the names of enclosing modules in front. They are given from the inside out.
-    pub fn qualify(&mut self, modules: impl IntoIterator<Item = Operation>) {
-        for outer in modules.into_iter().filter_map(Operation::symbol) {
-            self.name = format!("{outer}::{}", self.name);
+    /// Puts the name of an enclosing module in front, if it has one.
+    pub fn qualify(&mut self, module: &Symbol) {
+        if module.is_named {
+            self.name = format!("{}::{}", module.name, self.name);
         }
     }
 }
@@ -82,10 +104,25 @@ impl Outcome {
 
     /// For a change to an op that is neither a function nor a global.
     pub fn changed(symbol: &Symbol) -> Outcome {
-        Outcome::unknown(Reason::NoSemantics(symbol.op_name().into(), Occasion::Changed))
+        Outcome::unknown(Reason::NoSemantics(symbol.op_name(), Occasion::Changed))
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Outcome::Unchanged | Outcome::Proved(_) => Verdict::Equivalent,
+            Outcome::Refuted(_) | Outcome::Evident(_) => Verdict::NotEquivalent,
+            Outcome::Unknown(..) => Verdict::Unknown,
+            Outcome::Fault(_) => Verdict::Error,
+        }
     }
 
     pub fn is_equivalent(&self) -> bool {
-        matches!(self, Outcome::Unchanged | Outcome::Proved(_))
+        self.verdict() == Verdict::Equivalent
+    }
+}
+
+impl Seconds {
+    pub fn total(self) -> f64 {
+        self.import + self.prove + self.refute + self.precondition
     }
 }

@@ -1,6 +1,8 @@
 //! The check of one pair of functions, cheapest step first.
 
-use super::{Advice, Finding, Linked, Options, Outcome, Refutation, advice, assumed, fault};
+use super::{
+    Advice, Finding, Linked, Options, Outcome, Refutation, Seconds, advice, assumed, fault,
+};
 use crate::{
     ir::{Name, Overflow, TooLong},
     limits::{Deadline, Limit, with_stack},
@@ -9,7 +11,6 @@ use crate::{
     prove::{self, Input, Search, Stuck},
     reason::{Change, Reason},
     refute::{self, Counterexample, refute},
-    report::Seconds,
 };
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -24,9 +25,9 @@ const NOTE_SHARE: f64 = 0.2;
 /// Two symbols to compare, and the tables in which they find others.
 #[derive(Clone, Copy)]
 pub struct Pair<'a> {
-    pub source: &'a Symbol,
-    pub target: &'a Symbol,
-    pub tables: [&'a Table; 2],
+    pub source: &'a Symbol<'a>,
+    pub target: &'a Symbol<'a>,
+    pub tables: [&'a Table<'a>; 2],
     pub options: &'a Options,
 }
 

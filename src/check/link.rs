@@ -11,7 +11,7 @@ use crate::{
     reason::{Feature, Occasion, Reason},
 };
 use rustc_hash::FxHashSet;
-use std::{iter::successors, sync::Arc};
+use std::sync::Arc;
 
 /// A function in the core language, with everything that it can reach.
 #[derive(Debug)]
@@ -124,11 +124,6 @@ impl<'a> Uses<'a> {
         if self.opaque_ops.is_empty() {
             return Vec::new();
         }
-        let unseen = symbol.references().iter().filter(|reference| {
-            successors(Some(reference.user), |op| op.parent())
-                .take_while(|&op| op != symbol.op)
-                .any(|op| self.opaque_ops.contains(&*op.name().text()))
-        });
-        unseen.map(|reference| reference.symbol.as_str().into()).collect()
+        symbol.references_within(|op| self.opaque_ops.contains(op))
     }
 }

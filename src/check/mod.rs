@@ -5,32 +5,29 @@ mod assumed;
 mod attributes;
 mod callers;
 mod caveats;
-mod files;
 mod finding;
 mod function;
+mod gate;
 mod link;
 mod module;
-mod normalize;
 mod other;
-mod source;
 
 pub use advice::Advice;
 pub use callers::Callers;
-pub use files::{Checker, Report};
-pub use finding::{Finding, Outcome, Refutation};
+pub use finding::{Finding, Outcome, Refutation, Seconds, Verdict};
+pub use gate::{Consequence, Gate, KnownFailure, OnUnknown};
 pub use link::Linked;
-pub use normalize::normalize;
-pub use source::Source;
+pub use module::{Matching, Progress};
 
 use crate::{
     ir::Overflow,
     limits::Limit,
-    mlir::{Symbol, SymbolKind, Table, api::Operation, identical},
+    mlir::{Symbol, SymbolKind, Table},
     reason::{Change, Reason},
 };
 use caveats::OuterWidth;
 use function::{Pair, Wanted};
-use module::{Comparison, Matching};
+use module::Comparison;
 use std::{
     any::Any,
     panic::{AssertUnwindSafe, catch_unwind},
@@ -73,10 +70,19 @@ impl Default for Options {
 }
 
 /// Checks a pass that could change the whole module.
-pub fn pass_on_module(before: Operation, after: Operation, options: &Options) -> Vec<Finding> {
-    let (source, target) = (&Table::of(before), &Table::of(after));
-    let progress = &|_, _| {};
-    Comparison { root: after, source, target, matching: Matching::ByName, options, progress }.run()
+pub fn pass_on_module(before: &Symbol, after: &Symbol, options: &Options) -> Vec<Finding> {
+    modules(&before.contents(), after, Matching::ByName, options, &|_, _| {})
+}
+
+/// Compares a module with the contents of another.
+pub fn modules(
+    source: &Table,
+    root: &Symbol,
+    matching: Matching,
+    options: &Options,
+    progress: Progress,
+) -> Vec<Finding> {
+    Comparison { root, source, target: &root.contents(), matching, options, progress }.run()
 }
 
 /// Checks a pass that could change only one op. Both sides see the same `siblings`, so whatever a
@@ -88,10 +94,10 @@ pub fn pass_on_symbol(
     options: &Options,
 ) -> Option<Finding> {
     let pair = Pair { source, target, tables: [siblings, siblings], options };
-    if identical(&[source.op], &[target.op]) {
+    if source.is_identical_to(target) {
         (source.kind != SymbolKind::Declaration).then(|| pair.finding(Outcome::Unchanged))
     } else if [source.kind, target.kind] == [SymbolKind::Function; 2] {
-        Some(caveats::decide(pair, Wanted::Everything, OuterWidth::round(target.op)))
+        Some(caveats::decide(pair, Wanted::Everything, OuterWidth::round(target)))
     } else if source.kind == SymbolKind::Function {
         Some(pair.finding(Outcome::uncovered(Change::LostBody)))
     } else {

@@ -11,11 +11,9 @@ use crate::{
     ir::Name,
     limits::with_stack,
     mlir::{
-        Reference, Symbol,
+        Symbol,
         SymbolKind::{Declaration, Function, Module},
-        Table,
-        api::Operation,
-        identical, parallel_map,
+        Table, identical, parallel_map,
     },
     reason::Reason,
 };
@@ -39,9 +37,9 @@ pub enum Matching {
 #[derive(Clone, Copy)]
 pub struct Comparison<'a> {
     /// The outermost target module. Its context's threads do the work.
-    pub root: Operation,
-    pub source: &'a Table,
-    pub target: &'a Table,
+    pub root: &'a Symbol<'a>,
+    pub source: &'a Table<'a>,
+    pub target: &'a Table<'a>,
     pub matching: Matching,
     pub options: &'a Options,
     pub progress: Progress<'a>,
@@ -57,7 +55,7 @@ struct Ledger<'a> {
     /// others, such as one buffer twice.
     proved: FxHashSet<Name>,
     /// Functions that need a check of their own.
-    pending: Vec<&'a Symbol>,
+    pending: Vec<&'a Symbol<'a>>,
 }
 
 impl<'a> Comparison<'a> {
@@ -85,13 +83,13 @@ impl<'a> Comparison<'a> {
     fn own_attributes(self) -> Option<Finding> {
         let (source, target) = (self.source.module.as_ref()?, self.target.module.as_ref()?);
         let outcome = Outcome::unknown(interface_change(source, target)?);
-        Some(Finding { name: source.op_name(), ..Finding::new(source, outcome) })
+        Some(Finding { name: source.op_name().to_string(), ..Finding::new(source, outcome) })
     }
 
-    fn partner(self, source: &Symbol) -> Option<&'a Symbol> {
-        let lone = |table: &'a Table| table.functions().exactly_one().ok();
+    fn partner(self, source: &Symbol) -> Option<&'a Symbol<'a>> {
+        let lone = |table: &'a Table<'a>| table.functions().exactly_one().ok();
         self.target.symbols.get(&source.name).or_else(|| {
-            let applies = self.matching == Matching::Lenient && lone(self.source)?.op == source.op;
+            let applies = self.matching == Matching::Lenient && lone(self.source)? == source;
             lone(self.target).filter(|_| applies)
         })
     }
@@ -104,7 +102,7 @@ impl<'a> Comparison<'a> {
             let target = self.partner(source);
             let kinds = (source.kind, target.map(|target| target.kind));
             let is_same = |target: &Symbol| {
-                identical(&[source.op], &[target.op])
+                source.is_identical_to(target)
                     && (source.kind != Function || width.at(source) == width.at(target))
             };
             let outcome = if target.is_some_and(is_same) {
@@ -162,7 +160,7 @@ impl<'a> Comparison<'a> {
             let source = &self.source.symbols[name];
             let unchanged = matches!(finding.outcome, Outcome::Unchanged);
             let shaken = if unchanged {
-                mentions(source.references(), [suspect, proved])
+                mentions(source, [suspect, proved])
             } else {
                 let changed = |name| suspect.contains(name) || proved.contains(name);
                 finding.outcome.is_equivalent()
@@ -208,11 +206,11 @@ impl<'a> Comparison<'a> {
         // No function answers for one that has no caller, or that something else mentions.
         let (mut called, mut escaped) = (FxHashSet::default(), FxHashSet::default());
         for user in self.source.symbols.values().filter(|user| user.kind != Module) {
-            let names = user.references().iter().map(|found| found.symbol.clone());
-            let names = names.filter(|name| **name != *user.name);
+            let names =
+                user.references().iter().filter(|name| **name != user.name).map(|name| &**name);
             if user.kind == Function { called.extend(names) } else { escaped.extend(names) }
         }
-        escaped.extend(self.source.rest.iter().flat_map(|op| op.references()).map(|r| r.symbol));
+        escaped.extend(self.source.rest.iter().flat_map(Symbol::references).map(|name| &**name));
         failed.retain(|&name| called.contains(name) && !escaped.contains(name));
         // Those that only call each other are reached by no verdict, so they keep their own.
         let keeps_verdict =
@@ -226,18 +224,14 @@ impl<'a> Comparison<'a> {
     fn unnamed_ops(self, ledger: &Ledger) -> Option<Finding> {
         let (source, target) = (&self.source.rest, &self.target.rest);
         if identical(source, target) {
-            let changed = [&ledger.suspect, &ledger.proved];
-            let user = source.iter().find(|op| mentions(&op.references(), changed))?;
-            return Some(Finding::new(
-                &Symbol::of(*user),
-                Outcome::unknown(Reason::UsesUnprovedSymbol),
-            ));
+            let user = source.iter().find(|op| mentions(op, [&ledger.suspect, &ledger.proved]))?;
+            return Some(Finding::new(user, Outcome::unknown(Reason::UsesUnprovedSymbol)));
         }
         let common = source.len().min(target.len());
         let lengths = Vec::from_iter(1..=common);
         let same = lengths.partition_point(|&n| identical(&source[..n], &target[..n]));
-        let changed = Symbol::of(*source.get(same).or(target.get(same))?);
-        Some(Finding::new(&changed, Outcome::changed(&changed)))
+        let changed = source.get(same).or(target.get(same))?;
+        Some(Finding::new(changed, Outcome::changed(changed)))
     }
 
     /// Modules are matched by name, or else by position. A missing one counts as empty.
@@ -246,16 +240,15 @@ impl<'a> Comparison<'a> {
         let named = self.source.symbols.values().filter(is_module).filter_map(|source| {
             let target = self.partner(source);
             let comparable = target.map_or(!source.is_private(), |target| is_module(&target));
-            comparable.then_some([Some(source.op), target.map(|target| target.op)])
+            comparable.then_some([Some(source), target])
         });
-        let unnamed = self.source.modules.iter().copied();
-        let unnamed = unnamed.zip_longest(self.target.modules.iter().copied());
+        let unnamed = self.source.modules.iter().zip_longest(&self.target.modules);
         let pairs = named.chain(unnamed.map(|modules| modules.left_and_right().into()));
-        let compare = |modules: [Option<Operation>; 2]| {
-            let [source, target] = &modules.map(|op| op.map(Table::of).unwrap_or_default());
+        let compare = |modules: [Option<&Symbol>; 2]| {
+            let [source, target] = &modules.map(|it| it.map(Symbol::contents).unwrap_or_default());
             let mut findings = with_stack(|| Comparison { source, target, ..self }.run());
-            for finding in &mut findings {
-                finding.qualify(modules[0]);
+            if let Some(module) = modules[0] {
+                findings.iter_mut().for_each(|finding| finding.qualify(module));
             }
             findings
         };
@@ -263,6 +256,6 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn mentions(references: &[Reference], sets: [&FxHashSet<Name>; 2]) -> bool {
-    references.iter().any(|found| sets.iter().any(|names| names.contains(found.symbol.as_str())))
+fn mentions(user: &Symbol, sets: [&FxHashSet<Name>; 2]) -> bool {
+    user.references().iter().any(|name| sets.iter().any(|names| names.contains(name)))
 }

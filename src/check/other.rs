@@ -17,12 +17,12 @@ pub fn compare(source: &Symbol, target: Option<&Symbol>) -> Option<Outcome> {
             _ if source.is_private() => None,
             _ if source.is_code() => Some(Outcome::Evident("the function is gone".into())),
             Module => None,
-            _ => Some(Outcome::uncovered(Change::Gone(source.op_name().into()))),
+            _ => Some(Outcome::uncovered(Change::Gone(source.op_name()))),
         };
     };
     let contents = match source.kind {
-        _ if source.op.name() != target.op.name() => {
-            let [old, new] = [source, target].map(|symbol| symbol.op_name().into());
+        _ if source.op_name() != target.op_name() => {
+            let [old, new] = [source, target].map(Symbol::op_name);
             Some(Outcome::uncovered(Change::Op { old, new }))
         }
         Function if source.is_private() => return None,
@@ -45,14 +45,13 @@ fn compare_globals(source: &Symbol, target: &Symbol) -> Option<Outcome> {
     if !source.agrees_on(target, "type") {
         return Some(Outcome::uncovered(Change::GlobalType));
     }
-    let is_external = |symbol: &Symbol| symbol.op.attribute("initial_value").is_none();
     // An uninitialized global holds poison, which any value refines.
-    let is_free = !source.is_initialized() && is_external(source) == is_external(target);
+    let is_free = !source.is_initialized() && source.is_external() == target.is_external();
     if is_free || source.agrees_on(target, "initial_value") {
         return None;
     }
-    let initial = |symbol: &Symbol| symbol.op.attribute("initial_value")?.bits();
-    let (Some(old), Some(new), Some(global)) = (initial(source), initial(target), source.global())
+    let (Some(old), Some(new), Some(global)) =
+        (source.initial_bits(), target.initial_bits(), source.global())
     else {
         return Some(Outcome::uncovered(Change::InitialValue));
     };

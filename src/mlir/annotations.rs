@@ -1,75 +1,120 @@
-//! The attributes that a symbol carries: on itself, on its arguments and on its results.
+//! The attributes that a symbol carries, and the facts about it that they call for.
 
-use super::api::{Attribute, Identifier, Operation, Value};
-pub use crate::ir::Place;
-use mlir_sys::*;
+use super::{
+    Symbol,
+    api::{Address, Attribute, Block, Container, Operation, Region, Value, prelude::*},
+};
+use crate::ir::Place;
+use itertools::Itertools;
+use mlir_sys::{MlirOperation, MlirValue};
+use std::{borrow::Cow, iter::from_fn};
 
 /// One attribute of a function, a global or a module.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Annotation {
     pub place: Place,
     pub name: String,
-    pub value: Attribute,
+    /// The value as MLIR prints it. It is empty for elements, which may be huge.
+    pub text: String,
+    value: Address,
 }
 
-// An attribute never changes.
-unsafe impl Send for Annotation {}
-unsafe impl Sync for Annotation {}
-
-impl Operation {
+impl Symbol<'_> {
     /// Every attribute, inherent or not, with `arg_attrs` and `res_attrs` taken apart.
-    pub fn annotations(self) -> Vec<Annotation> {
-        let annotate = |place, (name, value): (Identifier, _)| Annotation {
-            place,
-            name: name.text().into(),
-            value,
-        };
-        let mut found = Vec::new();
-        let inherent = self.properties().into_iter().flat_map(entries);
-        for (name, value) in inherent.chain(self.discardable_attributes()) {
-            let (place, dictionaries): (fn(usize) -> Place, _) =
-                match (&*name.text(), value.elements()) {
-                    ("arg_attrs", Some(dictionaries)) => (Place::Argument, dictionaries),
-                    ("res_attrs", Some(dictionaries)) => (Place::Result, dictionaries),
-                    _ => {
-                        found.push(annotate(Place::Symbol, (name, value)));
-                        continue;
-                    }
-                };
-            for (position, dictionary) in dictionaries.into_iter().enumerate() {
-                found.extend(entries(dictionary).map(|entry| annotate(place(position), entry)));
-            }
-        }
-        found
-    }
-
-    /// The width of `index` in the data layout that this op itself carries.
-    pub fn own_index_width(self) -> Option<u32> {
-        let mut width = 0;
-        unsafe { hecIndexWidth(self.raw(), &mut width) }.then_some(width)
+    pub fn annotations(&self) -> &[Annotation] {
+        self.annotations.get_or_init(|| annotations(self.op))
     }
 
     /// The width of `index` in the innermost data layout that gives one. A detached copy does not
     /// know the layouts round its original.
-    pub fn index_width(self) -> Option<u32> {
-        std::iter::successors(Some(self), |op| op.parent()).find_map(Operation::own_index_width)
+    pub fn index_width(&self) -> Option<u32> {
+        self.op.index_width()
+    }
+
+    /// The same, without the symbol's own layout.
+    pub fn outer_index_width(&self) -> Option<u32> {
+        self.op.parent()?.index_width()
+    }
+
+    /// Whether a value inside has an `index`. The sizes and subscripts of a buffer count.
+    pub fn has_indices(&self) -> bool {
+        let has_index =
+            |text: String| ["index", "memref", "tensor"].iter().any(|it| text.contains(it));
+        ops_in(self.op).flat_map(values).map(Value::ty).unique().map(|ty| ty.text()).any(has_index)
+    }
+
+    /// The `alignment` of a global, in bytes.
+    pub fn stated_alignment(&self) -> Option<i64> {
+        self.op.attribute("alignment")?.integer()
+    }
+
+    /// What a global of scalars gets if it states no alignment.
+    pub fn natural_alignment(&self) -> Option<i64> {
+        let element = self.op.attribute("type")?.as_type()?.element()?.scalar()?;
+        Some(element.width().div_ceil(8).next_power_of_two().into())
+    }
+
+    /// Whether this function evidently only reads an argument. `reach` has all that it can call.
+    pub fn only_reads(&self, position: usize, reach: &[&Symbol]) -> bool {
+        let is_only_read = |memref: Value| unsafe { hecIsOnlyRead(memref.raw()) };
+        let argument = self.op.region(0).entry().and_then(|it| it.arguments().nth(position));
+        let Some(argument) = argument else { return false };
+        if argument.ty().container() != Some(Container::Tensor) {
+            return is_only_read(argument);
+        }
+        // A tensor can be written only through a buffer, and any of those may be this tensor's.
+        let ops = reach.iter().flat_map(|symbol| ops_in(symbol.op));
+        ops.filter(|op| op.is("bufferization.to_buffer")).all(|op| is_only_read(op.result(0)))
     }
 }
 
-impl Value {
-    /// Whether this is a memref that is evidently only read, also through its views.
-    pub fn is_only_read(self) -> bool {
-        unsafe { hecIsOnlyRead(self.raw()) }
+impl Operation<'_> {
+    /// The width of `index` in the data layout that this op itself carries.
+    pub(super) fn own_index_width(self) -> Option<u32> {
+        let mut width = 0;
+        unsafe { hecIndexWidth(self.raw(), &mut width) }.then_some(width)
+    }
+
+    pub(super) fn index_width(self) -> Option<u32> {
+        self.ancestors().find_map(Operation::own_index_width)
     }
 }
 
-fn entries(dictionary: Attribute) -> impl Iterator<Item = (Identifier, Attribute)> {
-    let raw = dictionary.raw();
-    assert!(unsafe { mlirAttributeIsADictionary(raw) }, "a symbol keeps attributes by name");
-    (0..unsafe { mlirDictionaryAttrGetNumElements(raw) }).map(move |at| unsafe {
-        let entry = mlirDictionaryAttrGetElement(raw, at);
-        (Identifier::from_raw(entry.name), Attribute::from_raw(entry.attribute))
-    })
+fn annotations(op: Operation) -> Vec<Annotation> {
+    let annotate = |place, (name, value): (Cow<str>, Attribute)| {
+        let text = if value.is_elements() { String::new() } else { value.text() };
+        Annotation { place, name: name.into(), text, value: value.address() }
+    };
+    let entries =
+        |dictionary| Attribute::entries(dictionary).expect("a symbol keeps attributes by name");
+    let mut found = Vec::new();
+    for (name, value) in
+        op.properties().into_iter().flat_map(entries).chain(op.discardable_attributes())
+    {
+        let (place, dictionaries): (fn(usize) -> Place, _) = match (&*name, value.elements()) {
+            ("arg_attrs", Some(dictionaries)) => (Place::Argument, dictionaries),
+            ("res_attrs", Some(dictionaries)) => (Place::Result, dictionaries),
+            _ => {
+                found.push(annotate(Place::Symbol, (name, value)));
+                continue;
+            }
+        };
+        for (position, dictionary) in dictionaries.into_iter().enumerate() {
+            found.extend(entries(dictionary).map(|entry| annotate(place(position), entry)));
+        }
+    }
+    found
+}
+
+/// An op and all inside it.
+fn ops_in(root: Operation) -> impl Iterator<Item = Operation> {
+    let mut pending = vec![root];
+    from_fn(move || pending.pop().inspect(|op| pending.extend(op.children())))
+}
+
+/// The values that an op defines.
+fn values(op: Operation) -> impl Iterator<Item = Value> {
+    op.results().chain(op.regions().flat_map(Region::blocks).flat_map(Block::arguments))
 }
 
 // From passes/Compare.cpp.

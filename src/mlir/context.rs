@@ -2,16 +2,22 @@
 
 use super::{
     Owned,
-    api::{Operation, printed, string_ref},
+    api::{Attribute, Operation, prelude::*, printed, string_ref},
 };
 use itertools::Itertools;
-use mlir_sys::*;
-use std::ffi::c_void;
+use melior::{
+    dialect::DialectRegistry,
+    ir::operation::{OperationLike, OperationMutLike},
+    utility::register_all_dialects,
+};
+use mlir_sys::{MlirContext, MlirOperation, MlirStringCallback, MlirStringRef};
+use std::{ffi::c_void, mem::ManuallyDrop};
 
 /// Knows every upstream dialect, and loads each when a file first uses it.
 #[derive(Debug)]
 pub struct Context {
-    raw: MlirContext,
+    /// It goes after the transcript and before the constants.
+    mlir: ManuallyDrop<melior::Context>,
     transcript: *mut c_void,
     constants: *mut c_void,
 }
@@ -19,18 +25,13 @@ pub struct Context {
 impl Context {
     /// With `color`, diagnostics hold a terminal's escape codes.
     pub fn new(color: bool) -> Context {
-        unsafe {
-            let registry = mlirDialectRegistryCreate();
-            mlirRegisterAllDialects(registry);
-            let raw = mlirContextCreateWithRegistry(registry, true);
-            mlirDialectRegistryDestroy(registry);
-            mlirContextSetAllowUnregisteredDialects(raw, true);
-            Context {
-                raw,
-                transcript: hecTranscriptCreate(raw, color),
-                constants: hecConstantsCreate(),
-            }
-        }
+        let registry = DialectRegistry::new();
+        register_all_dialects(&registry);
+        let mlir = melior::Context::new_with_registry(&registry, true);
+        mlir.set_allow_unregistered_dialects(true);
+        let (transcript, constants) =
+            unsafe { (hecTranscriptCreate(mlir.to_raw(), color), hecConstantsCreate()) };
+        Context { mlir: ManuallyDrop::new(mlir), transcript, constants }
     }
 
     /// Lets diagnostics quote the lines of a file.
@@ -40,15 +41,15 @@ impl Context {
 
     /// Reads and verifies text or bytecode. The error is MLIR's diagnostics.
     pub fn parse(&self, name: &str, contents: &[u8]) -> Result<Owned, String> {
-        unsafe { hecConstantsBeginFile(self.constants, self.raw) };
-        let raw = unsafe { hecParse(self.raw, string_ref(name), bytes_ref(contents)) };
+        unsafe { hecConstantsBeginFile(self.constants, self.mlir.to_raw()) };
+        let raw = unsafe { hecParse(self.mlir.to_raw(), string_ref(name), bytes_ref(contents)) };
         if raw.ptr.is_null() {
             return Err(self.take_diagnostics());
         }
         let module = unsafe { Owned::from_raw(raw) };
         if !module.is_valid() {
-            trim_data_layouts(*module);
-            if !unsafe { mlirOperationVerify(raw) } {
+            trim_data_layouts(module.op());
+            if !module.op().0.verify() {
                 return Err(self.take_diagnostics());
             }
         }
@@ -58,7 +59,7 @@ impl Context {
     /// Makes each resource and distinct attribute of `module` the very attribute that means the
     /// same in the modules that were shared before.
     pub fn share_constants(&self, module: &mut Owned) {
-        unsafe { hecConstantsShare(self.constants, module.raw()) }
+        unsafe { hecConstantsShare(self.constants, module.op().raw()) }
     }
 
     /// What was emitted since the last call, as `mlir-opt` would print it.
@@ -71,7 +72,7 @@ impl Drop for Context {
     fn drop(&mut self) {
         unsafe {
             hecTranscriptDestroy(self.transcript);
-            mlirContextDestroy(self.raw);
+            ManuallyDrop::drop(&mut self.mlir);
             hecConstantsDestroy(self.constants);
         }
     }
@@ -84,15 +85,12 @@ fn trim_data_layouts(module: Operation) {
     const BIG_ENDIAN: &str = r#""dlti.endianness" = "big""#;
     if let Some(old) = module.attribute(NAME) {
         let width = module.own_index_width().map(|width| format!("index = {width}"));
-        let order = old.to_string().contains(BIG_ENDIAN).then(|| BIG_ENDIAN.into());
+        let order = old.text().contains(BIG_ENDIAN).then(|| BIG_ENDIAN.into());
         let kept = width.into_iter().chain(order).join(", ");
-        unsafe {
-            mlirOperationRemoveDiscardableAttributeByName(module.raw(), string_ref(NAME));
-            if !kept.is_empty() {
-                let context = mlirOperationGetContext(module.raw());
-                let new = mlirAttributeParseGet(context, string_ref(&format!("#{NAME}<{kept}>")));
-                mlirOperationSetDiscardableAttributeByName(module.raw(), string_ref(NAME), new);
-            }
+        _ = module.mutable().remove_attribute(NAME);
+        if !kept.is_empty() {
+            let new = Attribute::parse(module.context(), &format!("#{NAME}<{kept}>"));
+            module.mutable().set_attribute(NAME, new.expect("it is a data layout"));
         }
     }
     module.children().filter(|op| op.is("builtin.module")).for_each(trim_data_layouts);

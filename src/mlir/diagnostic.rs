@@ -1,7 +1,7 @@
 //! Diagnostics with notes.
 
 use super::api::{Location, string_ref, text};
-use crate::{ir, printable};
+use crate::{ir, printable::printable};
 use mlir_sys::*;
 use std::ffi::c_void;
 
@@ -26,7 +26,8 @@ pub fn emit(severity: Severity, head: &Message, notes: &[Message]) {
         Severity::Warning => MlirDiagnosticSeverity_MlirDiagnosticWarning,
         Severity::Remark => MlirDiagnosticSeverity_MlirDiagnosticRemark,
     };
-    let raw = |message: &Message| Note(Location::from(message.at).raw(), string_ref(&message.text));
+    let raw =
+        |message: &Message| Note(Location::from(message.at).to_raw(), string_ref(&message.text));
     let notes: Vec<_> = notes.iter().map(raw).collect();
     unsafe { hecEmit(severity, raw(head), notes.as_ptr(), notes.len()) }
 }

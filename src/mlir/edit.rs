@@ -1,101 +1,89 @@
-//! Changes to IR that hec owns, for `simplify`.
+//! Changes to the scalar ops of IR that hec owns.
 
-use super::api::{Operation, Value, string_ref};
-use crate::ir::{Bits, Op, Rounding, Scalar};
-use mlir_sys::*;
+use super::{
+    Owned, Spelling,
+    api::{Attribute, Operation, Type, Value},
+};
+use crate::ir::Scalar;
+use indexmap::IndexSet;
+use melior::ir::{BlockLike, Identifier, operation::OperationBuilder};
+use mlir_sys::{mlirOperationDestroy, mlirValueReplaceAllUsesOfWith};
 
-/// How MLIR writes a scalar op.
-pub struct Spelling {
-    pub name: String,
-    /// The name and the text of its attribute.
-    pub attribute: Option<(&'static str, String)>,
+/// One function or other op of a module, which nothing else reads meanwhile.
+pub struct Editor<'a> {
+    pub(super) unit: Operation<'a>,
+    values: IndexSet<Value<'a>>,
 }
 
-impl Spelling {
-    pub fn constant(bits: &Bits, ty: Scalar) -> Spelling {
-        let value = match ty {
-            Scalar::Float(_) => format!("{:#x} : {ty}", bits.unsigned()),
-            _ => format!("{} : {ty}", bits.signed(ty)),
-        };
-        Spelling { name: "arith.constant".into(), attribute: Some(("value", value)) }
-    }
+/// Numbers a value for its [`Editor`]. A scalar op goes by the number of its result.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Handle(usize);
 
-    /// The op from a first operand of type `from` to type `to`. `Mod` has no name in MLIR.
-    pub fn op(op: Op, from: Scalar, to: Scalar) -> Spelling {
-        use {Op::*, Rounding::*};
-        let number = |name, position: Option<usize>, ty| {
-            position.map(|position| (name, format!("{position} : {ty}")))
-        };
-        let attribute = match op {
-            CmpI(predicate) => number("predicate", Some(predicate as usize), "i64"),
-            CmpF(holds) => {
-                let order = [holds.less, holds.equal, holds.greater].map(usize::from);
-                let order = [0, 4, 1, 5, 2, 6, 3, 7][order[0] + 2 * order[1] + 4 * order[2]];
-                let unordered = [14, 8, 9, 10, 11, 12, 13, 15];
-                let position = if holds.unordered { unordered[order] } else { order };
-                number("predicate", Some(position), "i64")
+impl Owned {
+    /// The functions and the other ops of this module, and of the modules inside it.
+    pub fn units(&mut self) -> Vec<Editor<'_>> {
+        fn units(op: Operation) -> Vec<Editor> {
+            match op.is("builtin.module") {
+                true => op.children().flat_map(units).collect(),
+                false => vec![Editor { unit: op, values: IndexSet::new() }],
             }
-            TruncF(rounding) if rounding != NearestEven => {
-                let modes = [NearestEven, Down, Up, TowardZero, NearestAway];
-                number("roundingmode", modes.iter().position(|mode| *mode == rounding), "i32")
-            }
-            _ => None,
-        };
-        let casts_index = [from, to].contains(&Scalar::Index);
-        let name = match op {
-            ExtU if casts_index => "arith.index_castui".into(),
-            ExtS | Trunc | Bitcast if casts_index => "arith.index_cast".into(),
-            CmpI(_) => "arith.cmpi".into(),
-            CmpF(_) => "arith.cmpf".into(),
-            TruncF(_) => "arith.truncf".into(),
-            AbsI | Ctlz | Cttz | Ctpop | AbsF | CopySign | Sqrt | Fma | Round(_) | Math(_) => {
-                format!("math.{}", op.mnemonic())
-            }
-            _ => format!("arith.{}", op.mnemonic()),
-        };
-        Spelling { name, attribute }
-    }
-}
-
-impl Operation {
-    /// Makes an op with one result just before this one, at its location.
-    pub fn insert_before(self, spelling: &Spelling, operands: &[Value], ty: Scalar) -> Operation {
-        let operands: Vec<_> = operands.iter().map(|value| value.raw()).collect();
-        let dialect = spelling.name.split('.').next().unwrap_or_default();
-        unsafe {
-            let context = mlirOperationGetContext(self.raw());
-            mlirContextGetOrLoadDialect(context, string_ref(dialect));
-            let mut state =
-                mlirOperationStateGet(string_ref(&spelling.name), self.location().raw());
-            mlirOperationStateAddOperands(&mut state, operands.len() as isize, operands.as_ptr());
-            let ty = mlirTypeParseGet(context, string_ref(&ty.to_string()));
-            mlirOperationStateAddResults(&mut state, 1, &ty);
-            if let Some((name, text)) = &spelling.attribute {
-                let value = mlirAttributeParseGet(context, string_ref(text));
-                assert!(!value.ptr.is_null(), "MLIR cannot read the attribute {text}");
-                let named =
-                    mlirNamedAttributeGet(mlirIdentifierGet(context, string_ref(name)), value);
-                mlirOperationStateAddAttributes(&mut state, 1, &named);
-            }
-            let op = mlirOperationCreate(&mut state);
-            mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(self.raw()), self.raw(), op);
-            Operation::from_raw(op)
         }
+        units(self.op())
+    }
+}
+
+impl<'a> Editor<'a> {
+    pub(super) fn handle(&mut self, value: Value<'a>) -> Handle {
+        Handle(self.values.insert_full(value).0)
     }
 
-    /// Erases those of the ops whose results are not used, the last first. No handle to one of
-    /// the ops, which must be distinct and have no regions, may be used again.
-    pub fn erase_unused(ops: Vec<Operation>) {
-        for op in ops.into_iter().rev() {
-            if op.results().all(|result| result.users().next().is_none()) {
+    fn op(&self, result: Handle) -> Operation<'a> {
+        self.values[result.0].definition().expect("it is the result of an op")
+    }
+
+    /// What an op uses by now.
+    pub fn operands(&mut self, op: Handle) -> Vec<Handle> {
+        self.op(op).operands().map(|operand| self.handle(operand)).collect()
+    }
+
+    pub fn is_valid(&self, op: Handle) -> bool {
+        self.op(op).is_valid()
+    }
+
+    /// Makes an op with one result just before another, at its location.
+    pub fn insert_before(
+        &mut self,
+        next: Handle,
+        spelling: &Spelling,
+        operands: &[Handle],
+        ty: Scalar,
+    ) -> Handle {
+        let (next, context) = (self.op(next), self.unit.context());
+        context.get_or_load_dialect(spelling.name.split('.').next().unwrap_or_default());
+        let attribute = spelling.attribute.iter().map(|(name, text)| {
+            let value = Attribute::parse(context, text).expect("MLIR reads what hec spells");
+            (Identifier::new(context, name), value)
+        });
+        let op = OperationBuilder::new(&spelling.name, next.location())
+            .add_operands(&Vec::from_iter(operands.iter().map(|it| self.values[it.0].0)))
+            .add_results(&[Type::parse(context, &ty.to_string()).expect("it is a scalar type")])
+            .add_attributes(&Vec::from_iter(attribute))
+            .build();
+        let block = next.block().expect("a scalar op is in a block");
+        let op = block.0.insert_operation_before(next.0, op.expect("its type is not inferred"));
+        self.handle(Operation(op).result(0))
+    }
+
+    pub fn replace_uses(&mut self, old: Handle, new: Handle) {
+        unsafe { mlirValueReplaceAllUsesOfWith(self.values[old.0].raw(), self.values[new.0].raw()) }
+    }
+
+    /// Erases those of the ops, which must be distinct, whose result is not used, the last first.
+    pub fn erase_unused(self, ops: &[Handle]) {
+        for op in ops.iter().rev().map(|&op| self.op(op)) {
+            if op.result(0).users().next().is_none() {
                 unsafe { mlirOperationDestroy(op.raw()) }
             }
         }
-    }
-}
-
-impl Value {
-    pub fn replace_uses_with(self, other: Value) {
-        unsafe { mlirValueReplaceAllUsesOfWith(self.raw(), other.raw()) }
     }
 }

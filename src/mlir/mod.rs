@@ -1,4 +1,6 @@
-//! Everything that touches MLIR.
+//! Turns MLIR into owned data and back.
+//!
+//! Only this module and the plugin see a handle. All others ask a [`Symbol`].
 #![allow(unsafe_code)]
 
 mod annotations;
@@ -7,16 +9,25 @@ mod context;
 mod diagnostic;
 mod edit;
 pub mod import;
+mod listing;
 mod owned;
-mod plugin;
-mod rename;
-mod symbols;
+mod snapshot;
+mod spelling;
+mod stated;
+mod symbol;
+mod table;
 mod threads;
 
-pub use annotations::{Annotation, Place};
+pub use annotations::Annotation;
+pub use api::{Container, place};
 pub use context::Context;
 pub use diagnostic::{Message, Severity, emit};
-pub use edit::Spelling;
-pub use owned::{Fingerprint, Owned, Reference, identical, repeats_elided};
-pub use symbols::{Symbol, SymbolKind, Table};
-pub use threads::parallel_map;
+pub use edit::{Editor, Handle};
+pub use listing::{Entry, Listing, Scoped};
+pub use owned::{Fingerprint, Owned};
+pub use snapshot::{Siblings, Snapshot, Snapshots};
+pub use spelling::Spelling;
+pub use stated::StatedType;
+pub use symbol::{Symbol, SymbolKind, identical, repeats_elided};
+pub use table::{Table, is_script};
+pub use threads::{lock, parallel_map};

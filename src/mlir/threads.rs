@@ -1,16 +1,16 @@
 //! Parallel work on MLIR's own threads.
 
-use super::api::Operation;
-use mlir_sys::{MlirContext, mlirOperationGetContext};
+use super::Symbol;
+use mlir_sys::MlirContext;
 use std::{
     ffi::c_void,
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
-    sync::Mutex,
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
-/// Maps `items` in order, on the threads of the context of `op` if it has any.
+/// Maps `items` in order, on the threads of the context of `symbol` if it has any.
 pub fn parallel_map<T: Sync, R: Send>(
-    op: Operation,
+    symbol: &Symbol,
     items: &[T],
     job: impl Fn(&T) -> R + Sync,
 ) -> Vec<R> {
@@ -26,17 +26,17 @@ pub fn parallel_map<T: Sync, R: Send>(
         *slots[index].lock().expect("one job has the slot") = Some(result);
     };
     unsafe {
-        hecParallelFor(
-            mlirOperationGetContext(op.raw()),
-            items.len(),
-            run,
-            (&raw const fill).cast(),
-        )
+        hecParallelFor(symbol.op.context().to_raw(), items.len(), run, (&raw const fill).cast())
     };
     let results = slots.into_iter().map(|slot| slot.into_inner().ok().flatten());
     results
         .map(|result| result.expect("every job ran").unwrap_or_else(|panic| resume_unwind(panic)))
         .collect()
+}
+
+/// For state of which no update can be left half done, so that a panic does not spoil it.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 // From passes/Context.cpp.

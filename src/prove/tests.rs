@@ -9,7 +9,7 @@ use super::{Effort, Search};
 use crate::{
     check::Linked,
     limits::Deadline,
-    mlir::{Context, Table},
+    mlir::Context,
     problem::Problem,
     refute::{self, refute},
 };
@@ -21,7 +21,7 @@ fn check(file: &str) {
     let module =
         context.parse(&path, &std::fs::read(&path).unwrap()).unwrap_or_else(|e| panic!("{e}"));
     assert!(module.is_valid(), "{}", context.take_diagnostics());
-    let table = Table::of(*module);
+    let table = module.table();
     let (mut pairs, mut faults) = (0, Vec::new());
     for symbol in table.functions() {
         let Some((source, claim)) = symbol.name.split_once(": ") else { continue };

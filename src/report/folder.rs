@@ -3,7 +3,7 @@
 use super::{Record, replay};
 use crate::{
     check::{Finding, Outcome},
-    mlir::{Owned, api::Operation},
+    mlir::Symbol,
 };
 use std::{
     cell::OnceCell,
@@ -24,13 +24,13 @@ const NAME_LIMIT: usize = 60;
 const RANDOM: usize = 10;
 
 /// The whole IR before and after. Its failures share one copy on disk, since there may be thousands.
-pub struct Modules {
-    sides: [Operation; 2],
+pub struct Modules<'a> {
+    sides: [&'a Symbol<'a>; 2],
     written_to: OnceCell<PathBuf>,
 }
 
-impl Modules {
-    pub fn new(sides: [Operation; 2]) -> Modules {
+impl<'a> Modules<'a> {
+    pub fn new(sides: [&'a Symbol<'a>; 2]) -> Self {
         Modules { sides, written_to: OnceCell::new() }
     }
 
@@ -38,8 +38,7 @@ impl Modules {
         let first = self.written_to.get_or_init(|| folder.into());
         for (name, module) in [BEFORE, AFTER].into_iter().zip(self.sides) {
             let path = folder.join(name);
-            // MLIR prints a nested op after reading all round it, where other passes may be at work.
-            let text = || Owned::copy_of(module).to_file() + "\n";
+            let text = || module.copy().symbol().to_file() + "\n";
             fs::hard_link(first.join(name), &path).or_else(|_| fs::write(&path, text()))?;
         }
         Ok(())
@@ -54,8 +53,8 @@ pub fn save_failure(
     modules: Option<&Modules>,
 ) -> io::Result<()> {
     let excerpts = finding.excerpts.as_ref();
-    let excerpts = excerpts.map(|sides| sides.each_ref().map(|(name, module)| (**module, &**name)));
-    let own = excerpts.map(|sides| Modules::new(sides.map(|(module, _)| module)));
+    let own = excerpts.map(|sides| sides.each_ref().map(|(_, module)| module.symbol()));
+    let own = own.as_ref().map(|sides| Modules::new(sides.each_ref()));
     let Some(modules) = modules.or(own.as_ref()) else { return Ok(()) };
 
     fs::create_dir_all(folder)?;

@@ -1,6 +1,6 @@
 //! The summary as one page that needs no other file.
 
-use super::{Summary, summary::Failure};
+use super::{Summary, summary::FailedCheck};
 use minijinja::{Environment, context};
 use serde::Serialize;
 use similar::{DiffTag, TextDiff};
@@ -34,7 +34,7 @@ impl Summary {
     }
 }
 
-fn side_by_side(failure: &Failure) -> Vec<Row> {
+fn side_by_side(failure: &FailedCheck) -> Vec<Row> {
     let Some([before, after]) = failure.programs() else { return Vec::new() };
     let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(&before, &after);
     let line = |lines: &[&str], mut range: Range<usize>, offset| {

@@ -1,47 +1,21 @@
 //! The file of failures that a team knows about, and does not want to fail on.
 
-use super::{Record, VERSION, Verdict, read_versioned};
-use crate::Error;
+use super::{VERSION, read_versioned};
+use crate::{check::KnownFailure, error::Error};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, path::Path};
 
-/// Pairs of a pass and a function.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct KnownFailures {
+#[derive(Serialize, Deserialize)]
+struct File {
     version: u32,
-    failures: BTreeSet<Key>,
+    failures: BTreeSet<KnownFailure>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-struct Key {
-    pass: Option<String>,
-    function: String,
+pub fn read_known_failures(path: &Path) -> Result<BTreeSet<KnownFailure>, Error> {
+    read_versioned(path).map(|file: File| file.failures)
 }
 
-impl KnownFailures {
-    pub fn read(path: &Path) -> Result<KnownFailures, Error> {
-        read_versioned(path)
-    }
-
-    pub fn of<'a>(records: impl Iterator<Item = &'a Record>) -> KnownFailures {
-        KnownFailures { version: VERSION, failures: records.map(Key::of).collect() }
-    }
-
-    /// A fault of hec's own is never excused.
-    pub fn excuses(&self, record: &Record) -> bool {
-        matches!(record.verdict, Verdict::NotEquivalent | Verdict::Unknown)
-            && self.failures.contains(&Key::of(record))
-    }
-}
-
-impl Default for KnownFailures {
-    fn default() -> KnownFailures {
-        KnownFailures::of([].into_iter())
-    }
-}
-
-impl Key {
-    fn of(record: &Record) -> Key {
-        Key { pass: record.pass.clone(), function: record.function.clone() }
-    }
+pub fn to_json(failures: BTreeSet<KnownFailure>) -> String {
+    let file = File { version: VERSION, failures };
+    serde_json::to_string_pretty(&file).expect("it holds only text and numbers")
 }

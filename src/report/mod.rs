@@ -10,12 +10,12 @@ mod reporter;
 mod summary;
 
 pub use folder::Modules;
-pub use known::KnownFailures;
-pub use record::{Note, Record, Seconds, Statistics, Verdict};
-pub use reporter::{Cause, OnUnknown, Pass, Reporter, remark};
+pub use known::read_known_failures;
+pub use record::{Note, Record, Statistics};
+pub use reporter::{Cause, Pass, Reporter, remark};
 pub use summary::Summary;
 
-use crate::Error;
+use crate::error::Error;
 use serde::{Deserialize, de::DeserializeOwned};
 use std::{fs::File, io, path::Path};
 

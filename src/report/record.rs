@@ -1,6 +1,9 @@
 //! The JSON record of one check. docs/reports.md is its schema.
 
-use crate::refute::Binding;
+use crate::{
+    check::{KnownFailure, Seconds, Verdict},
+    refute::Binding,
+};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -44,20 +47,6 @@ pub struct Record {
     pub(super) files: Option<String>,
 }
 
-/// The answer of a check. The worst comes last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    /// Proved for every input and every size.
-    Equivalent,
-    /// Neither proved nor refuted.
-    Unknown,
-    /// The two programs differ.
-    NotEquivalent,
-    /// hec itself failed.
-    Error,
-}
-
 /// One line of an explanation.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -66,15 +55,6 @@ pub struct Note {
     pub text: String,
     /// The op that it speaks of, as `file:line:column`.
     pub location: Option<String>,
-}
-
-/// The time in each phase.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Seconds {
-    pub import: f64,
-    pub prove: f64,
-    pub refute: f64,
-    pub precondition: f64,
 }
 
 /// The work that a proof took.
@@ -87,6 +67,11 @@ pub struct Statistics {
 }
 
 impl Record {
+    /// What would list this check among the known failures.
+    pub(super) fn key(&self) -> KnownFailure {
+        KnownFailure { pass: self.pass.clone(), function: self.function.clone() }
+    }
+
     /// The rules of a proof and the cheapest forms, as `--explain` prints them.
     pub fn explanation(&self) -> Option<String> {
         let forms = self.forms.iter().flat_map(|forms| ["before", "after"].into_iter().zip(forms));
@@ -106,12 +91,6 @@ impl Record {
              {z3_queries} Z3 queries",
             self.seconds.total()
         )
-    }
-}
-
-impl Seconds {
-    pub fn total(self) -> f64 {
-        self.import + self.prove + self.refute + self.precondition
     }
 }
 

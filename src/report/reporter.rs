@@ -1,22 +1,21 @@
 //! Turns a finding into a record and an MLIR diagnostic.
 
-use super::{KnownFailures, Modules, Note, Record, Statistics, VERSION, Verdict, folder};
+use super::{Modules, Note, Record, Statistics, VERSION, folder};
 use crate::{
-    check::{Advice, Finding, Options, Outcome},
-    ir::{self, Origin},
-    mlir::{Message, Severity, api::Location, emit},
+    check::{Advice, Consequence, Finding, Gate, Options, Outcome, Verdict},
+    ir::Origin,
+    mlir::{Message, Severity, emit, place},
     prove,
 };
-use std::{io, path::Path};
+use std::path::Path;
 
 /// Reports the findings of one run of a pass, or of one pair of files.
 pub struct Reporter<'a> {
     pub options: &'a Options,
     pub cause: Cause,
     /// `None` if only one op of the IR could change.
-    pub modules: Option<Modules>,
-    pub known: &'a KnownFailures,
-    pub on_unknown: OnUnknown,
+    pub modules: Option<Modules<'a>>,
+    pub gate: &'a Gate,
 }
 
 /// Where the target came from.
@@ -33,32 +32,33 @@ pub struct Pass {
     pub anchor: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OnUnknown {
-    Warn,
-    Error,
-    Ignore,
-}
-
 impl Reporter<'_> {
-    /// Emits the diagnostic, and writes to the report folder.
-    pub fn report(&self, finding: &Finding) -> Record {
+    /// Emits the diagnostic, and writes to the report folder. A folder that cannot be written is a
+    /// fault.
+    pub fn report(&self, finding: &Finding) -> (Record, Consequence) {
         let mut notes = self.notes(finding);
         let mut record = self.record(finding, &notes);
-        record.known = self.known.excuses(&record);
+        let judge = |record: &Record| self.gate.judge(&record.key(), record.verdict);
+        let consequence = judge(&record);
+        record.known = consequence == Consequence::Excused;
 
-        let saved = self
-            .options
-            .report_dir
-            .as_ref()
-            .map(|folder| (folder, self.save(folder, finding, &mut record)));
+        let save = |path: &Path, record: &mut Record| {
+            if matches!(consequence, Consequence::Excused | Consequence::Fails) {
+                folder::save_failure(path, record, finding, self.modules.as_ref())?;
+            }
+            folder::save_record(path, record)
+        };
+        let saved = self.options.report_dir.as_ref().map(|path| (path, save(path, &mut record)));
         if let (Some((folder, Ok(()))), Some(files)) = (&saved, &record.files) {
             let text =
                 format!("the files that replay this are in {}", folder.join(files).display());
             notes.push(Message { at: finding.at, text });
         }
-        if let Some(severity) = self.severity(&record) {
-            emit(severity, &Message { at: finding.at, text: self.headline(&record) }, &notes);
+        let headline = || Message { at: finding.at, text: self.headline(&record) };
+        match consequence {
+            Consequence::Fails => emit(Severity::Error, &headline(), &notes),
+            Consequence::Warns => emit(Severity::Warning, &headline(), &notes),
+            Consequence::None | Consequence::Excused => {}
         }
         if let Some((folder, Err(cause))) = saved {
             let text = format!("cannot write to the report folder {}: {cause}", folder.display());
@@ -66,27 +66,8 @@ impl Reporter<'_> {
             (record.verdict, record.reason, record.known) = (Verdict::Error, Some(text), false);
             record.reason_kind = None;
         }
-        record
-    }
-
-    pub fn fails(&self, record: &Record) -> bool {
-        self.severity(record) == Some(Severity::Error)
-    }
-
-    fn save(&self, path: &Path, finding: &Finding, record: &mut Record) -> io::Result<()> {
-        if record.known || self.fails(record) {
-            folder::save_failure(path, record, finding, self.modules.as_ref())?;
-        }
-        folder::save_record(path, record)
-    }
-
-    fn severity(&self, record: &Record) -> Option<Severity> {
-        match (record.verdict, self.on_unknown) {
-            _ if record.known => None,
-            (Verdict::Equivalent, _) | (Verdict::Unknown, OnUnknown::Ignore) => None,
-            (Verdict::Unknown, OnUnknown::Warn) => Some(Severity::Warning),
-            _ => Some(Severity::Error),
-        }
+        let consequence = judge(&record);
+        (record, consequence)
     }
 
     fn headline(&self, record: &Record) -> String {
@@ -156,14 +137,11 @@ impl Reporter<'_> {
             Cause::Pass(pass) => (Some(pass), None),
             Cause::File(name) => (None, Some(name.clone())),
         };
-        let (verdict, reason) = match &finding.outcome {
-            Outcome::Unchanged | Outcome::Proved(_) => (Verdict::Equivalent, None),
-            Outcome::Refuted(found) => {
-                (Verdict::NotEquivalent, Some(found.counterexample.headline.clone()))
-            }
-            Outcome::Evident(reason) => (Verdict::NotEquivalent, Some(reason.clone())),
-            Outcome::Unknown(stuck, _) => (Verdict::Unknown, Some(stuck.reason.to_string())),
-            Outcome::Fault(reason) => (Verdict::Error, Some(reason.clone())),
+        let reason = match &finding.outcome {
+            Outcome::Unchanged | Outcome::Proved(_) => None,
+            Outcome::Refuted(found) => Some(found.counterexample.headline.clone()),
+            Outcome::Evident(reason) | Outcome::Fault(reason) => Some(reason.clone()),
+            Outcome::Unknown(stuck, _) => Some(stuck.reason.to_string()),
         };
         let flags = [
             ("distinct", self.options.assume_distinct),
@@ -174,7 +152,7 @@ impl Reporter<'_> {
         let note = |note: &Message| Note { text: note.text.clone(), location: place(note.at) };
         let mut record = Record {
             version: VERSION,
-            verdict,
+            verdict: finding.outcome.verdict(),
             function: finding.name.clone(),
             pass: pass.map(|pass| pass.name.clone()),
             pipeline: pass.map(Pass::pipeline),
@@ -229,34 +207,5 @@ impl Pass {
             "builtin.module" => format!("builtin.module({})", self.with_options),
             anchor => format!("builtin.module({anchor}({}))", self.with_options),
         }
-    }
-}
-
-fn place(location: ir::Location) -> Option<String> {
-    let position = Location::from(location).position()?;
-    Some(format!("{}:{}:{}", position.file, position.line, position.column))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::mlir::{Context, Symbol};
-
-    #[test]
-    fn no_setting_excuses_a_fault() {
-        let context = Context::new(false);
-        let module = context.parse("in.mlir", b"module @m {}").unwrap();
-        let finding = Finding::new(&Symbol::of(*module), Outcome::Fault("a bug".into()));
-        let reporter = Reporter {
-            options: &Options::default(),
-            cause: Cause::File("out.mlir".into()),
-            modules: None,
-            known: &serde_json::from_str(r#"{"version": 1, "failures": [{"function": "m"}]}"#)
-                .unwrap(),
-            on_unknown: OnUnknown::Ignore,
-        };
-        assert!(reporter.fails(&reporter.report(&finding)));
-        let said = context.take_diagnostics();
-        assert!(said.contains("error: while checking @m in out.mlir: a bug"), "{said}");
     }
 }

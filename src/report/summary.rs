@@ -1,7 +1,10 @@
 //! Sums up report folders.
 
-use super::{KnownFailures, Record, VERSION, Verdict, folder, read_versioned};
-use crate::Error;
+use super::{Record, VERSION, folder, known, read_known_failures, read_versioned};
+use crate::{
+    check::{Consequence, Gate, Verdict},
+    error::Error,
+};
 use itertools::Itertools;
 use serde::Serialize;
 use std::{
@@ -23,7 +26,7 @@ pub struct Summary {
     passes: BTreeMap<String, Counts>,
     unknown_reasons: Vec<Reason>,
     slowest: Vec<Slow>,
-    pub(super) failures: Vec<Failure>,
+    pub(super) failures: Vec<FailedCheck>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -48,7 +51,7 @@ struct Slow {
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Failure {
+pub(super) struct FailedCheck {
     #[serde(flatten)]
     record: Record,
     /// The report folder that it came from.
@@ -61,14 +64,18 @@ impl Summary {
     /// Reads the records in `folders`. With a file of known failures, that file says which are
     /// known. Without one, the records do.
     pub fn read(folders: &[PathBuf], known_failures: Option<&Path>) -> Result<Summary, Error> {
-        let known = known_failures.map(KnownFailures::read).transpose()?;
+        let known = known_failures.map(read_known_failures).transpose()?;
+        let gate = known.map(|known| Gate { known, ..Gate::default() });
         let mut records = Vec::new();
         for folder in folders.iter().unique() {
             for entry in fs::read_dir(folder).map_err(Error::reading(folder))? {
                 let path = entry.map_err(Error::reading(folder))?.path();
                 if path.extension().is_some_and(|extension| extension == "json") {
                     let mut record: Record = read_versioned(&path)?;
-                    record.known = known.as_ref().map_or(record.known, |k| k.excuses(&record));
+                    if let Some(gate) = &gate {
+                        record.known =
+                            gate.judge(&record.key(), record.verdict) == Consequence::Excused;
+                    }
                     records.push((record, folder));
                 }
             }
@@ -92,8 +99,9 @@ impl Summary {
     /// A file of known failures that lists every miscompile here.
     pub fn to_known_failures(&self) -> String {
         let records = self.failures.iter().map(|failure| &failure.record);
-        let known = KnownFailures::of(records.filter(|r| r.verdict == Verdict::NotEquivalent));
-        serde_json::to_string_pretty(&known).expect("it holds only text and numbers")
+        known::to_json(
+            records.filter(|r| r.verdict == Verdict::NotEquivalent).map(Record::key).collect(),
+        )
     }
 
     fn of(records: Vec<(Record, &PathBuf)>) -> Summary {
@@ -119,7 +127,7 @@ impl Summary {
             .collect();
         let failures = records.into_iter().filter(|(r, _)| r.verdict >= Verdict::NotEquivalent);
         let failures = failures
-            .map(|(record, path)| Failure {
+            .map(|(record, path)| FailedCheck {
                 record,
                 folder: path.display().to_string(),
                 path: path.clone(),
@@ -140,7 +148,7 @@ impl Counts {
     }
 }
 
-impl Failure {
+impl FailedCheck {
     /// The IR before and after, if it is still there.
     pub(super) fn programs(&self) -> Option<[String; 2]> {
         // A record may come from another machine, so its path is not followed out of the folder.
@@ -169,13 +177,13 @@ impl fmt::Display for Summary {
         section(f, "slowest checks", self.slowest.iter().map(slow))?;
         for (title, known) in [("known failures", true), ("new failures", false)] {
             let failures = self.failures.iter().filter(|failure| failure.record.known == known);
-            section(f, title, failures.map(Failure::to_string))?;
+            section(f, title, failures.map(FailedCheck::to_string))?;
         }
         Ok(())
     }
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for FailedCheck {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Record { function, reason, location, files, .. } = &self.record;
         let reason = reason.as_deref().unwrap_or_default();

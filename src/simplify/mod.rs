@@ -1,19 +1,18 @@
 //! The e-graph as a tool of its own: saturation and simplification of the scalar ops of a file.
 
-mod listing;
 mod picture;
 mod rewrite;
 
 pub use picture::EGraph;
 
 use crate::{
-    Checker, Error, Options, Source, Verdict,
-    check::contain,
+    check::{Options, Verdict, contain},
+    error::Error,
+    files::{Checker, Source},
     limits::Deadline,
-    mlir::{Context, api::Operation},
+    mlir::{Context, Listing, Owned},
     prove::values::egraph::{Graph, Limits},
 };
-use listing::Listing;
 use std::time::Duration;
 
 /// When saturation stops short of a fixed point.
@@ -53,10 +52,10 @@ impl Default for Saturation {
 pub fn saturate(programs: &[Source], saturation: Saturation) -> Result<EGraph, Error> {
     let context = Context::new(false);
     let modules = programs.iter().map(|program| program.parse(&context));
-    let modules = modules.collect::<Result<Vec<_>, _>>()?;
+    let mut modules = modules.collect::<Result<Vec<_>, _>>()?;
     let work = || {
         let mut listing = Listing::default();
-        modules.iter().flat_map(|module| units(**module)).for_each(|unit| listing.read(unit));
+        modules.iter_mut().flat_map(Owned::units).for_each(|mut unit| listing.read(&mut unit));
         let (graph, iterations) = saturation.run(&listing, Deadline::after(saturation.timeout));
         EGraph::of(&listing, &graph, iterations)
     };
@@ -79,17 +78,17 @@ pub fn saturate(programs: &[Source], saturation: Saturation) -> Result<EGraph, E
 /// ```
 pub fn simplify(program: &Source, saturation: Saturation) -> Result<String, Error> {
     let context = Context::new(false);
-    let module = program.parse(&context)?;
+    let mut module = program.parse(&context)?;
     let work = || {
-        for unit in units(*module) {
+        for mut unit in module.units() {
             let (mut listing, deadline) = (Listing::default(), Deadline::after(saturation.timeout));
-            listing.read(unit);
+            listing.read(&mut unit);
             // The rest of the time is for proving each replacement.
             let (graph, _) = saturation.run(&listing, deadline.share(0.5));
-            rewrite::cheapen(&listing, &graph, deadline);
+            rewrite::cheapen(unit, &listing, &graph, deadline);
         }
         assert!(module.is_valid(), "the simplified program does not verify");
-        module.to_file()
+        module.symbol().to_file()
     };
     contain(work).map_err(Error::Internal)
 }
@@ -124,9 +123,4 @@ impl Saturation {
         let iterations = graph.saturate(limits, |_| false);
         (graph, iterations)
     }
-}
-
-/// The functions and the other ops of a module, and of the modules inside it.
-fn units(op: Operation) -> Vec<Operation> {
-    if op.is("builtin.module") { op.children().flat_map(units).collect() } else { vec![op] }
 }

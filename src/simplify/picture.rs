@@ -1,7 +1,9 @@
 //! A saturated e-graph as plain data, for JSON and Graphviz.
 
-use super::listing::{Listing, Step, place};
-use crate::prove::values::egraph::{Graph, Head, literal};
+use crate::{
+    mlir::{Entry, Listing},
+    prove::values::egraph::{Graph, Head, literal},
+};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -15,12 +17,12 @@ pub struct EGraph {
     version: u32,
     iterations: usize,
     rules: Vec<&'static str>,
-    roots: Vec<Root>,
+    roots: Vec<Observed>,
     classes: Vec<Class>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Root {
+struct Observed {
     name: String,
     class: usize,
 }
@@ -55,11 +57,9 @@ impl EGraph {
             });
             Class { id: numbers[&id], r#type: nodes[0].ty.to_string(), nodes: described.collect() }
         });
-        let roots = listing.steps.iter().filter_map(|step| {
-            let Step::Use(op, position, term) = step else { return None };
-            let name =
-                format!("operand {position} of {} at {}", op.name().text(), place(op.location()));
-            Some(Root { name, class: numbers[&graph.class(*term)] })
+        let roots = listing.entries.iter().filter_map(|entry| {
+            let Entry::Use(name, term) = entry else { return None };
+            Some(Observed { name: name.clone(), class: numbers[&graph.class(*term)] })
         });
         let rules = graph.rules_used().collect();
         EGraph {
@@ -91,7 +91,7 @@ impl EGraph {
             let lines = lines.join("");
             boxes += &format!("  subgraph cluster_{id} {{\n    label={type}\n{lines}  }}\n");
         }
-        for (position, Root { name, class }) in self.roots.iter().enumerate() {
+        for (position, Observed { name, class }) in self.roots.iter().enumerate() {
             boxes += &format!("  root{position} [shape=plain, label={}]\n", quoted(name));
             edges += &edge(&format!("root{position}"), *class);
         }

@@ -3,36 +3,34 @@
 //! The e-graph knows nothing of poison, so a replacement is made only once it is proved to refine
 //! the op. An op that stays keeps its flags.
 
-use super::listing::{Listing, Scoped, Step};
 use crate::{
     ir::{Node, Term, Terms},
     limits::Deadline,
-    mlir::{
-        Spelling,
-        api::{Operation, Value},
-    },
+    mlir::{Editor, Entry, Handle, Listing, Scoped, Spelling},
     prove::values::{Options, Values, egraph::Graph, makes_poison, pending, with_operands},
 };
 use rustc_hash::FxHashMap;
 
-struct Rewriter {
+struct Rewriter<'a> {
+    editor: Editor<'a>,
     terms: Terms,
     /// The cheapest form of each term of the listing.
     forms: FxHashMap<Term, Term>,
     /// For each form that is computed by now, the value and what that really is, with its flags.
-    available: Scoped<Term, (Value, Term)>,
+    available: Scoped<Term, (Handle, Term)>,
     /// What each value really is.
-    actual: FxHashMap<Value, Term>,
+    actual: FxHashMap<Handle, Term>,
     prover: Values,
     /// The scalar ops, old and new, each before its users.
-    ops: Vec<Operation>,
+    ops: Vec<Handle>,
 }
 
-pub fn cheapen(listing: &Listing, graph: &Graph, deadline: Deadline) {
+pub fn cheapen(editor: Editor, listing: &Listing, graph: &Graph, deadline: Deadline) {
     let (mut terms, written) = (listing.terms.clone(), listing.all_terms());
     let forms = graph.extract(&mut terms, &written);
     let options = Options { reassoc: false, nan_bits: listing.reads_float_bits() };
     let mut rewriter = Rewriter {
+        editor,
         terms,
         forms: written.into_iter().zip(forms).collect(),
         available: Scoped::default(),
@@ -40,35 +38,35 @@ pub fn cheapen(listing: &Listing, graph: &Graph, deadline: Deadline) {
         prover: Values::new(options, deadline),
         ops: Vec::new(),
     };
-    for step in &listing.steps {
-        match *step {
-            Step::EnterBlock => rewriter.available.enter(),
-            Step::LeaveBlock => rewriter.available.leave(),
-            Step::Leaf(value, term) => rewriter.offer(rewriter.forms[&term], value, term),
-            Step::Scalar(op, term) => rewriter.visit(op, term),
-            Step::Use(..) => {}
+    for entry in &listing.entries {
+        match *entry {
+            Entry::EnterBlock => rewriter.available.enter(),
+            Entry::LeaveBlock => rewriter.available.leave(),
+            Entry::Leaf(value, term) => rewriter.offer(rewriter.forms[&term], value, term),
+            Entry::Scalar(op, term) => rewriter.visit(op, term),
+            Entry::Use(..) => {}
         }
     }
-    Operation::erase_unused(rewriter.ops);
+    rewriter.editor.erase_unused(&rewriter.ops);
 }
 
-impl Rewriter {
-    fn offer(&mut self, form: Term, value: Value, actual: Term) {
+impl Rewriter<'_> {
+    fn offer(&mut self, form: Term, value: Handle, actual: Term) {
         self.actual.insert(value, actual);
         self.available.insert(form, (value, actual));
     }
 
     /// A constant is not taken from an outer block, since a region may be isolated from it.
-    fn find(&self, form: Term) -> Option<(Value, Term)> {
+    fn find(&self, form: Term) -> Option<(Handle, Term)> {
         match self.terms.node(form) {
             Node::Const(_) => self.available.get_here(&form).copied(),
             _ => self.available.get(&form).copied(),
         }
     }
 
-    fn visit(&mut self, op: Operation, term: Term) {
+    fn visit(&mut self, op: Handle, term: Term) {
         let (form, node) = (self.forms[&term], self.terms.node(term).clone());
-        let mut operands = op.operands();
+        let mut operands = self.editor.operands(op).into_iter();
         let kept = with_operands(&node, |written| {
             operands.next().and_then(|value| self.actual.get(&value).copied()).unwrap_or(written)
         });
@@ -81,14 +79,14 @@ impl Rewriter {
         };
         let may_change = !is_cheapest || self.find(form).is_some();
         match may_change.then(|| self.build(op, form, kept)).flatten() {
-            Some(value) => op.result(0).replace_uses_with(value),
-            None => self.offer(form, op.result(0), kept),
+            Some(value) => self.editor.replace_uses(op, value),
+            None => self.offer(form, op, kept),
         }
         self.ops.push(op);
     }
 
     /// Computes a form just before an op, if it can be and if that refines `kept`.
-    fn build(&mut self, before: Operation, form: Term, kept: Term) -> Option<Value> {
+    fn build(&mut self, before: Handle, form: Term, kept: Term) -> Option<Handle> {
         let missing = pending(&self.terms, &[form], |part| self.find(part).is_some());
         let mut planned = FxHashMap::default();
         let actual = |this: &Self, planned: &FxHashMap<Term, Term>, part| {
@@ -117,10 +115,11 @@ impl Rewriter {
                 _ => unreachable!("only ops and constants are planned"),
             };
             let operands = node.operands().into_iter().map(|part| Some(self.find(part)?.0));
-            let made = before.insert_before(&spelling, &operands.collect::<Option<Vec<_>>>()?, ty);
+            let operands = operands.collect::<Option<Vec<_>>>()?;
+            let made = self.editor.insert_before(before, &spelling, &operands, ty);
             self.ops.push(made);
             // Not every op takes every type: MLIR has no `sitofp` of an `index`.
-            made.is_valid().then(|| self.offer(part, made.result(0), planned[&part]))?;
+            self.editor.is_valid(made).then(|| self.offer(part, made, planned[&part]))?;
         }
         Some(self.find(form)?.0)
     }

@@ -1,23 +1,19 @@
 //! Affine expressions, maps and sets.
 
+use super::{AffineExpr, AffineMap};
 use mlir_sys::*;
+use std::marker::PhantomData;
 
-#[derive(Clone, Copy, Debug)]
-pub struct AffineExpr(MlirAffineExpr);
-
-#[derive(Clone, Copy, Debug)]
-pub struct AffineMap(pub(super) MlirAffineMap);
-
-#[derive(Clone, Copy, Debug)]
-pub struct IntegerSet(pub(super) MlirIntegerSet);
+#[derive(Clone, Copy)]
+pub struct IntegerSet<'a>(pub(super) MlirIntegerSet, pub(super) PhantomData<AffineExpr<'a>>);
 
 /// The top of an [`AffineExpr`].
-#[derive(Clone, Copy, Debug)]
-pub enum AffineNode {
+#[derive(Clone, Copy)]
+pub enum AffineNode<'a> {
     Constant(i64),
     Dimension(usize),
     Symbol(usize),
-    Binary(AffineOp, AffineExpr, AffineExpr),
+    Binary(AffineOp, AffineExpr<'a>, AffineExpr<'a>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,64 +25,48 @@ pub enum AffineOp {
     CeilDiv,
 }
 
-impl AffineExpr {
-    pub fn node(self) -> AffineNode {
-        unsafe {
-            let op = match self.0 {
-                raw if mlirAffineExprIsADim(raw) => {
-                    return AffineNode::Dimension(mlirAffineDimExprGetPosition(raw) as usize);
-                }
-                raw if mlirAffineExprIsAConstant(raw) => {
-                    return AffineNode::Constant(mlirAffineConstantExprGetValue(raw));
-                }
-                raw if mlirAffineExprIsASymbol(raw) => {
-                    return AffineNode::Symbol(mlirAffineSymbolExprGetPosition(raw) as usize);
-                }
-                raw if mlirAffineExprIsAAdd(raw) => AffineOp::Add,
-                raw if mlirAffineExprIsAMul(raw) => AffineOp::Mul,
-                raw if mlirAffineExprIsAMod(raw) => AffineOp::Mod,
-                raw if mlirAffineExprIsAFloorDiv(raw) => AffineOp::FloorDiv,
-                _ => AffineOp::CeilDiv,
-            };
-            let left = AffineExpr(mlirAffineBinaryOpExprGetLHS(self.0));
-            AffineNode::Binary(op, left, AffineExpr(mlirAffineBinaryOpExprGetRHS(self.0)))
-        }
+pub trait ReadAffineExpr<'a>: Into<AffineExpr<'a>> {
+    fn node(self) -> AffineNode<'a> {
+        let expr = self.into();
+        let op = match expr {
+            _ if expr.is_dim() => return AffineNode::Dimension(expr.dim_position()),
+            _ if expr.is_constant() => return AffineNode::Constant(expr.constant_value()),
+            _ if expr.is_symbol() => return AffineNode::Symbol(expr.symbol_position()),
+            _ if expr.is_add() => AffineOp::Add,
+            _ if expr.is_mul() => AffineOp::Mul,
+            _ if expr.is_mod() => AffineOp::Mod,
+            _ if expr.is_floor_div() => AffineOp::FloorDiv,
+            _ => AffineOp::CeilDiv,
+        };
+        AffineNode::Binary(op, expr.lhs(), expr.rhs())
     }
 
     /// The position of the dimension that is the whole expression.
-    pub fn dimension(self) -> Option<usize> {
-        match self.node() {
-            AffineNode::Dimension(position) => Some(position),
-            _ => None,
-        }
+    fn dimension(self) -> Option<usize> {
+        let expr = self.into();
+        expr.is_dim().then(|| expr.dim_position())
     }
 }
 
-impl AffineMap {
-    pub fn dimensions(self) -> usize {
-        unsafe { mlirAffineMapGetNumDims(self.0) as usize }
-    }
-
-    /// The number of dimensions and symbols.
-    pub fn inputs(self) -> usize {
-        unsafe { mlirAffineMapGetNumInputs(self.0) as usize }
-    }
-
-    pub fn results(self) -> impl ExactSizeIterator<Item = AffineExpr> {
-        let count = unsafe { mlirAffineMapGetNumResults(self.0) };
-        (0..count).map(move |at| AffineExpr(unsafe { mlirAffineMapGetResult(self.0, at) }))
+pub trait ReadAffineMap<'a>: Into<AffineMap<'a>> {
+    fn results(self) -> impl ExactSizeIterator<Item = AffineExpr<'a>> {
+        let map = self.into();
+        (0..map.result_count()).map(move |at| map.result(at).expect("it was counted"))
     }
 }
 
-impl IntegerSet {
-    pub fn dimensions(self) -> usize {
+impl<'a> ReadAffineExpr<'a> for AffineExpr<'a> {}
+impl<'a> ReadAffineMap<'a> for AffineMap<'a> {}
+
+impl<'a> IntegerSet<'a> {
+    pub fn dim_count(self) -> usize {
         unsafe { mlirIntegerSetGetNumDims(self.0) as usize }
     }
 
     /// Each expression, and whether it must be zero rather than at least zero.
-    pub fn constraints(self) -> impl Iterator<Item = (AffineExpr, bool)> {
+    pub fn constraints(self) -> impl Iterator<Item = (AffineExpr<'a>, bool)> {
         (0..unsafe { mlirIntegerSetGetNumConstraints(self.0) }).map(move |at| unsafe {
-            let expr = AffineExpr(mlirIntegerSetGetConstraint(self.0, at));
+            let expr = AffineExpr::from_raw(mlirIntegerSetGetConstraint(self.0, at));
             (expr, mlirIntegerSetIsConstraintEq(self.0, at))
         })
     }

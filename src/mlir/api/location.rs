@@ -1,10 +1,9 @@
 //! Source locations.
 
-use super::{Identifier, handle};
+use super::{Location, spelled};
 use crate::ir;
-use mlir_sys::*;
-
-handle!(Location(MlirLocation), mlirLocationPrint);
+use mlir_sys::MlirLocation;
+use std::borrow::Cow;
 
 /// A place in a file. Lines and columns count from one, and columns count bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,45 +13,51 @@ pub struct Position {
     pub column: usize,
 }
 
-impl Location {
+pub trait ReadLocation<'a>: Into<Location<'a>> {
     /// The first place in a file that this location mentions.
-    pub fn position(self) -> Option<Position> {
-        unsafe {
-            if mlirLocationIsAFileLineColRange(self.0) {
-                Some(Position {
-                    file: Identifier(mlirLocationFileLineColRangeGetFilename(self.0)).text().into(),
-                    line: mlirLocationFileLineColRangeGetStartLine(self.0) as usize,
-                    column: mlirLocationFileLineColRangeGetStartColumn(self.0) as usize,
-                })
-            } else if mlirLocationIsAName(self.0) {
-                Location(mlirLocationNameGetChildLoc(self.0)).position()
-            } else if mlirLocationIsACallSite(self.0) {
-                Location(mlirLocationCallSiteGetCallee(self.0)).position()
-            } else if mlirLocationIsAFused(self.0) {
-                let mut parts = vec![self.0; mlirLocationFusedGetNumLocations(self.0) as usize];
-                mlirLocationFusedGetLocations(self.0, parts.as_mut_ptr());
-                parts.into_iter().find_map(|part| Location(part).position())
-            } else {
-                None
-            }
+    fn position(self) -> Option<Position> {
+        let location = self.into();
+        if location.is_file_line_col_range() {
+            Some(Position {
+                file: spelled(location.file_line_col_range_filename()).into(),
+                line: location.file_line_col_range_start_line(),
+                column: location.file_line_col_range_start_column(),
+            })
+        } else if location.is_name() {
+            location.name_child_location().position()
+        } else if location.is_call_site() {
+            location.call_site_callee().position()
+        } else {
+            let parts = if location.is_fused() { location.fused_num_locations() } else { 0 };
+            (0..parts).find_map(|at| location.fused_location(at).position())
         }
     }
 
     /// The name of a `loc("name")`.
-    pub fn name(self) -> Option<Identifier> {
-        unsafe { mlirLocationIsAName(self.0).then(|| Identifier(mlirLocationNameGetName(self.0))) }
+    fn given_name(self) -> Option<Cow<'a, str>> {
+        let location = self.into();
+        location.is_name().then(|| spelled(location.name_value()))
     }
 }
 
-impl From<Location> for ir::Location {
+impl<'a> ReadLocation<'a> for Location<'a> {}
+
+/// `file:line:column`, where there is one.
+pub fn place(location: ir::Location) -> Option<String> {
+    let Position { file, line, column } = Location::from(location).position()?;
+    Some(format!("{file}:{line}:{column}"))
+}
+
+impl From<Location<'_>> for ir::Location {
     fn from(location: Location) -> Self {
-        ir::Location(location.0.ptr.expose_provenance())
+        ir::Location(location.to_raw().ptr.expose_provenance())
     }
 }
 
 /// Only for a location that import made, and while its context lives.
-impl From<ir::Location> for Location {
+impl From<ir::Location> for Location<'_> {
     fn from(location: ir::Location) -> Self {
-        Location(MlirLocation { ptr: std::ptr::with_exposed_provenance(location.0) })
+        let ptr = std::ptr::with_exposed_provenance(location.0);
+        unsafe { Location::from_raw(MlirLocation { ptr }) }
     }
 }

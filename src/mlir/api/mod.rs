@@ -1,8 +1,7 @@
-//! Thin wrappers over MLIR's C API.
+//! What hec reads from MLIR, on top of melior. `mlir-sys` and `passes/` supply what melior lacks.
 //!
-//! A handle is a copyable, non-null pointer. It is valid while what it points to lives: IR until
-//! it is changed or destroyed, and types, attributes and locations as long as their context. So
-//! no handle outlives the call from MLIR, or the owner, that it came from.
+//! melior puts the whole op or attribute into words when a lookup or a cast fails. That is slow,
+//! and races with passes on other threads, so the functions here ask first and give an `Option`.
 
 mod affine;
 mod attribute;
@@ -10,18 +9,34 @@ mod location;
 mod operation;
 mod types;
 
-pub use affine::{AffineExpr, AffineMap, AffineNode, AffineOp, IntegerSet};
-pub use attribute::Attribute;
-pub use location::{Location, Position};
-pub use operation::{Block, Identifier, Operation, Region, Value};
-pub use types::{Container, Type};
+pub use affine::{AffineNode, AffineOp, IntegerSet};
+pub use location::{Position, place};
+pub use melior::ir::{AffineExpr, AffineMap, Attribute, Location, Type};
+pub use operation::{Block, Operation, Region, Value};
+pub use types::{Container, Strides};
 
-use mlir_sys::{MlirStringCallback, MlirStringRef};
+/// The methods of melior's types: its own, and hec's.
+pub mod prelude {
+    pub use super::{
+        affine::{ReadAffineExpr, ReadAffineMap},
+        attribute::ReadAttribute,
+        location::ReadLocation,
+        types::ReadType,
+    };
+    pub use melior::ir::{AttributeLike, TypeLike};
+}
+
+use melior::{StringRef, ir::Identifier};
+use mlir_sys::{MlirStringCallback, MlirStringRef, mlirIdentifierStr};
 use std::{borrow::Cow, ffi::c_void};
+
+/// Tells objects apart for as long as they live, and gives no access to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Address(usize);
 
 /// Lends `text` to MLIR for one call.
 pub fn string_ref(text: &str) -> MlirStringRef {
-    MlirStringRef { data: text.as_ptr().cast(), length: text.len() }
+    StringRef::new(text).to_raw()
 }
 
 /// # Safety
@@ -39,7 +54,7 @@ pub unsafe fn text<'a>(string: MlirStringRef) -> Cow<'a, str> {
     String::from_utf8_lossy(unsafe { bytes(string) })
 }
 
-/// Collects what one of MLIR's printing functions writes.
+/// Collects what one of MLIR's printing functions writes. Unlike melior, it takes any bytes.
 pub fn printed(print: impl FnOnce(MlirStringCallback, *mut c_void)) -> String {
     unsafe extern "C" fn append(piece: MlirStringRef, buffer: *mut c_void) {
         unsafe { (*buffer.cast::<Vec<u8>>()).extend_from_slice(bytes(piece)) }
@@ -49,54 +64,6 @@ pub fn printed(print: impl FnOnce(MlirStringCallback, *mut c_void)) -> String {
     String::from_utf8_lossy(&buffer).into_owned()
 }
 
-/// Declares a handle that is compared by address and, given a C function, can be displayed.
-macro_rules! handle {
-    ($(#[$doc:meta])* $name:ident($raw:ident) $(, $print:ident)?) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug)]
-        pub struct $name(pub(super) $raw);
-
-        impl $name {
-            /// # Safety
-            /// `raw` must be valid for as long as the handle is used.
-            #[allow(dead_code, reason = "not every kind of handle comes from outside")]
-            pub unsafe fn from_raw(raw: $raw) -> Self {
-                Self(raw)
-            }
-
-            pub fn raw(self) -> $raw {
-                self.0
-            }
-        }
-
-        impl PartialEq for $name {
-            fn eq(&self, other: &Self) -> bool {
-                self.raw().ptr == other.raw().ptr
-            }
-        }
-
-        impl Eq for $name {}
-
-        impl std::hash::Hash for $name {
-            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-                self.0.ptr.hash(state)
-            }
-        }
-
-        $(impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                f.write_str(&super::printed(|write, data| unsafe { $print(self.0, write, data) }))
-            }
-        })?
-    };
+fn spelled(name: Identifier<'_>) -> Cow<'_, str> {
+    unsafe { text(mlirIdentifierStr(name.to_raw())) }
 }
-
-/// Wraps the result of a C function that may return null.
-macro_rules! nullable {
-    ($name:ident, $call:expr) => {{
-        let raw = unsafe { $call };
-        (!raw.ptr.is_null()).then(|| unsafe { $name::from_raw(raw) })
-    }};
-}
-
-use {handle, nullable};

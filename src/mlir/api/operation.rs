@@ -1,17 +1,34 @@
 //! Operations, regions, blocks and values.
+//!
+//! Each is melior's reference, made hashable, with iterators that borrow the IR and not the handle.
 
-use super::{Attribute, Location, Type, handle, nullable, string_ref, text};
+use super::{Address, Attribute, Location, Type, prelude::*, spelled};
+use melior::ir::{
+    self, BlockLike, BlockRef, OperationRef, RegionLike, RegionRef, ValueLike,
+    operation::OperationLike,
+};
 use mlir_sys::*;
-use std::{borrow::Cow, iter::successors};
+use std::{
+    borrow::Cow,
+    hash::{Hash, Hasher},
+    iter::successors,
+};
 
-handle!(Operation(MlirOperation), mlirOperationPrint);
-handle!(Region(MlirRegion));
-handle!(Block(MlirBlock));
-handle!(Value(MlirValue));
-handle!(
-    /// A string that the context keeps once, such as the name of an op.
-    Identifier(MlirIdentifier)
-);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Operation<'a>(pub(in crate::mlir) OperationRef<'a, 'a>);
+
+#[derive(Clone, Copy)]
+pub struct Region<'a>(RegionRef<'a, 'a>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Block<'a>(pub(in crate::mlir) BlockRef<'a, 'a>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Value<'a>(pub(in crate::mlir) ir::Value<'a, 'a>);
+
+// Checks only read the IR, and no pass changes an op while it is checked.
+unsafe impl Send for Operation<'_> {}
+unsafe impl Sync for Operation<'_> {}
 
 // From passes/Queries.cpp.
 unsafe extern "C" {
@@ -21,87 +38,105 @@ unsafe extern "C" {
     fn hecOperationGetProperties(op: MlirOperation) -> MlirAttribute;
 }
 
-impl Operation {
-    pub fn name(self) -> Identifier {
-        Identifier(unsafe { mlirOperationGetName(self.0) })
+impl<'a> Operation<'a> {
+    /// # Safety
+    /// `raw` must be valid for `'a`.
+    pub unsafe fn from_raw(raw: MlirOperation) -> Self {
+        Operation(unsafe { OperationRef::from_raw(raw) })
+    }
+
+    pub fn raw(self) -> MlirOperation {
+        self.0.to_raw()
+    }
+
+    pub fn address(self) -> Address {
+        Address(self.raw().ptr.addr())
+    }
+
+    pub fn name(self) -> Cow<'a, str> {
+        spelled(self.0.name())
+    }
+
+    /// The same for all ops of one name.
+    pub fn kind(self) -> Address {
+        Address(self.0.name().to_raw().ptr.addr())
     }
 
     pub fn is(self, name: &str) -> bool {
-        self.name().text() == name
+        self.name() == name
     }
 
-    pub fn location(self) -> Location {
-        Location(unsafe { mlirOperationGetLocation(self.0) })
+    pub fn location(self) -> Location<'a> {
+        self.0.location()
     }
 
-    pub fn parent(self) -> Option<Operation> {
-        nullable!(Operation, mlirOperationGetParentOperation(self.0))
+    pub fn parent(self) -> Option<Self> {
+        self.0.parent_operation().map(Operation)
     }
 
-    pub fn block(self) -> Option<Block> {
-        nullable!(Block, mlirOperationGetBlock(self.0))
+    /// The op itself comes first.
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        successors(Some(self), |op| op.parent())
     }
 
-    pub fn operands(self) -> impl ExactSizeIterator<Item = Value> + Clone {
-        let count = unsafe { mlirOperationGetNumOperands(self.0) };
-        (0..count).map(move |at| Value(unsafe { mlirOperationGetOperand(self.0, at) }))
+    pub fn block(self) -> Option<Block<'a>> {
+        self.0.block().map(Block)
     }
 
-    pub fn results(self) -> impl ExactSizeIterator<Item = Value> + Clone {
-        let count = unsafe { mlirOperationGetNumResults(self.0) };
-        (0..count).map(move |at| Value(unsafe { mlirOperationGetResult(self.0, at) }))
+    pub fn operands(self) -> impl ExactSizeIterator<Item = Value<'a>> + Clone {
+        (0..self.0.operand_count()).map(move |at| self.operand(at))
     }
 
-    pub fn regions(self) -> impl ExactSizeIterator<Item = Region> {
-        let count = unsafe { mlirOperationGetNumRegions(self.0) };
-        (0..count).map(move |at| Region(unsafe { mlirOperationGetRegion(self.0, at) }))
+    pub fn results(self) -> impl ExactSizeIterator<Item = Value<'a>> + Clone {
+        (0..self.0.result_count()).map(move |at| self.result(at))
     }
 
-    pub fn successors(self) -> impl ExactSizeIterator<Item = Block> {
-        let count = unsafe { mlirOperationGetNumSuccessors(self.0) };
-        (0..count).map(move |at| Block(unsafe { mlirOperationGetSuccessor(self.0, at) }))
+    pub fn regions(self) -> impl ExactSizeIterator<Item = Region<'a>> {
+        (0..self.0.region_count()).map(move |at| self.region(at))
     }
 
-    pub fn operand(self, position: usize) -> Value {
-        assert!(position < self.operands().len(), "a verified op has its operands");
-        Value(unsafe { mlirOperationGetOperand(self.0, position as isize) })
+    pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'a>> {
+        let successor = move |at| Block(self.0.successor(at).expect("it was counted"));
+        (0..self.0.successor_count()).map(successor)
     }
 
-    pub fn result(self, position: usize) -> Value {
-        self.results().nth(position).expect("a verified op has its results")
+    pub fn operand(self, position: usize) -> Value<'a> {
+        Value(self.0.operand(position).expect("a verified op has its operands"))
     }
 
-    pub fn region(self, position: usize) -> Region {
-        self.regions().nth(position).expect("a verified op has its regions")
+    pub fn result(self, position: usize) -> Value<'a> {
+        Value(self.0.result(position).expect("a verified op has its results").into())
+    }
+
+    pub fn region(self, position: usize) -> Region<'a> {
+        Region(self.0.region(position).expect("a verified op has its regions"))
     }
 
     /// The ops directly inside this one.
-    pub fn children(self) -> impl Iterator<Item = Operation> {
+    pub fn children(self) -> impl Iterator<Item = Self> {
         self.regions().flat_map(Region::blocks).flat_map(Block::operations)
     }
 
     /// An inherent or a discardable attribute.
-    pub fn attribute(self, name: &str) -> Option<Attribute> {
-        nullable!(Attribute, mlirOperationGetAttributeByName(self.0, string_ref(name)))
+    pub fn attribute(self, name: &str) -> Option<Attribute<'a>> {
+        self.0.attribute(name).ok()
     }
 
     /// An attribute that is part of the op's definition.
-    pub fn inherent(self, name: &str) -> Option<Attribute> {
-        nullable!(Attribute, mlirOperationGetInherentAttributeByName(self.0, string_ref(name)))
+    pub fn inherent(self, name: &str) -> Option<Attribute<'a>> {
+        self.0.inherent_attribute(name).ok()
     }
 
     /// The inherent attributes and the other properties, as one attribute.
-    pub fn properties(self) -> Option<Attribute> {
-        nullable!(Attribute, hecOperationGetProperties(self.0))
+    pub fn properties(self) -> Option<Attribute<'a>> {
+        unsafe { Attribute::from_option_raw(hecOperationGetProperties(self.raw())) }
     }
 
     /// The attributes that are not properties, sorted by name.
-    pub fn discardable_attributes(self) -> impl Iterator<Item = (Identifier, Attribute)> {
-        let count = unsafe { mlirOperationGetNumDiscardableAttributes(self.0) };
-        (0..count).map(move |at| {
-            let named = unsafe { mlirOperationGetDiscardableAttribute(self.0, at) };
-            (Identifier(named.name), Attribute(named.attribute))
-        })
+    pub fn discardable_attributes(self) -> impl Iterator<Item = (Cow<'a, str>, Attribute<'a>)> {
+        let count = self.0.discardable_attribute_count();
+        let named = (0..count).flat_map(move |at| self.0.discardable_attribute_at(at));
+        named.map(|(name, value)| (spelled(name), value))
     }
 
     /// The name of the symbol that this op defines.
@@ -111,77 +146,91 @@ impl Operation {
 
     /// Whether MLIR knows the op to be free of memory effects and speculatable.
     pub fn is_pure(self) -> bool {
-        unsafe { hecOperationIsPure(self.0) }
+        unsafe { hecOperationIsPure(self.raw()) }
     }
 
     /// Whether the op, or one inside it, is known to free memory or has unknown effects.
     pub fn may_free(self) -> bool {
-        unsafe { hecOperationMayFree(self.0) }
+        unsafe { hecOperationMayFree(self.raw()) }
     }
 
     /// Whether the op, or one inside it, is known to allocate on the stack.
     pub fn may_take_stack(self) -> bool {
-        unsafe { hecOperationMayTakeStack(self.0) }
+        unsafe { hecOperationMayTakeStack(self.raw()) }
     }
 
     /// The indexing maps of a structured linalg op, also of a named one.
-    pub fn indexing_maps(self) -> Option<Attribute> {
-        nullable!(Attribute, mlirLinalgGetIndexingMapsAttribute(self.0))
+    pub fn indexing_maps(self) -> Option<Attribute<'a>> {
+        unsafe { Attribute::from_option_raw(mlirLinalgGetIndexingMapsAttribute(self.raw())) }
     }
 }
 
-impl Region {
-    pub fn entry(self) -> Option<Block> {
-        nullable!(Block, mlirRegionGetFirstBlock(self.0))
+impl<'a> Region<'a> {
+    pub fn entry(self) -> Option<Block<'a>> {
+        self.0.first_block().map(Block)
     }
 
-    pub fn blocks(self) -> impl Iterator<Item = Block> {
-        successors(self.entry(), |block| nullable!(Block, mlirBlockGetNextInRegion(block.0)))
+    pub fn blocks(self) -> impl Iterator<Item = Block<'a>> {
+        successors(self.entry(), |block| block.0.next_in_region().map(Block))
     }
 }
 
-impl Block {
-    pub fn arguments(self) -> impl ExactSizeIterator<Item = Value> + Clone {
-        let count = unsafe { mlirBlockGetNumArguments(self.0) };
-        (0..count).map(move |at| Value(unsafe { mlirBlockGetArgument(self.0, at) }))
+impl<'a> Block<'a> {
+    pub fn arguments(self) -> impl ExactSizeIterator<Item = Value<'a>> + Clone {
+        let argument = move |at| Value(self.0.argument(at).expect("it was counted").into());
+        (0..self.0.argument_count()).map(argument)
     }
 
-    pub fn operations(self) -> impl Iterator<Item = Operation> {
-        let first = nullable!(Operation, mlirBlockGetFirstOperation(self.0));
-        successors(first, |op| nullable!(Operation, mlirOperationGetNextInBlock(op.0)))
+    pub fn operations(self) -> impl Iterator<Item = Operation<'a>> {
+        successors(self.0.first_operation(), |op| op.next_in_block()).map(Operation)
     }
 
     /// The last op, if MLIR knows it to be a terminator.
-    pub fn terminator(self) -> Option<Operation> {
-        nullable!(Operation, mlirBlockGetTerminator(self.0))
+    pub fn terminator(self) -> Option<Operation<'a>> {
+        self.0.terminator().map(Operation)
     }
 }
 
-impl Value {
-    pub fn ty(self) -> Type {
-        Type(unsafe { mlirValueGetType(self.0) })
+impl<'a> Value<'a> {
+    pub fn raw(self) -> MlirValue {
+        self.0.to_raw()
     }
 
-    pub fn location(self) -> Location {
-        Location(unsafe { mlirValueGetLocation(self.0) })
+    pub fn address(self) -> Address {
+        Address(self.raw().ptr.addr())
+    }
+
+    pub fn ty(self) -> Type<'a> {
+        self.0.r#type()
+    }
+
+    pub fn location(self) -> Location<'a> {
+        self.0.location()
     }
 
     /// The op of which this is a result.
-    pub fn definition(self) -> Option<Operation> {
-        unsafe { mlirValueIsAOpResult(self.0).then(|| Operation(mlirOpResultGetOwner(self.0))) }
+    pub fn definition(self) -> Option<Operation<'a>> {
+        let owner = || unsafe { Operation::from_raw(mlirOpResultGetOwner(self.raw())) };
+        self.0.is_operation_result().then(owner)
     }
 
     /// The op of each use.
-    pub fn users(self) -> impl Iterator<Item = Operation> {
+    pub fn users(self) -> impl Iterator<Item = Operation<'a>> {
         let present = |operand: MlirOpOperand| (!operand.ptr.is_null()).then_some(operand);
-        let first = present(unsafe { mlirValueGetFirstUse(self.0) });
+        let first = present(unsafe { mlirValueGetFirstUse(self.raw()) });
         successors(first, move |operand| present(unsafe { mlirOpOperandGetNextUse(*operand) }))
-            .map(|operand| Operation(unsafe { mlirOpOperandGetOwner(operand) }))
+            .map(|operand| unsafe { Operation::from_raw(mlirOpOperandGetOwner(operand)) })
     }
 }
 
-impl Identifier {
-    pub fn text(&self) -> Cow<'_, str> {
-        unsafe { text(mlirIdentifierStr(self.0)) }
+impl Hash for Block<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.to_raw().ptr.hash(state)
+    }
+}
+
+impl Hash for Value<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.address().hash(state)
     }
 }

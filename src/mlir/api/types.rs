@@ -1,10 +1,12 @@
 //! Builtin types.
 
-use super::{AffineMap, Attribute, handle, nullable};
+use super::{Address, AffineMap, Attribute, Type, printed};
 use crate::ir::{FloatFormat, Scalar};
+use melior::ir::{
+    attribute::AttributeLike,
+    r#type::{FunctionType, IntegerType, MemRefType, RankedTensorType, TypeLike},
+};
 use mlir_sys::*;
-
-handle!(Type(MlirType), mlirTypePrint);
 
 /// The kinds of ranked shaped types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,103 +16,102 @@ pub enum Container {
     Vector,
 }
 
-impl Type {
-    /// `index`, a signless integer of at least one bit, or one of the common float formats.
-    pub fn scalar(self) -> Option<Scalar> {
-        let formats: [(unsafe extern "C" fn(MlirType) -> bool, _); 4] = [
-            (mlirTypeIsAF32, FloatFormat::F32),
-            (mlirTypeIsAF64, FloatFormat::F64),
-            (mlirTypeIsAF16, FloatFormat::F16),
-            (mlirTypeIsABF16, FloatFormat::BF16),
-        ];
-        unsafe {
-            if mlirTypeIsAIndex(self.0) {
-                Some(Scalar::Index)
-            } else if mlirTypeIsAInteger(self.0) && mlirIntegerTypeIsSignless(self.0) {
-                Some(mlirIntegerTypeGetWidth(self.0)).filter(|width| *width > 0).map(Scalar::Int)
-            } else {
-                formats.iter().find(|(is, _)| is(self.0)).map(|(_, format)| Scalar::Float(*format))
-            }
-        }
+/// The strides and the offset of a memref, with `None` where one is dynamic.
+pub type Strides = (Vec<Option<i64>>, Option<i64>);
+
+pub trait ReadType<'a>: Into<Type<'a>> + Copy {
+    fn address(self) -> Address {
+        Address(self.into().to_raw().ptr.addr())
     }
 
-    pub fn is_complex(self) -> bool {
-        unsafe { mlirTypeIsAComplex(self.0) }
+    /// As MLIR prints it, which for an unregistered dialect need not be UTF-8.
+    fn text(self) -> String {
+        printed(|write, data| unsafe { mlirTypePrint(self.into().to_raw(), write, data) })
+    }
+
+    /// `index`, a signless integer of at least one bit, or one of the common float formats.
+    fn scalar(self) -> Option<Scalar> {
+        let ty = self.into();
+        Some(match ty {
+            _ if ty.is_index() => Scalar::Index,
+            _ if ty.is_integer() => {
+                let integer = IntegerType::try_from(ty).ok().filter(IntegerType::is_signless)?;
+                Scalar::Int(Some(integer.width()).filter(|width| *width > 0)?)
+            }
+            _ if ty.is_f32() => Scalar::Float(FloatFormat::F32),
+            _ if ty.is_f64() => Scalar::Float(FloatFormat::F64),
+            _ if ty.is_f16() => Scalar::Float(FloatFormat::F16),
+            _ if ty.is_bf16() => Scalar::Float(FloatFormat::BF16),
+            _ => return None,
+        })
     }
 
     /// The kind of a ranked type that is neither scalable nor has an encoding.
-    pub fn container(self) -> Option<Container> {
-        unsafe {
-            if mlirTypeIsAMemRef(self.0) {
-                Some(Container::MemRef)
-            } else if mlirTypeIsARankedTensor(self.0) {
-                mlirRankedTensorTypeGetEncoding(self.0).ptr.is_null().then_some(Container::Tensor)
-            } else {
-                let fixed = mlirTypeIsAVector(self.0) && !mlirVectorTypeIsScalable(self.0);
-                fixed.then_some(Container::Vector)
-            }
+    fn container(self) -> Option<Container> {
+        let ty = self.into();
+        if ty.is_mem_ref() {
+            Some(Container::MemRef)
+        } else if ty.is_ranked_tensor() {
+            RankedTensorType::try_from(ty).ok()?.encoding().is_none().then_some(Container::Tensor)
+        } else {
+            let is_fixed = ty.is_vector() && !unsafe { mlirVectorTypeIsScalable(ty.to_raw()) };
+            is_fixed.then_some(Container::Vector)
         }
     }
 
-    pub fn element(self) -> Option<Type> {
-        unsafe { mlirTypeIsAShaped(self.0).then(|| Type(mlirShapedTypeGetElementType(self.0))) }
+    /// melior has no type for a vector, or for any shaped type.
+    fn element(self) -> Option<Type<'a>> {
+        let ty = self.into();
+        ty.is_shaped().then(|| unsafe { Type::from_raw(mlirShapedTypeGetElementType(ty.to_raw())) })
     }
 
     /// The static sizes of a ranked type. Any other type has no axes.
-    pub fn shape(self) -> Vec<Option<i64>> {
+    fn shape(self) -> Vec<Option<i64>> {
+        let raw = self.into().to_raw();
         unsafe {
-            let ranked = mlirTypeIsAShaped(self.0) && mlirShapedTypeHasRank(self.0);
-            let rank = if ranked { mlirShapedTypeGetRank(self.0) as isize } else { 0 };
-            (0..rank).map(|axis| known(mlirShapedTypeGetDimSize(self.0, axis))).collect()
+            let ranked = mlirTypeIsAShaped(raw) && mlirShapedTypeHasRank(raw);
+            let rank = if ranked { mlirShapedTypeGetRank(raw) as isize } else { 0 };
+            (0..rank).map(|axis| known(mlirShapedTypeGetDimSize(raw, axis))).collect()
         }
     }
 
     /// Whether this is a ranked memref in row-major order, without an offset.
-    pub fn has_identity_layout(self) -> bool {
-        unsafe {
-            mlirTypeIsAMemRef(self.0)
-                && !mlirAttributeIsAStridedLayout(mlirMemRefTypeGetLayout(self.0))
-                && mlirAffineMapIsIdentity(mlirMemRefTypeGetAffineMap(self.0))
-        }
+    fn has_identity_layout(self) -> bool {
+        memref(self.into())
+            .is_some_and(|ty| !ty.layout().is_strided_layout() && ty.affine_map().is_identity())
     }
 
     /// The memory space of a ranked memref, unless it is the default.
-    pub fn memory_space(self) -> Option<Attribute> {
-        (self.container() == Some(Container::MemRef)).then_some(())?;
-        nullable!(Attribute, mlirMemRefTypeGetMemorySpace(self.0))
+    fn memory_space(self) -> Option<Attribute<'a>> {
+        memref(self.into())?.memory_space()
     }
 
     /// The layout of a ranked memref.
-    pub fn layout_map(self) -> Option<AffineMap> {
-        let map = || AffineMap(unsafe { mlirMemRefTypeGetAffineMap(self.0) });
-        (self.container() == Some(Container::MemRef)).then(map)
+    fn layout_map(self) -> Option<AffineMap<'a>> {
+        Some(memref(self.into())?.affine_map())
     }
 
-    /// The static strides and offset of a memref whose layout is strided.
-    pub fn strides(self) -> Option<(Vec<Option<i64>>, Option<i64>)> {
+    /// `None` unless this is a memref whose layout is strided, which melior does not tell.
+    fn strides(self) -> Option<Strides> {
+        let raw = memref(self.into())?.to_raw();
         let (mut strides, mut offset) = (vec![0; self.shape().len()], 0);
-        let strided = self.container() == Some(Container::MemRef)
-            && unsafe {
-                mlirMemRefTypeGetStridesAndOffset(self.0, strides.as_mut_ptr(), &mut offset)
-            }
-            .value
-                != 0;
-        strided.then(|| (strides.into_iter().map(known).collect(), known(offset)))
+        let found =
+            unsafe { mlirMemRefTypeGetStridesAndOffset(raw, strides.as_mut_ptr(), &mut offset) };
+        (found.value != 0).then(|| (strides.into_iter().map(known).collect(), known(offset)))
     }
 
-    /// The inputs of a function type.
-    pub fn inputs(self) -> impl Iterator<Item = Type> {
-        let is_function = unsafe { mlirTypeIsAFunction(self.0) };
-        let count = if is_function { unsafe { mlirFunctionTypeGetNumInputs(self.0) } } else { 0 };
-        (0..count).map(move |at| Type(unsafe { mlirFunctionTypeGetInput(self.0, at) }))
+    /// The inputs and the results of a function type.
+    fn signature(self) -> Option<[Vec<Type<'a>>; 2]> {
+        let ty = FunctionType::try_from(self.into()).ok()?;
+        let inputs = (0..ty.input_count()).flat_map(|at| ty.input(at));
+        Some([inputs.collect(), (0..ty.result_count()).flat_map(|at| ty.result(at)).collect()])
     }
+}
 
-    /// The results of a function type.
-    pub fn results(self) -> impl Iterator<Item = Type> {
-        let is_function = unsafe { mlirTypeIsAFunction(self.0) };
-        let count = if is_function { unsafe { mlirFunctionTypeGetNumResults(self.0) } } else { 0 };
-        (0..count).map(move |at| Type(unsafe { mlirFunctionTypeGetResult(self.0, at) }))
-    }
+impl<'a> ReadType<'a> for Type<'a> {}
+
+fn memref(ty: Type) -> Option<MemRefType> {
+    ty.is_mem_ref().then(|| ty.try_into().ok())?
 }
 
 /// `None` for the number by which MLIR marks a size, stride or offset as dynamic.

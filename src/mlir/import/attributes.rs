@@ -6,7 +6,7 @@
 use super::Importer;
 use crate::{
     ir::{Expr, Flags, Value},
-    mlir::api::{Attribute, Operation},
+    mlir::api::{Attribute, Operation, prelude::*},
 };
 
 /// Hints, and the lengths of groups of operands. `docs/ops.md` lists them.
@@ -47,14 +47,14 @@ const FAST: Flags = (Flags::NNAN.union(Flags::NINF).union(Flags::NSZ).union(Flag
 
 impl Importer {
     /// An inherent attribute. The caller answers for its meaning.
-    pub fn attribute(&self, op: Operation, name: &'static str) -> Option<Attribute> {
+    pub fn attribute<'a>(&self, op: Operation<'a>, name: &'static str) -> Option<Attribute<'a>> {
         self.account_for(op, &[name]);
         op.inherent(name)
     }
 
     /// Says that the meaning of these attributes is had in another way.
     pub fn account_for(&self, op: Operation, names: &[&'static str]) {
-        self.read.borrow_mut().extend(names.iter().map(|name| (op, *name)));
+        self.read.borrow_mut().extend(names.iter().map(|name| (op.address(), *name)));
     }
 
     /// Runs `import`, which fails unless it reads each inherent attribute of `op`.
@@ -66,13 +66,12 @@ impl Importer {
         let start = self.read.get_mut().len();
         let imported = import(self);
         let read = self.read.get_mut().drain(start..);
-        let is_known =
-            |name: &str| read.as_slice().contains(&(op, name)) || HARMLESS.contains(&name);
-        op.discardable_attributes()
-            .all(|(name, _)| !LOWERED.contains(&&*name.text()))
-            .then_some(())?;
+        let is_known = |name: &str| {
+            read.as_slice().contains(&(op.address(), name)) || HARMLESS.contains(&name)
+        };
+        op.discardable_attributes().all(|(name, _)| !LOWERED.contains(&&*name)).then_some(())?;
         let Some(properties) = op.properties() else { return imported };
-        properties.keys()?.all(|name| is_known(&name.text())).then_some(imported?)
+        properties.entries()?.all(|(name, _)| is_known(&name)).then_some(imported?)
     }
 
     /// The numbers in the attribute `name`, with its gaps filled from `dynamic`.
@@ -86,7 +85,7 @@ impl Importer {
         let Some(set) = set else {
             return Some(self.attribute(op, "isExact").map_or(Flags::empty(), |_| Flags::EXACT));
         };
-        if let Some(known) = self.cache.flags.get(&set) {
+        if let Some(known) = self.cache.flags.get(&set.address()) {
             return Some(*known);
         }
         let flag = |keyword: &str| match keyword.trim() {
@@ -95,7 +94,7 @@ impl Importer {
             keyword => Flags::from_name(&keyword.to_uppercase()),
         };
         let flags = keyword(set)?.split(',').map(flag).collect::<Option<Flags>>()?;
-        self.cache.flags.insert(set, flags);
+        self.cache.flags.insert(set.address(), flags);
         Some(flags)
     }
 }

@@ -45,7 +45,7 @@ impl Importer {
     }
 
     /// New values with the types of MLIR values.
-    pub fn fresh_like(&mut self, models: impl Iterator<Item = api::Value>) -> Vec<Value> {
+    pub fn fresh_like<'a>(&mut self, models: impl Iterator<Item = api::Value<'a>>) -> Vec<Value> {
         let fresh = |model: api::Value| {
             let ty = self.import_type(model.ty());
             self.fresh(ty)

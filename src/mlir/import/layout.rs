@@ -3,7 +3,7 @@
 use super::{Importer, Known, buffers::product, dialects};
 use crate::{
     ir::{Atom, Expr, Value},
-    mlir::api::{self, Container},
+    mlir::api::{self, Container, prelude::*},
 };
 use itertools::Itertools;
 

@@ -12,12 +12,12 @@ mod layout;
 mod opaque;
 mod operands;
 mod shaped;
-mod signature;
+pub(super) mod signature;
 mod single;
 
 pub use single::single;
 
-use super::api::{self, Container, Operation};
+use super::api::{self, Address, Container, Operation, prelude::*};
 use crate::{
     ir::{self, Block, BufferType, Expr, Flags, Name, Op, Origin, Scalar, Statement, Type, Value},
     limits::{Limit, MAX_NESTING, MAX_OPS},
@@ -50,7 +50,12 @@ pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
         importer.note_shared(*parameter, argument.ty());
     }
     importer.promises.noalias.extend(signature::unaliased(op).map(|at| parameters[at]));
-    let results = Vec::from_iter(signature::result_types(op).map(|ty| importer.import_type(ty)));
+    let results = Vec::from_iter(
+        signature::types(op)
+            .into_iter()
+            .flat_map(|[_, results]| results)
+            .map(|ty| importer.import_type(ty)),
+    );
     let yields = dialects::import_graph(&mut importer, op.region(0), &parameters, &results);
     let Some(yields) = yields else {
         let reason = Refusal::Terminator;
@@ -82,10 +87,10 @@ pub fn global(op: Operation) -> Option<ir::Global> {
 }
 
 /// The library function of this name that has these arguments and results.
-pub fn library(
+pub fn library<'a>(
     name: &str,
-    arguments: impl Iterator<Item = api::Type>,
-    results: impl Iterator<Item = api::Type>,
+    arguments: impl Iterator<Item = api::Type<'a>>,
+    results: impl Iterator<Item = api::Type<'a>>,
 ) -> Option<ir::Library> {
     let is_float = |ty: api::Type| ty.scalar().is_some_and(Scalar::is_float) || ty.is_complex();
     let on_floats =
@@ -115,7 +120,7 @@ enum Rule {
 /// The state of the import of one function.
 struct Importer {
     types: Vec<Type>,
-    values: FxHashMap<api::Value, Value>,
+    values: FxHashMap<Address, Value>,
     /// The scalar constants, which stand once at the start of the function.
     prologue: Vec<Statement>,
     /// The block that is being built, and how many blocks are around it.
@@ -127,7 +132,7 @@ struct Importer {
     /// How many ops so far are speculatable.
     speculations: u32,
     /// The attributes that have been read of the ops that are being imported.
-    read: RefCell<Vec<(Operation, &'static str)>>,
+    read: RefCell<Vec<(Address, &'static str)>>,
     /// The limit that was passed. After it no op is imported, not even as an opaque one.
     refusal: Option<Unsupported>,
     /// The iteration of the innermost linalg op, for `linalg.index`.
@@ -161,10 +166,10 @@ struct Known {
 /// MLIR keeps each name, type and attribute once, so each is read once.
 #[derive(Default)]
 struct Cache {
-    rules: FxHashMap<api::Identifier, (Name, Option<Rule>)>,
-    types: FxHashMap<api::Type, Type>,
-    flags: FxHashMap<api::Attribute, Flags>,
-    attributes: FxHashMap<api::Attribute, Name>,
+    rules: FxHashMap<Address, (Name, Option<Rule>)>,
+    types: FxHashMap<Address, Type>,
+    flags: FxHashMap<Address, Flags>,
+    attributes: FxHashMap<Address, Name>,
     constants: FxHashMap<(ir::Bits, Scalar), Value>,
 }
 
@@ -196,7 +201,11 @@ impl Importer {
     }
 
     /// Imports all but the terminator, and gives that.
-    fn import_block(&mut self, block: api::Block, arguments: &[Value]) -> Option<Operation> {
+    fn import_block<'a>(
+        &mut self,
+        block: api::Block<'a>,
+        arguments: &[Value],
+    ) -> Option<Operation<'a>> {
         self.bind(block.arguments(), arguments);
         let mut ops = block.operations();
         let mut last = ops.next()?;
@@ -208,8 +217,8 @@ impl Importer {
     }
 
     fn import_op(&mut self, op: Operation) -> Option<()> {
-        let (name, rule) = (self.cache.rules.entry(op.name()))
-            .or_insert_with(|| (op.name().text().into(), dialects::rule(op)))
+        let (name, rule) = (self.cache.rules.entry(op.kind()))
+            .or_insert_with(|| (op.name().into(), dialects::rule(op)))
             .clone();
         let origin = Origin { op: name, location: op.location().into() };
         let outer = (std::mem::replace(&mut self.origin, origin), self.speculatable.take());
@@ -225,7 +234,7 @@ impl Importer {
         };
         if dialects::assumes_distinct(&self.origin.op) {
             let memrefs = op.operands().filter(|x| x.ty().container() == Some(Container::MemRef));
-            self.promises.unaliased.extend(memrefs.map(|memref| self.values[&memref]));
+            self.promises.unaliased.extend(memrefs.map(|memref| self.values[&memref.address()]));
         }
         debug_assert_eq!(results.len(), op.results().len());
         self.bind(op.results(), &results);
@@ -257,17 +266,17 @@ impl Importer {
         })
     }
 
-    fn bind(&mut self, names: impl IntoIterator<Item = api::Value>, values: &[Value]) {
-        self.values.extend(names.into_iter().zip(values.iter().copied()));
+    fn bind<'a>(&mut self, names: impl IntoIterator<Item = api::Value<'a>>, values: &[Value]) {
+        self.values.extend(names.into_iter().map(api::Value::address).zip(values.iter().copied()));
     }
 
     fn import_type(&mut self, ty: api::Type) -> Type {
         let import = || match (ty.scalar(), buffer_type(ty)) {
             (Some(scalar), _) => Type::Scalar(scalar),
             (_, Some(buffer)) => Type::Buffer(Arc::new(buffer)),
-            _ => Type::Opaque(ty.to_string().into()),
+            _ => Type::Opaque(ty.text().into()),
         };
-        self.cache.types.entry(ty).or_insert_with(import).clone()
+        self.cache.types.entry(ty.address()).or_insert_with(import).clone()
     }
 
     /// Makes `op` the origin of what is emitted next.
@@ -290,7 +299,7 @@ impl Importer {
 }
 
 fn origin(op: Operation) -> Origin {
-    Origin { op: op.name().text().into(), location: op.location().into() }
+    Origin { op: op.name().into(), location: op.location().into() }
 }
 
 /// A shape with more cells than an `index` can count has no semantics.

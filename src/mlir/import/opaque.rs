@@ -4,7 +4,7 @@ use super::{Importer, dialects};
 use crate::{
     ir::{Effects, Kind, Name, Opaque, Scalar, Type, Value},
     limits::with_stack,
-    mlir::api::{self, Attribute, Operation},
+    mlir::api::{self, Attribute, Operation, prelude::*},
 };
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -50,14 +50,14 @@ impl Importer {
     /// Text that two attributes share only if they are equal.
     fn spell(&mut self, attribute: Attribute) -> Name {
         let spell = || {
-            let text = attribute.to_string();
+            let text = attribute.text();
             // Resources, elided elements and distinct attributes are not printed in full.
             match ["dense_resource<", "distinct["].iter().any(|partial| text.contains(partial)) {
-                true => format!("{text} at {:p}", attribute.raw().ptr).into(),
+                true => format!("{text} at {:?}", attribute.address()).into(),
                 false => text.into(),
             }
         };
-        self.cache.attributes.entry(attribute).or_insert_with(spell).clone()
+        self.cache.attributes.entry(attribute.address()).or_insert_with(spell).clone()
     }
 }
 
@@ -71,16 +71,16 @@ fn is_deterministic(op: Operation) -> bool {
 
 /// An op in a form like MLIR's generic one, without locations and with names by position.
 #[derive(Default)]
-struct Identity {
+struct Identity<'a> {
     text: String,
-    blocks: IndexSet<api::Block>,
-    defined: IndexSet<api::Value>,
-    captured: IndexSet<api::Value>,
+    blocks: IndexSet<api::Block<'a>>,
+    defined: IndexSet<api::Value<'a>>,
+    captured: IndexSet<api::Value<'a>>,
 }
 
-impl Identity {
+impl<'a> Identity<'a> {
     /// Numbers what the regions define. This comes first, since a use may precede its definition.
-    fn declare(&mut self, op: Operation) {
+    fn declare(&mut self, op: Operation<'a>) {
         for block in op.regions().flat_map(api::Region::blocks) {
             self.blocks.insert(block);
             self.defined.extend(block.arguments());
@@ -91,13 +91,13 @@ impl Identity {
         }
     }
 
-    fn describe(&mut self, importer: &mut Importer, op: Operation) {
-        self.text.extend(op.name().text().escape_debug());
+    fn describe(&mut self, importer: &mut Importer, op: Operation<'a>) {
+        self.text.extend(op.name().escape_debug());
         if let Some(properties) = op.properties() {
             self.text += &format!(" <{}>", importer.spell(properties));
         }
         for (name, attribute) in op.discardable_attributes() {
-            self.text += &format!(" {{{:?} = {}}}", name.text(), importer.spell(attribute));
+            self.text += &format!(" {{{name:?} = {}}}", importer.spell(attribute));
         }
         self.text += &format!(" : ({}) -> ({})", types(op.operands()), types(op.results()));
         for region in op.regions() {
@@ -114,7 +114,7 @@ impl Identity {
         }
     }
 
-    fn describe_uses(&mut self, op: Operation) {
+    fn describe_uses(&mut self, op: Operation<'a>) {
         let operands = op.operands().map(|operand| match self.defined.get_index_of(&operand) {
             Some(position) => format!("%{position}"),
             None => format!("%outer{}", self.captured.insert_full(operand).0),
@@ -125,6 +125,6 @@ impl Identity {
     }
 }
 
-fn types(values: impl Iterator<Item = api::Value>) -> String {
-    values.map(api::Value::ty).join(", ")
+fn types<'a>(values: impl Iterator<Item = api::Value<'a>>) -> String {
+    values.map(|value| value.ty().text()).join(", ")
 }

@@ -3,12 +3,12 @@
 use super::{Importer, buffer_type};
 use crate::{
     ir::{Expr, Scalar, Type, Value},
-    mlir::api::{self, Operation},
+    mlir::api::{self, Operation, prelude::*},
 };
 
 impl Importer {
     pub fn value(&self, value: api::Value) -> Value {
-        self.values[&value]
+        self.values[&value.address()]
     }
 
     pub fn operand(&self, op: Operation, position: usize) -> Value {

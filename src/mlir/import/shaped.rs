@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     ir::{Cond, Expr, Scalar, Value},
-    mlir::api::{self, Operation},
+    mlir::api::{self, Operation, prelude::*},
 };
 use std::ops::Range;
 

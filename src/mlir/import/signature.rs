@@ -2,7 +2,7 @@
 
 use crate::{
     ir::{Name, Signature},
-    mlir::api::{self, Operation, Position},
+    mlir::api::{self, Operation, Position, prelude::*},
 };
 use itertools::Itertools;
 use std::{
@@ -16,16 +16,16 @@ pub fn of(entry: api::Block) -> Signature {
     let source = place.and_then(|place| Source::read(&place.file));
     let name = |(position, argument): (usize, api::Value)| -> Name {
         let location = argument.location();
-        let given = || location.name().map(|name| format!("%{}", name.text().trim_matches('%')));
+        let given = || location.given_name().map(|name| format!("%{}", name.trim_matches('%')));
         let name = location.position().and_then(|at| source.as_ref()?.name_at(at)).or_else(given);
         name.unwrap_or_else(|| format!("%arg{position}")).into()
     };
     Signature { argument_names: entry.arguments().enumerate().map(name).collect() }
 }
 
-pub fn result_types(function: Operation) -> impl Iterator<Item = api::Type> {
-    let ty = function.inherent("function_type").and_then(api::Attribute::as_type);
-    ty.into_iter().flat_map(api::Type::results)
+/// The types of the arguments and of the results.
+pub fn types(function: Operation) -> Option<[Vec<api::Type>; 2]> {
+    function.inherent("function_type")?.as_type()?.signature()
 }
 
 /// The positions of the arguments that are marked to overlap no other.

@@ -3,11 +3,14 @@
 use super::Importer;
 use crate::{
     ir::{Kind, Node, Scalar, Term},
-    mlir::api::{Operation, Value},
+    mlir::api::{Operation, Value, prelude::*},
 };
 
 /// The node that an op is, if it is a scalar constant or exactly one scalar op on its operands.
-pub fn single(op: Operation, operand: impl FnMut(Value) -> Term) -> Option<(Node, Scalar)> {
+pub fn single<'a>(
+    op: Operation<'a>,
+    operand: impl FnMut(Value<'a>) -> Term,
+) -> Option<(Node, Scalar)> {
     let is_scalar = op.operands().chain(op.results()).all(|value| value.ty().scalar().is_some());
     if !is_scalar || op.results().len() != 1 || op.regions().len() > 0 {
         return None;
@@ -22,7 +25,7 @@ pub fn single(op: Operation, operand: impl FnMut(Value) -> Term) -> Option<(Node
     importer.bind(op.operands(), &inputs);
     importer.import_op(op)?;
     // An operand that is there twice has the later of its two values.
-    let inputs: Vec<_> = op.operands().map(|value| importer.values[&value]).collect();
+    let inputs: Vec<_> = op.operands().map(|value| importer.value(value)).collect();
     importer.prologue.append(&mut importer.statements);
     let [statement] = &importer.prologue[..] else { return None };
     let node = match &statement.kind {

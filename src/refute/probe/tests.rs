@@ -3,7 +3,7 @@
 use crate::{
     check::Linked,
     limits::Deadline,
-    mlir::{Context, Table},
+    mlir::Context,
     problem::Problem,
     refute::{
         guess::{Flavor, Guesser},
@@ -31,7 +31,7 @@ fn values(witness: &Witness) -> Option<String> {
 fn a_probe_sees_what_a_run_sees() {
     let context = Context::new(false);
     let module = context.parse("probed.mlir", KERNELS.as_bytes()).expect("the file is valid");
-    let table = Table::of(*module);
+    let table = module.table();
     let link = |symbol| Linked::new(symbol, &table).expect("the kernel has semantics");
     let kernels = table.functions().map(link).collect_vec();
     let mut seen = Vec::new();

@@ -2,7 +2,7 @@
 
 use crate::{
     ir::{Bits, Scalar},
-    mlir::api::{Container, Type},
+    mlir::{Container, StatedType},
     refute::{Filling, PATTERN_BASE, points},
 };
 use itertools::Itertools;
@@ -78,15 +78,15 @@ impl Body {
     }
 
     /// A new memref, tensor or vector.
-    pub fn buffer(&mut self, ty: Type, shape: &[i64], cells: Cells) -> Option<String> {
-        let element = ty.element()?.scalar()?;
-        let dynamic = ty.shape().into_iter().zip(shape).filter(|(stated, _)| stated.is_none());
+    pub fn buffer(&mut self, ty: &StatedType, shape: &[i64], cells: Cells) -> Option<String> {
+        let element = ty.scalar?;
+        let dynamic = ty.shape.iter().copied().zip(shape).filter(|(stated, _)| stated.is_none());
         let sizes = dynamic.map(|(_, &size)| self.index(size)).join(", ");
         shape
             .iter()
             .try_fold(1i64, |cells, &size| cells.checked_mul(size))
             .filter(|&cells| cells < CELL_LIMIT)?;
-        match (ty.container()?, cells) {
+        match (ty.container?, cells) {
             (Container::Vector, Cells::All(value)) => {
                 Some(self.define(format!("vector.broadcast {value} : {element} to {ty}")))
             }
@@ -98,7 +98,7 @@ impl Body {
             }
             (Container::Tensor, _) => {
                 let axis = |size: &Option<i64>| size.map_or("?x".into(), |size| format!("{size}x"));
-                let plain = format!("memref<{}{element}>", ty.shape().iter().map(axis).join(""));
+                let plain = format!("memref<{}{element}>", ty.shape.iter().map(axis).join(""));
                 let memref = self.define(format!("memref.alloc({sizes}) : {plain}"));
                 self.fill(&memref, &plain, shape.len(), element, cells);
                 Some(
@@ -108,7 +108,7 @@ impl Body {
                 )
             }
             (Container::MemRef, _) => {
-                let memref = match ty.has_identity_layout() {
+                let memref = match ty.has_identity_layout {
                     true => self.define(format!("memref.alloc({sizes}) : {ty}")),
                     false => self.strided(ty, shape, element)?,
                 };
@@ -119,8 +119,8 @@ impl Body {
     }
 
     /// Each stride that the type leaves open goes past all the cells that the others reach.
-    fn strided(&mut self, ty: Type, shape: &[i64], element: Scalar) -> Option<String> {
-        let (mut strides, offset) = ty.strides()?;
+    fn strided(&mut self, ty: &StatedType, shape: &[i64], element: Scalar) -> Option<String> {
+        let (mut strides, offset) = ty.strides.clone()?;
         let reach = |strides: &[Option<i64>]| {
             strides.iter().zip(shape).try_fold(1i64, |reach, (stride, size)| {
                 let along = stride
@@ -142,8 +142,9 @@ impl Body {
         let flat = format!("memref<{cells}x{element}>");
         let memory = self.define(format!("memref.alloc() : {flat}"));
         let sizes = ty
-            .shape()
-            .into_iter()
+            .shape
+            .iter()
+            .copied()
             .zip(shape)
             .map(|(stated, &size)| self.maybe_static(stated, size))
             .join(", ");
@@ -208,16 +209,22 @@ impl Body {
     }
 
     /// Prints a scalar, a cell of a buffer, or else the buffer's sizes.
-    pub fn show(&mut self, label: &str, value: &str, ty: Type, at: Option<&[i64]>) -> Option<()> {
-        match (ty.container(), at) {
-            (None, _) => self.show_scalar(label, value, ty.scalar()?),
+    pub fn show(
+        &mut self,
+        label: &str,
+        value: &str,
+        ty: &StatedType,
+        at: Option<&[i64]>,
+    ) -> Option<()> {
+        match (ty.container, at) {
+            (None, _) => self.show_scalar(label, value, ty.scalar?),
             (Some(Container::Vector), None) => {}
-            (Some(_), None) => (0..ty.shape().len()).for_each(|axis| {
+            (Some(_), None) => (0..ty.shape.len()).for_each(|axis| {
                 let size = self.size(value, &ty.to_string(), axis);
                 self.show_scalar(&format!("{label}, size #{axis}"), &size, Scalar::Index);
             }),
             (Some(container), Some(at)) => {
-                let (element, subscripts) = (ty.element()?.scalar()?, at.iter().join(", "));
+                let (element, subscripts) = (ty.scalar?, at.iter().join(", "));
                 let op = match container {
                     Container::Vector => {
                         format!("vector.extract {value}[{subscripts}] : {element} from {ty}")

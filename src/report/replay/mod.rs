@@ -3,7 +3,7 @@
 mod body;
 mod side;
 
-use crate::{mlir::api::Operation, refute::Counterexample};
+use crate::{ir::Name, mlir::Owned, refute::Counterexample};
 use side::Side;
 
 /// Lowers every dialect that has semantics. The checks make an access out of bounds show.
@@ -37,16 +37,15 @@ func.func private @wait(i64) -> i32
 func.func private @_exit(i32)
 ";
 
-/// A module, and the name of a function in it.
-pub type Excerpt<'a> = (Operation, &'a str);
-
-/// Both modules, and a `main` that runs the two functions on the input and prints what differs.
+/// Both modules, and a `main` that runs the named functions on the input and prints what differs.
 /// A comment at its top has the command that runs it. `None` if MLIR cannot write the input.
-pub fn program(excerpts: [Excerpt; 2], counterexample: &Counterexample) -> Option<String> {
+pub fn program(excerpts: &[(Name, Owned); 2], counterexample: &Counterexample) -> Option<String> {
     let script = &counterexample.script;
-    let modules = excerpts.map(|(module, _)| module);
-    let side = |name, excerpt| Side { name, excerpt, modules, script }.text();
-    let (source, target) = (side("source", excerpts[0])?, side("target", excerpts[1])?);
+    let tables = &excerpts.each_ref().map(|(_, module)| module.table());
+    let side = |name, at: usize| {
+        Side { name, function: &excerpts[at].0, table: &tables[at], tables, script }.text()
+    };
+    let (source, target) = (side("source", 0)?, side("target", 1)?);
     let headline = counterexample.headline.replace(char::is_control, " ");
     let checks = if script.undefined { CHECKS } else { "" };
     let lowering = LOWERING.join(" \\\n//     ").replace("CHECKS", checks);

@@ -1,16 +1,9 @@
 //! One side of a replay: its module under new names, its external functions, and its run.
 
-use super::{
-    Excerpt,
-    body::{Body, Cells, quoted},
-};
+use super::body::{Body, Cells, quoted};
 use crate::{
     ir::Library,
-    mlir::{
-        Owned, Symbol, SymbolKind,
-        api::{Container, Operation, Type},
-        import,
-    },
+    mlir::{Container, StatedType, Symbol, SymbolKind, Table},
     refute::{Alias, Given, RETURNED_SIZE, Script, Subject, Writes},
 };
 use itertools::Itertools;
@@ -20,24 +13,24 @@ const COUNTER: &str = "memref<i64>";
 
 pub struct Side<'a> {
     pub name: &'a str,
-    pub excerpt: Excerpt<'a>,
+    pub function: &'a str,
+    pub table: &'a Table<'a>,
     /// Of both sides.
-    pub modules: [Operation; 2],
+    pub tables: &'a [Table<'a>; 2],
     pub script: &'a Script,
 }
 
 /// Names of values, with their types.
-type Typed = Vec<(String, Type)>;
+type Typed = Vec<(String, StatedType)>;
 
 impl Side<'_> {
     pub fn text(&self) -> Option<String> {
-        let mut module = Owned::copy_of(self.excerpt.0);
+        let mut module = self.table.module.as_ref()?.copy();
         module.prefix_symbols(&format!("{}.", self.name));
         let mut parts = vec![self.run()?];
-        for (original, renamed) in self.excerpt.0.children().zip(module.children()) {
-            let symbol = Symbol::of(original);
+        for (symbol, renamed) in self.table.symbols.values().zip(module.table().symbols.values()) {
             match symbol.kind {
-                SymbolKind::Declaration => parts.push(self.external(&symbol)?),
+                SymbolKind::Declaration => parts.push(self.external(symbol)?),
                 _ if self.globals().any(|(_, name)| *name == *symbol.name) => {}
                 _ => parts.push(renamed.to_file() + "\n"),
             }
@@ -47,7 +40,7 @@ impl Side<'_> {
             let (symbol, ty) = (self.symbol(name), self.global_type(name)?);
             parts.push(format!("memref.global \"private\" {symbol} : {ty} = uninitialized\n"));
         }
-        if self.excerpt.0.children().any(|op| Symbol::of(op).kind == SymbolKind::Declaration) {
+        if self.table.symbols.values().any(|symbol| symbol.kind == SymbolKind::Declaration) {
             for (counter, first) in [("answer", self.script.input.callee.answer), ("exits", 1)] {
                 let symbol = format!("@{counter}_{}", self.name);
                 parts.push(format!(
@@ -60,14 +53,15 @@ impl Side<'_> {
 
     /// Makes the input, calls the function and prints what it leaves.
     fn run(&self) -> Option<String> {
-        let (module, function) = self.excerpt;
-        let ty = function_type(find(module, function)?)?;
+        let [given_types, result_types] = self.table.symbols.get(self.function)?.signature()?;
+        let ty =
+            format!("({}) -> ({})", given_types.iter().join(", "), result_types.iter().join(", "));
         let mut body = Body::default();
         let mut inputs = Typed::new();
-        for (ty, given) in ty.inputs().zip(&self.script.input.given) {
+        for (ty, given) in given_types.into_iter().zip(&self.script.input.given) {
             let value = match given {
-                Given::Scalar(bits) => body.constant(bits, ty.scalar()?),
-                Given::Buffer(shape, filling) => body.buffer(ty, shape, Cells::Of(filling))?,
+                Given::Scalar(bits) => body.constant(bits, ty.scalar?),
+                Given::Buffer(shape, filling) => body.buffer(&ty, shape, Cells::Of(filling))?,
                 Given::Opaque => return None,
             };
             inputs.push((value, ty));
@@ -79,16 +73,16 @@ impl Side<'_> {
             inputs.push(global);
         }
         if let Some(Alias { slot, original }) = self.script.input.alias {
-            let ((buffer, from), to) = (&inputs[original], inputs[slot].1);
+            let ((buffer, from), to) = (&inputs[original], &inputs[slot].1);
             inputs[slot].0 = body.define(format!("memref.cast {buffer} : {from} to {to}"));
         }
         let arguments = inputs[..count].iter().map(|(value, _)| value).join(", ");
-        let results: Typed = ty.results().map(|ty| (body.name(), ty)).collect();
+        let results: Typed = result_types.into_iter().map(|ty| (body.name(), ty)).collect();
         let assigned = results.iter().map(|(value, _)| value).join(", ");
         let equals = if results.is_empty() { "" } else { " = " };
         body.line(format!(
             "{assigned}{equals}func.call {}({arguments}) : {ty}",
-            self.symbol(function)
+            self.symbol(self.function)
         ));
         body.say(&format!("{} returns\n", self.name));
         if self.script.call.is_none() {
@@ -100,9 +94,9 @@ impl Side<'_> {
 
     /// Prints that it was called, and does what the counterexample has external functions do.
     fn external(&self, callee: &Symbol) -> Option<String> {
-        let (ty, mut body) = (function_type(callee.op)?, Body::default());
-        let arguments: Typed = ty.inputs().map(|ty| (body.name(), ty)).collect();
-        let library = import::library(&callee.name, ty.inputs(), ty.results());
+        let ([given_types, result_types], mut body) = (callee.signature()?, Body::default());
+        let arguments: Typed = given_types.into_iter().map(|ty| (body.name(), ty)).collect();
+        let library = callee.library();
         // The counterexample holds whatever a math function gives, and does not count its calls.
         let answer = match library {
             Some(Library::Math) => body.define("arith.constant 1 : i64"),
@@ -132,7 +126,7 @@ impl Side<'_> {
                 written.extend(
                     arguments
                         .iter()
-                        .filter(|(_, ty)| ty.container() == Some(Container::MemRef))
+                        .filter(|(_, ty)| ty.container == Some(Container::MemRef))
                         .cloned(),
                 );
                 written.extend(self.globals().flat_map(|(_, name)| self.global(&mut body, name)));
@@ -140,19 +134,19 @@ impl Side<'_> {
             Writes::Retained => return None,
         }
         for buffer in &written {
-            let value = body.convert(&answer, buffer.1.element()?.scalar()?);
+            let value = body.convert(&answer, buffer.1.scalar?);
             fill(&mut body, buffer, Cells::All(&value))?;
         }
-        let results = ty.results().map(|ty| {
-            if ty.container().is_none() {
-                return Some(body.convert(&answer, ty.scalar()?));
+        let results = result_types.iter().map(|ty| {
+            let value = body.convert(&answer, ty.scalar?);
+            if ty.container.is_none() {
+                return Some(value);
             }
-            let value = body.convert(&answer, ty.element()?.scalar()?);
-            let shape =
-                ty.shape().into_iter().map(|size| size.unwrap_or(RETURNED_SIZE)).collect_vec();
+            let shape = ty.shape.iter().map(|size| size.unwrap_or(RETURNED_SIZE)).collect_vec();
             body.buffer(ty, &shape, Cells::All(&value))
         });
-        let (results, types) = (results.collect::<Option<Vec<_>>>()?, ty.results().join(", "));
+        let (results, types) =
+            (results.collect::<Option<Vec<_>>>()?, result_types.iter().join(", "));
         body.line(if results.is_empty() {
             "return".into()
         } else {
@@ -196,7 +190,7 @@ impl Side<'_> {
         body: &mut Body,
         noun: &str,
         operands: &Typed,
-        input: impl FnOnce(&mut Body, usize) -> Option<(String, Type)>,
+        input: impl FnOnce(&mut Body, usize) -> Option<(String, StatedType)>,
     ) -> Option<()> {
         let Some(spot) = &self.script.spot else { return Some(()) };
         let (label, (value, ty)) = match spot.subject {
@@ -206,7 +200,7 @@ impl Side<'_> {
             Subject::Input(slot) => (self.script.slots[slot].name.clone(), input(body, slot)?),
             Subject::Retained(_) => return None,
         };
-        body.show(&format!("{}: {label}", self.name), &value, ty, spot.at.as_deref())
+        body.show(&format!("{}: {label}", self.name), &value, &ty, spot.at.as_deref())
     }
 
     fn symbol(&self, name: &str) -> String {
@@ -222,25 +216,17 @@ impl Side<'_> {
             .filter_map(|(at, slot)| Some((at, slot.global.as_deref()?)))
     }
 
-    fn global_type(&self, name: &str) -> Option<Type> {
-        self.modules.into_iter().find_map(|module| find(module, name))?.inherent("type")?.as_type()
+    fn global_type(&self, name: &str) -> Option<StatedType> {
+        self.tables.iter().find_map(|table| table.symbols.get(name))?.global_type()
     }
 
-    fn global(&self, body: &mut Body, name: &str) -> Option<(String, Type)> {
+    fn global(&self, body: &mut Body, name: &str) -> Option<(String, StatedType)> {
         let ty = self.global_type(name)?;
         Some((body.define(format!("memref.get_global {} : {ty}", self.symbol(name))), ty))
     }
 }
 
-fn fill(body: &mut Body, (memref, ty): &(String, Type), cells: Cells) -> Option<()> {
-    body.fill(memref, &ty.to_string(), ty.shape().len(), ty.element()?.scalar()?, cells);
+fn fill(body: &mut Body, (memref, ty): &(String, StatedType), cells: Cells) -> Option<()> {
+    body.fill(memref, &ty.to_string(), ty.shape.len(), ty.scalar?, cells);
     Some(())
-}
-
-fn find(module: Operation, name: &str) -> Option<Operation> {
-    module.children().find(|op| op.symbol().as_deref() == Some(name))
-}
-
-fn function_type(function: Operation) -> Option<Type> {
-    function.inherent("function_type")?.as_type()
 }

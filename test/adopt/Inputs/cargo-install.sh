@@ -9,7 +9,8 @@ git -C "$repository" -c user.name=test -c user.email=test@example.invalid commit
 
 # Compiled dependencies and no optimization save minutes.
 cp -a "$2/.fingerprint" "$2/build" "$2/deps" "$3/target/release"
-MLIR_SYS_LINK_SHARED=1 cargo install --locked --git "file://$repository" --root "$3" \
+export MLIR_SYS_LINK_SHARED=1 TABLEGEN_220_PREFIX="$MLIR_SYS_220_PREFIX"
+cargo install --locked --git "file://$repository" --root "$3" \
   --target-dir "$3/target" --config profile.release.package.hec.opt-level=0
 
 rm -rf "$repository" "$3/target" "${CARGO_HOME:-$HOME/.cargo}"/git/*/hec-under-test-*

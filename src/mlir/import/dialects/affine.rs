@@ -9,7 +9,7 @@ use crate::{
     ir::{Ambiguity, Bits, Cond, Expr, Flags, Kind, Op, Scalar, Value},
     limits::with_stack,
     mlir::{
-        api::{AffineExpr, AffineNode, AffineOp, Operation},
+        api::{AffineExpr, AffineNode, AffineOp, Operation, prelude::*},
         import::{
             Importer, Rule,
             attributes::case,
@@ -45,7 +45,7 @@ fn apply(
     inputs: &[Value],
 ) -> Option<Vec<Value>> {
     let map = this.attribute(op, name)?.affine_map()?;
-    let (dimensions, symbols) = inputs.split_at(map.dimensions());
+    let (dimensions, symbols) = inputs.split_at(map.dim_count());
     Some(map.results().map(|expr| evaluate(this, expr, dimensions, symbols)).collect())
 }
 
@@ -206,7 +206,7 @@ fn for_loop(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 fn parallel(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let operands = this.operands(op);
     let (lower, upper) =
-        operands.split_at(this.attribute(op, "lowerBoundsMap")?.affine_map()?.inputs());
+        operands.split_at(this.attribute(op, "lowerBoundsMap")?.affine_map()?.input_count());
     let mut lower = apply(this, op, "lowerBoundsMap", lower)?.into_iter();
     let mut upper = apply(this, op, "upperBoundsMap", upper)?.into_iter();
     let list = |name| this.attribute(op, name)?.integers();
@@ -278,7 +278,7 @@ pub fn identity(this: &mut Importer, combiner: Op, ty: Scalar) -> Value {
 
 fn branch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let (set, operands) = (this.attribute(op, "condition")?.integer_set()?, this.operands(op));
-    let (dimensions, symbols) = operands.split_at(set.dimensions());
+    let (dimensions, symbols) = operands.split_at(set.dim_count());
     let cond = Cond::all(set.constraints().map(|(expr, is_equality)| {
         let value = evaluate(this, expr, dimensions, symbols);
         if is_equality { this.expr(value).equals(0) } else { this.expr(value).at_least(0) }

@@ -7,7 +7,7 @@ use crate::{
         Storage, Type, Value,
     },
     mlir::{
-        api::{Container, Operation},
+        api::{Container, Operation, prelude::*},
         import::{Importer, Rule, attributes::case},
     },
 };

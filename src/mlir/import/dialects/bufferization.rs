@@ -8,7 +8,7 @@ use crate::{
         Storage, Type, Value,
     },
     mlir::{
-        api::{self, Operation},
+        api::{self, Operation, prelude::*},
         import::{Importer, Rule},
     },
 };
@@ -25,7 +25,7 @@ pub const OPS: Table = &[
 
 /// How the result of an op shares memory with its operand, whatever their types.
 pub fn sharing(op: Operation) -> Option<Sharing> {
-    Some(match &*op.name().text() {
+    Some(match &*op.name() {
         "bufferization.to_tensor" => Sharing::Tensor,
         "bufferization.to_buffer" => Sharing::Memref,
         "bufferization.clone" => Sharing::Clone,
@@ -102,7 +102,7 @@ fn may_be_updated(tensor: api::Value) -> bool {
     let mut pending = vec![tensor];
     while let Some(tensor) = pending.pop() {
         for user in tensor.users() {
-            let read_only = match &*user.name().text() {
+            let read_only = match &*user.name() {
                 "tensor.extract" | "tensor.dim" | "vector.transfer_read" => continue,
                 "tensor.extract_slice"
                 | "tensor.cast"

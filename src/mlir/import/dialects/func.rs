@@ -4,7 +4,7 @@ use super::Table;
 use crate::{
     ir::{Kind, Value},
     mlir::{
-        api::{self, Attribute, Operation},
+        api::{self, Attribute, Operation, prelude::*},
         import::{Importer, Rule, library},
     },
 };

@@ -6,7 +6,10 @@ use crate::{
     ir::{Cond, Expr, Flags, MathFunction, Op, Value},
     limits::with_stack,
     mlir::{
-        api::{AffineExpr, AffineMap, AffineNode, AffineOp, Attribute, Container, Operation},
+        api::{
+            AffineExpr, AffineMap, AffineNode, AffineOp, Attribute, Container, Operation,
+            prelude::*,
+        },
         import::{
             Importer, Rule,
             attributes::keyword,
@@ -28,8 +31,8 @@ pub const OPS: Table = &[
 
 /// The maps of an array attribute, if they have no symbols.
 pub fn indexing_maps(maps: Attribute) -> Option<Vec<AffineMap>> {
-    let plain = |map: Attribute| map.affine_map().filter(|map| map.inputs() == map.dimensions());
-    maps.elements()?.into_iter().map(plain).collect()
+    let maps = maps.elements()?.into_iter().map(Attribute::affine_map);
+    maps.map(|map| map.filter(|map| map.symbol_count() == 0)).collect()
 }
 
 /// The trip count of each loop: the size of the axes that its variable subscripts, which must agree.
@@ -38,7 +41,7 @@ pub fn loop_sizes(
     maps: &[AffineMap],
     operands: &[Value],
 ) -> Option<Vec<Expr>> {
-    let mut loops: Vec<Option<Expr>> = vec![None; maps.first()?.dimensions()];
+    let mut loops: Vec<Option<Expr>> = vec![None; maps.first()?.dim_count()];
     let (mut expected, mut found) = (Vec::new(), Vec::new());
     for (map, operand) in maps.iter().zip(operands) {
         for (subscript, size) in map.results().zip(this.sizes(*operand)) {

@@ -4,7 +4,7 @@ use super::Table;
 use crate::{
     ir::{Ambiguity, Cond, Contents, Expr, Flags, Kind, Op, Storage, Value},
     mlir::{
-        api::{self, AffineExpr, Operation},
+        api::{self, AffineExpr, Operation, prelude::*},
         import::{
             Importer, Rule,
             buffers::{delinearize, product},

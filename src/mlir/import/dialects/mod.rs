@@ -44,7 +44,6 @@ const DIALECTS: [(&str, Table); 13] = [
 /// The rule for all ops with the name of `op`.
 pub(super) fn rule(op: Operation) -> Option<Rule> {
     let name = op.name();
-    let name = name.text();
     let (dialect, name) = name.split_once('.')?;
     let name = if dialect == "linalg" && op.indexing_maps().is_some() { "generic" } else { name };
     let (_, table) = DIALECTS.iter().find(|(known, _)| *known == dialect)?;

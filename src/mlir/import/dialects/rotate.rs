@@ -7,24 +7,24 @@ use crate::{
     ir::{Kind, Value, While},
     limits::with_stack,
     mlir::{
-        api::{self, Operation, Region},
+        api::{self, Operation, Region, prelude::*},
         import::{Importer, attributes::keyword},
     },
 };
 
 /// The first region of such a loop.
-pub struct Rotation {
+pub struct Rotation<'a> {
     /// The ops before the branch, and those between it and the terminator.
-    head: Vec<Operation>,
-    tail: Vec<Operation>,
-    branch: Operation,
-    terminator: Operation,
+    head: Vec<Operation<'a>>,
+    tail: Vec<Operation<'a>>,
+    branch: Operation<'a>,
+    terminator: Operation<'a>,
     /// Whether the loop goes on when the branch's condition holds.
     stays: bool,
 }
 
-impl Rotation {
-    pub fn of(op: Operation) -> Option<Rotation> {
+impl<'a> Rotation<'a> {
+    pub fn of(op: Operation<'a>) -> Option<Self> {
         let mut head = Vec::from_iter(op.region(0).entry()?.operations());
         let terminator = head.pop()?;
         let tail = head.split_off(head.iter().rposition(|op| op.regions().len() > 0)? + 1);

@@ -5,7 +5,7 @@ use crate::{
     ir::{Cond, Expr, Kind, Value, While},
     limits::with_stack,
     mlir::{
-        api::{Operation, Region},
+        api::{Operation, Region, prelude::*},
         import::{
             Importer, Rule,
             builder::{Order, Range},

@@ -4,7 +4,7 @@ use super::{Table, arith};
 use crate::{
     ir::{Cond, Expr, Value},
     mlir::{
-        api::Operation,
+        api::{Operation, prelude::*},
         import::{
             Importer, Rule,
             buffers::{shifted, within},

@@ -3,7 +3,7 @@
 use crate::{
     ir::{Cond, Flags, IntPredicate, Op, Scalar, Type, Value},
     mlir::{
-        api::{self, Operation, Region},
+        api::{self, Operation, Region, prelude::*},
         import::Importer,
     },
 };
@@ -13,15 +13,15 @@ use std::iter::successors;
 /// The reachable blocks are numbered from the entry, 0. One more node, the exit, takes the
 /// results of the region as its arguments.
 pub struct Graph<'a> {
-    pub blocks: IndexSet<api::Block>,
+    pub blocks: IndexSet<api::Block<'a>>,
     /// The edges out of each block. The last is taken if the condition of no other holds.
-    pub edges: Vec<Vec<Edge>>,
+    pub edges: Vec<Vec<Edge<'a>>>,
     pub results: &'a [Type],
 }
 
-pub struct Edge {
+pub struct Edge<'a> {
     pub target: usize,
-    pub arguments: Vec<api::Value>,
+    pub arguments: Vec<api::Value<'a>>,
 }
 
 /// An edge that is being taken.
@@ -32,7 +32,7 @@ pub struct Jump {
 
 impl<'a> Graph<'a> {
     /// Fails with a terminator that has no semantics.
-    pub fn new(region: Region, results: &'a [Type]) -> Result<Self, Operation> {
+    pub fn new(region: Region<'a>, results: &'a [Type]) -> Result<Self, Operation<'a>> {
         let mut graph =
             Graph { blocks: region.entry().into_iter().collect(), edges: vec![], results };
         let mut terminators = Vec::new();
@@ -52,7 +52,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The values that a block defines.
-    pub fn definitions(&self, block: usize) -> impl Iterator<Item = api::Value> {
+    pub fn definitions(&self, block: usize) -> impl Iterator<Item = api::Value<'a>> {
         let block = self.blocks[block];
         block.arguments().chain(block.operations().flat_map(Operation::results))
     }
@@ -69,7 +69,7 @@ impl<'a> Graph<'a> {
     pub fn enter(&self, this: &mut Importer, jump: &Jump) -> Option<Vec<Cond>> {
         let terminator = this.import_block(self.blocks[jump.target], &jump.arguments)?;
         this.blame(terminator);
-        this.reading(terminator, |this| match &*terminator.name().text() {
+        this.reading(terminator, |this| match &*terminator.name() {
             "cf.cond_br" => Some(vec![this.truth(this.operand(terminator, 0))]),
             "cf.switch" => cases(this, terminator, self.edges[jump.target].len() - 1),
             "ub.unreachable" => {
@@ -92,9 +92,8 @@ impl<'a> Graph<'a> {
         Jump { target: *target, arguments }
     }
 
-    fn edges_of(&self, terminator: Operation) -> Option<Vec<Edge>> {
-        let name = terminator.name();
-        let mut operands = terminator.operands().skip(match &*name.text() {
+    fn edges_of(&self, terminator: Operation<'a>) -> Option<Vec<Edge<'a>>> {
+        let mut operands = terminator.operands().skip(match &*terminator.name() {
             "func.return" | "scf.yield" | "ub.unreachable" => {
                 let arguments = terminator.operands().collect();
                 return Some(vec![Edge { target: self.exit(), arguments }]);

@@ -42,7 +42,7 @@ pub fn import(this: &mut Importer, graph: &Graph, arguments: &[Value]) -> Option
 /// A state is the slots, then the results, then the number of the next block.
 struct Machine<'a> {
     graph: &'a Graph<'a>,
-    slots: IndexSet<api::Value>,
+    slots: IndexSet<api::Value<'a>>,
 }
 
 impl Machine<'_> {

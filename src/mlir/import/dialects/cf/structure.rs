@@ -84,7 +84,7 @@ struct Walk<'a> {
     trail: Vec<usize>,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
     /// Imports what runs between `jump` and the arrival at `end`, and gives the arguments of that.
     fn run(&mut self, this: &mut Importer, mut jump: Jump, end: usize) -> Option<Vec<Value>> {
         while jump.target != end {
@@ -150,12 +150,15 @@ impl Walk<'_> {
 
     /// The values of the blocks from `start` of the trail that other blocks or the edges of `last`
     /// use. The header's arguments are always among them, and come first.
-    fn used_later(&self, this: &Importer, start: usize, last: usize) -> Vec<api::Value> {
+    fn used_later(&self, this: &Importer, start: usize, last: usize) -> Vec<api::Value<'a>> {
         let (graph, blocks) = (self.graph, IndexSet::<_>::from_iter(&self.trail[start..]));
         let on_edge = |value| graph.edges[last].iter().any(|edge| edge.arguments.contains(&value));
-        let is_used = |value: &api::Value| {
+        let is_used = |value: &api::Value<'a>| {
             (on_edge(*value) || graph.users(*value).any(|user| !blocks.contains(&user)))
-                && this.values.get(value).is_some_and(|v| !this.known.integers.contains_key(v))
+                && this
+                    .values
+                    .get(&value.address())
+                    .is_some_and(|v| !this.known.integers.contains_key(v))
         };
         let used = blocks.iter().flat_map(|block| graph.definitions(**block)).filter(is_used);
         graph.blocks[*blocks[0]].arguments().chain(used).unique().collect()

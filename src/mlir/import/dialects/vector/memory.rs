@@ -4,7 +4,7 @@ use super::{is_set, outer_mask};
 use crate::{
     ir::{Ambiguity, Cond, Expr, Op, Scalar, Value},
     mlir::{
-        api::{AffineExpr, Operation},
+        api::{AffineExpr, Operation, prelude::*},
         import::{
             Importer,
             buffers::{delinearize, linearize, shifted},

@@ -10,7 +10,7 @@ use super::{Table, arith};
 use crate::{
     ir::{Cond, Effects, Expr, Op, Scalar, Value},
     mlir::{
-        api::Operation,
+        api::{Operation, prelude::*},
         import::{Importer, Rule, shaped},
     },
 };

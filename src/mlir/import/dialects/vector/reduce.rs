@@ -4,7 +4,7 @@ use super::{is_set, outer_mask};
 use crate::{
     ir::{Expr, Flags, Op, Scalar, Type, Value},
     mlir::{
-        api::Operation,
+        api::{Operation, prelude::*},
         import::{Importer, attributes::keyword, builder::Range, dialects::linalg},
     },
 };

@@ -3,7 +3,7 @@
 use crate::{
     ir::{Ambiguity, Expr, Value},
     mlir::{
-        api::Operation,
+        api::{Operation, prelude::*},
         import::{
             Importer,
             buffers::{delinearize, shifted, within},

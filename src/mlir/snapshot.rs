@@ -1,8 +1,12 @@
 //! Copies of the IR as it was before a pass. Copying is most of the cost of a pass that changes
 //! nothing, so a copy is used for as long as it is true.
 
-use super::{ancestors, lock};
-use crate::mlir::{Fingerprint, Owned, Table, api::Operation, owned::hecAppendCopy};
+use super::{
+    Fingerprint, Owned, Symbol, Table,
+    api::{Address, Operation},
+    lock,
+    owned::hecAppendCopy,
+};
 use mlir_sys::MlirOperation;
 use rustc_hash::FxHashMap;
 use std::{
@@ -13,7 +17,8 @@ use std::{
 /// A copy of an op that nothing changes, inside copies of its ancestors.
 #[derive(Clone)]
 pub struct Snapshot {
-    pub op: Operation,
+    /// It lives as long as the owner, so it is only lent out.
+    op: Operation<'static>,
     _owner: Arc<Owned>,
 }
 
@@ -26,30 +31,37 @@ pub struct Snapshots(ManuallyDrop<Mutex<Option<(Fingerprint, Snapshot)>>>);
 /// live callee of a function would be a data race.
 pub struct Siblings {
     copy: Snapshot,
-    table: OnceLock<Table>,
+    table: OnceLock<Table<'static>>,
     /// A copy of each live op, as long as it is known to be true.
-    current: Mutex<FxHashMap<Operation, Snapshot>>,
+    current: Mutex<FxHashMap<Address, Snapshot>>,
 }
 
 impl Snapshot {
     pub fn of(op: Operation) -> Snapshot {
         let Some(parent) = op.parent() else {
             let copy = Owned::copy_of(op);
-            return Snapshot { op: *copy, _owner: Arc::new(copy) };
+            return Snapshot {
+                op: unsafe { Operation::from_raw(copy.op().raw()) },
+                _owner: Arc::new(copy),
+            };
         };
         let shell = Snapshot::holding(parent, &[]);
         let op = unsafe { Operation::from_raw(hecAppendCopy(shell.op.raw(), op.raw())) };
         Snapshot { op, ..shell }
     }
 
+    pub fn op(&self) -> Operation<'_> {
+        self.op
+    }
+
     /// A copy of `module` that holds copies of `ops` in place of its own.
-    pub fn holding(module: Operation, ops: &[Operation]) -> Snapshot {
+    pub fn holding(module: Operation, ops: &[&Symbol]) -> Snapshot {
         unsafe {
             let shell = Operation::from_raw(hecCopyShell(module.raw()));
-            for op in ops {
-                hecAppendCopy(shell.raw(), op.raw());
+            for symbol in ops {
+                hecAppendCopy(shell.raw(), symbol.op.raw());
             }
-            let outermost = ancestors(shell).last().unwrap_or(shell);
+            let outermost = shell.ancestors().last().unwrap_or(shell);
             Snapshot { op: shell, _owner: Arc::new(Owned::from_raw(outermost.raw())) }
         }
     }
@@ -70,22 +82,22 @@ impl Snapshots {
 impl Siblings {
     pub fn new(module: Operation, copy: Snapshot) -> Siblings {
         let copies = copy.op.children().map(|op| Snapshot { op, ..copy.clone() });
-        let current = Mutex::new(module.children().zip(copies).collect());
+        let current = Mutex::new(module.children().map(Operation::address).zip(copies).collect());
         Siblings { copy, table: OnceLock::new(), current }
     }
 
-    pub fn table(&self) -> &Table {
+    pub fn table(&self) -> &Table<'_> {
         self.table.get_or_init(|| Table::of(self.copy.op))
     }
 
     /// The copy of a live op, if it is still true. From now on it is taken to be stale.
     pub fn take(&self, op: Operation) -> Option<Snapshot> {
-        lock(&self.current).remove(&op)
+        lock(&self.current).remove(&op.address())
     }
 
     /// Says that a pass left the op as `copy` has it.
     pub fn give_back(&self, op: Operation, copy: Snapshot) {
-        lock(&self.current).insert(op, copy);
+        lock(&self.current).insert(op.address(), copy);
     }
 }
 

@@ -1,14 +1,13 @@
 //! Checks files, as `hec check` does.
 
-use super::{
-    Options, Source, contain,
-    module::{Comparison, Matching, Progress},
-};
+use super::Source;
 use crate::{
-    Error,
-    mlir::{Context, Owned, Table, api::Operation},
-    report::{Cause, KnownFailures, Modules, OnUnknown, Record, Reporter},
+    check::{self, Gate, Matching, Options, Progress, contain},
+    error::Error,
+    mlir::{Context, Owned, Table},
+    report::{Cause, Modules, Record, Reporter},
 };
+use std::fmt;
 
 /// Compares any number of programs with one original, which it reads once.
 ///
@@ -21,14 +20,22 @@ use crate::{
 /// assert_eq!(checker.check(&after)?[0].record.verdict, Verdict::Equivalent);
 /// # Ok::<(), hec::Error>(())
 /// ```
-#[derive(Debug)]
 pub struct Checker {
     name: String,
     options: Options,
     split: bool,
-    chunks: Vec<(Table, Owned)>,
+    chunks: Vec<Chunk>,
     /// Last, because fields are dropped in order.
     context: Context,
+}
+
+self_cell::self_cell! {
+    /// A module of the original, and its functions as far as they are imported.
+    struct Chunk {
+        owner: Owned,
+        #[covariant]
+        dependent: Table,
+    }
 }
 
 /// The result for one function, or for another symbol that changed.
@@ -71,9 +78,7 @@ impl Checker {
             let problem = format!("{old} has {expected} chunks, but {new} has {found}");
             return Err(Error::Unusable(problem));
         }
-        let compare = |((table, before), module): (&(Table, Owned), &Owned)| {
-            self.compare(table, [**before, **module], new, &progress)
-        };
+        let compare = |(chunk, module)| self.compare(chunk, module, new, &progress);
         let reports = contain(|| self.chunks.iter().zip(&modules).flat_map(compare).collect());
         let reports: Vec<_> = reports.map_err(Error::Internal)?;
         if reports.is_empty() {
@@ -85,32 +90,44 @@ impl Checker {
     fn read(before: &Source, options: Options, split: bool) -> Result<Checker, Error> {
         let context = Context::new(options.color);
         let modules = before.parse_to_compare(&context, split)?;
-        let chunks = modules.into_iter().map(|module| (Table::of(*module), module)).collect();
+        let chunks =
+            modules.into_iter().map(|module| Chunk::new(module, |module| module.table())).collect();
         Ok(Checker { name: before.name.clone(), options, split, chunks, context })
     }
 
     fn compare(
         &self,
-        source: &Table,
-        modules: [Operation; 2],
+        source: &Chunk,
+        target: &Owned,
         after: &str,
         progress: Progress,
     ) -> Vec<Report> {
-        let (root, options, matching) = (modules[1], &self.options, Matching::Lenient);
-        let target = &Table::of(root);
-        let findings = Comparison { root, source, target, matching, options, progress }.run();
+        let (modules, options) =
+            ([source.borrow_owner(), target].map(Owned::symbol), &self.options);
+        let findings = check::modules(
+            source.borrow_dependent(),
+            &modules[1],
+            Matching::Lenient,
+            options,
+            progress,
+        );
         let reporter = Reporter {
             options,
             cause: Cause::File(after.into()),
-            modules: Some(Modules::new(modules)),
-            known: &KnownFailures::default(),
-            on_unknown: OnUnknown::Warn,
+            modules: Some(Modules::new(modules.each_ref())),
+            gate: &Gate::default(),
         };
         let report = |finding| {
-            let record = reporter.report(finding);
+            let (record, _) = reporter.report(finding);
             Report { record, diagnostic: self.context.take_diagnostics() }
         };
         findings.iter().map(report).collect()
+    }
+}
+
+impl fmt::Debug for Checker {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Checker").field("name", &self.name).finish_non_exhaustive()
     }
 }
 

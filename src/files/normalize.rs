@@ -1,10 +1,11 @@
 //! Shows a file as the prover sees it.
 
-use super::{Linked, Options, Source, contain};
+use super::Source;
 use crate::{
-    Error,
+    check::{Linked, Options, contain},
+    error::Error,
     limits::{Deadline, with_stack},
-    mlir::{Context, Symbol, Table, api::Operation},
+    mlir::{Context, Symbol, SymbolKind},
     prove,
 };
 
@@ -12,15 +13,15 @@ use crate::{
 pub fn normalize(source: &Source) -> Result<String, Error> {
     let context = Context::new(false);
     let module = source.parse(&context)?;
-    let forms = contain(|| forms_in(*module)).map_err(Error::Internal)?;
+    let forms = contain(|| forms_in(&module.symbol())).map_err(Error::Internal)?;
     if forms.is_empty() {
         return Err(Error::Unusable(format!("{} has no function", source.name)));
     }
     Ok(forms.join("\n"))
 }
 
-fn forms_in(module: Operation) -> Vec<String> {
-    let table = Table::of(module);
+fn forms_in(module: &Symbol) -> Vec<String> {
+    let table = module.contents();
     let form = |function: &Symbol| {
         let deadline = Deadline::after(Options::default().timeout);
         let linked = Linked::new(function, &table);
@@ -29,6 +30,11 @@ fn forms_in(module: Operation) -> Vec<String> {
             Err(stuck) => format!("// @{} has no normal form: {}\n", function.name, stuck.reason),
         }
     };
-    let nested = module.children().filter(|op| op.is("builtin.module")).flat_map(forms_in);
+    let nested = table
+        .symbols
+        .values()
+        .filter(|it| it.kind == SymbolKind::Module)
+        .chain(&table.modules)
+        .flat_map(forms_in);
     with_stack(|| table.functions().map(form).chain(nested).collect())
 }

@@ -1,19 +1,20 @@
-//! The boundary with `mlir-opt` and passes/. No panic crosses it.
+//! The plugin's front door: the boundary with `mlir-opt` and passes/. No panic crosses it.
+#![allow(unsafe_code)]
 
 mod blobs;
 mod history;
 mod session;
-mod snapshot;
 
-use super::{
-    Message, Severity,
-    api::{Operation, bytes, printed, text},
-    emit,
-};
 use crate::{
-    check::{Options, contain},
-    printable,
-    report::{KnownFailures, OnUnknown, Pass},
+    check::{Gate, OnUnknown, Options, contain},
+    logging::trace_from_env,
+    mlir::{
+        Message, Severity,
+        api::{Operation, bytes, printed, text},
+        emit,
+    },
+    printable::printable,
+    report::{Pass, read_known_failures},
 };
 use mlir_sys::{MlirOperation, MlirStringCallback, MlirStringRef};
 use session::Session;
@@ -21,11 +22,9 @@ use std::{
     env,
     ffi::{OsStr, c_char, c_void},
     fs,
-    iter::successors,
     os::unix::ffi::OsStrExt,
     path::PathBuf,
     process,
-    sync::{Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
@@ -72,9 +71,9 @@ enum PassKind {
 }
 
 /// The one run of a pass, which the hook must not leave out.
-struct Running {
+struct Running<'a> {
     raw: *const PassRun,
-    op: Operation,
+    op: Operation<'a>,
     kind: PassKind,
     /// Whether `--hec-passes` and `--hec-skip` let it be validated.
     chosen: bool,
@@ -82,7 +81,7 @@ struct Running {
     verified: bool,
 }
 
-impl Running {
+impl Running<'_> {
     /// Runs the pass, and says whether it succeeded.
     fn run(&self) -> bool {
         unsafe { hecPassRun(self.raw) }
@@ -92,7 +91,7 @@ impl Running {
         Pass {
             name: unsafe { text((*self.raw).name) }.into(),
             with_options: printed(|write, data| unsafe { hecPassPrint(self.raw, write, data) }),
-            anchor: self.op.name().text().into(),
+            anchor: self.op.name().into(),
         }
     }
 }
@@ -117,7 +116,7 @@ extern "C" fn mlirGetDialectPluginInfo() -> PluginInfo<unsafe extern "C" fn(*mut
 
 extern "C" fn register() {
     unsafe { hecRegister() };
-    crate::trace_from_env();
+    trace_from_env();
     // `hec opt` learns from this file that the plugin was loaded.
     if let Some(path) = env::var_os("HEC_HANDSHAKE") {
         fs::write(&path, "loaded").unwrap_or_else(|error| refuse(&format!("{path:?}: {error}")));
@@ -159,12 +158,15 @@ impl Settings {
             report_dir: path(self.report_dir),
             ..Options::default()
         };
-        let known = path(self.known_failures).map(|path| KnownFailures::read(&path)).transpose();
-        Ok(Session {
-            options,
+        let known = path(self.known_failures).map(|path| read_known_failures(&path)).transpose();
+        let gate = Gate {
             known: known.map_err(|error| error.to_string())?.unwrap_or_default(),
             on_unknown: [OnUnknown::Warn, OnUnknown::Error, OnUnknown::Ignore]
                 [usize::from(self.unknown)],
+        };
+        Ok(Session {
+            options,
+            gate,
             stats: self.stats,
             validate_all: self.validate_all,
             state: Default::default(),
@@ -172,20 +174,10 @@ impl Settings {
     }
 }
 
-/// The op itself comes first.
-fn ancestors(op: Operation) -> impl Iterator<Item = Operation> {
-    successors(Some(op), |op| op.parent())
-}
-
 /// Ends the host over bad usage.
 fn refuse(problem: &str) -> ! {
     eprintln!("error: hec: {}", printable(problem));
     process::exit(2)
-}
-
-/// No update under the plugin's locks can be left half done, so a panic does not spoil them.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 // From passes/Plugin.cpp and passes/Hook.cpp.

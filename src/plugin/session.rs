@@ -1,17 +1,19 @@
 //! What happens round each pass: a copy of the IR before it, and a check after it.
 
 use super::{
-    PassKind, Running, ancestors,
+    PassKind, Running,
     blobs::{Blobs, Edit},
     history::{Change, History, Stage},
-    lock,
-    snapshot::{Siblings, Snapshot, Snapshots},
 };
 use crate::{
-    check::{self, Finding, Options, Outcome},
-    mlir::{Symbol, SymbolKind, Table, api::Operation},
+    check::{self, Consequence, Finding, Gate, Options, Outcome},
+    mlir::{
+        Siblings, Snapshot, Snapshots, Symbol, SymbolKind, Table,
+        api::{Address, Operation},
+        lock,
+    },
     reason::Reason,
-    report::{Cause, KnownFailures, Modules, OnUnknown, Pass, Reporter, remark},
+    report::{Cause, Modules, Pass, Reporter, remark},
 };
 use std::sync::{
     Arc, Mutex, OnceLock,
@@ -21,8 +23,7 @@ use std::sync::{
 /// The plugin's settings and state for one context.
 pub struct Session {
     pub options: Options,
-    pub known: KnownFailures,
-    pub on_unknown: OnUnknown,
+    pub gate: Gate,
     pub stats: bool,
     pub validate_all: bool,
     pub state: State,
@@ -31,9 +32,9 @@ pub struct Session {
 #[derive(Default)]
 pub struct State {
     /// The op that the host runs its pipeline on.
-    root: OnceLock<Operation>,
+    root: OnceLock<Address>,
     /// The passes that are running now, on any thread, outermost first.
-    frames: Mutex<Vec<(Operation, Frame)>>,
+    enclosures: Mutex<Vec<(Address, Enclosure)>>,
     snapshots: Snapshots,
     blobs: Mutex<Blobs>,
     /// Whether a check has failed. Whoever ran that pass may not have cared.
@@ -41,7 +42,7 @@ pub struct State {
 }
 
 /// What a running pass means to the passes that run inside it.
-enum Frame {
+enum Enclosure {
     /// It is validated as a whole, so they need not be.
     Validated,
     /// It is not validated, and may change its op between them.
@@ -52,7 +53,7 @@ enum Frame {
     Module(Arc<Mutex<History>>),
 }
 
-/// What the frames mean to one op.
+/// What the enclosures mean to one op.
 #[derive(Default)]
 struct Surroundings {
     validated: bool,
@@ -70,12 +71,12 @@ impl Session {
         if around.validated {
             return pass.run();
         }
-        let is_first = self.state.root.set(pass.op).is_ok();
-        if self.state.root.get() != Some(&pass.op) {
+        let is_first = self.state.root.set(pass.op.address()).is_ok();
+        if self.state.root.get() != Some(&pass.op.address()) {
             return self.run(pass, &around);
         }
         // Between two outermost passes nothing runs that could change a blob.
-        if is_first || !lock(&self.state.frames).is_empty() {
+        if is_first || !lock(&self.state.enclosures).is_empty() {
             self.check_blobs(pass.op);
         }
         let succeeded = self.run(pass, &around);
@@ -85,16 +86,18 @@ impl Session {
 
     fn surroundings(&self, op: Operation) -> Surroundings {
         let mut around = Surroundings { in_scope: self.validate_all, ..Surroundings::default() };
-        for (outer, frame) in lock(&self.state.frames).iter() {
-            let encloses = || ancestors(op).any(|ancestor| ancestor == *outer);
-            match frame {
-                Frame::Validated => around.validated |= encloses(),
-                Frame::Skipped => around.skipped |= encloses(),
-                Frame::Scope => around.in_scope |= encloses(),
-                Frame::Adaptor(siblings) if op.parent() == Some(*outer) => {
+        for (outer, enclosure) in lock(&self.state.enclosures).iter() {
+            let encloses = || op.ancestors().any(|ancestor| ancestor.address() == *outer);
+            match enclosure {
+                Enclosure::Validated => around.validated |= encloses(),
+                Enclosure::Skipped => around.skipped |= encloses(),
+                Enclosure::Scope => around.in_scope |= encloses(),
+                Enclosure::Adaptor(siblings)
+                    if op.parent().map(Operation::address) == Some(*outer) =>
+                {
                     around.siblings = Some(siblings.clone());
                 }
-                Frame::Module(history) if encloses() => around.history = Some(history.clone()),
+                Enclosure::Module(history) if encloses() => around.history = Some(history.clone()),
                 _ => {}
             }
         }
@@ -109,45 +112,45 @@ impl Session {
             PassKind::Ordinary if around.in_scope && pass.chosen => {
                 self.validate(pass, copy, around)
             }
-            PassKind::Scope => self.within(op, Frame::Scope, || pass.run()),
-            _ if !op.is_symbol_table() => self.within(op, Frame::Skipped, || pass.run()),
+            PassKind::Scope => self.within(op, Enclosure::Scope, || pass.run()),
+            _ if !op.is_symbol_table() => self.within(op, Enclosure::Skipped, || pass.run()),
             PassKind::Ordinary => self.run_on_module(pass),
             PassKind::Adaptor => {
                 let copy = copy.unwrap_or_else(|| self.state.snapshots.of(op, op.fingerprint()));
                 let siblings = Arc::new(Siblings::new(op, copy));
-                self.within(op, Frame::Adaptor(siblings), || self.run_on_module(pass))
+                self.within(op, Enclosure::Adaptor(siblings), || self.run_on_module(pass))
             }
         }
     }
 
-    fn within(&self, op: Operation, frame: Frame, run: impl FnOnce() -> bool) -> bool {
-        lock(&self.state.frames).push((op, frame));
+    fn within(&self, op: Operation, enclosure: Enclosure, run: impl FnOnce() -> bool) -> bool {
+        lock(&self.state.enclosures).push((op.address(), enclosure));
         let succeeded = run();
-        let mut frames = lock(&self.state.frames);
-        let own = frames.iter().rposition(|(outer, _)| *outer == op);
-        frames.remove(own.expect("only this call removes its frame"));
+        let mut enclosures = lock(&self.state.enclosures);
+        let own = enclosures.iter().rposition(|(outer, _)| *outer == op.address());
+        enclosures.remove(own.expect("only this call removes its enclosure"));
         succeeded
     }
 
     /// Runs a pass that is not validated itself, but may run function passes that are.
     fn run_on_module(&self, pass: &Running) -> bool {
         let history = Arc::new(Mutex::default());
-        self.within(pass.op, Frame::Module(history.clone()), || pass.run())
-            && lock(&history).stages(pass.op).into_iter().all(|stage| self.check_callers(stage))
+        self.within(pass.op, Enclosure::Module(history.clone()), || pass.run())
+            && lock(&history).all_stages(pass.op, &|stage| self.check_callers(stage))
     }
 
     fn validate(&self, pass: &Running, copy: Option<Snapshot>, around: &Surroundings) -> bool {
         let (op, fingerprint) = (pass.op, pass.op.fingerprint());
         let before = copy.unwrap_or_else(|| self.state.snapshots.of(op, fingerprint));
         lock(&self.state.blobs).rely(pass);
-        if !self.within(op, Frame::Validated, || pass.run()) {
+        if !self.within(op, Enclosure::Validated, || pass.run()) {
             return false;
         }
         let touched = op.fingerprint() != fingerprint;
         let mut findings = Vec::new();
         if touched || self.options.report_dir.is_some() || self.options.explain || self.stats {
             // The copy of an op that has operands is not identical to it.
-            let source = if touched { before.op } else { op };
+            let source = if touched { before.op() } else { op };
             let Some(found) = self.check(pass, source, around) else { return false };
             findings = found;
             let modules = op.is("builtin.module").then_some([source, op]);
@@ -186,7 +189,7 @@ impl Session {
                 .then(|| vec![Finding::new(&source, Outcome::unknown(Reason::InvalidIr))]);
         }
         if source.kind == SymbolKind::Module {
-            return Some(check::pass_on_module(before, pass.op, &self.options));
+            return Some(check::pass_on_module(&source, &target, &self.options));
         }
         let none = Table::default();
         let table = around.siblings.as_deref().map_or(&none, Siblings::table);
@@ -195,9 +198,9 @@ impl Session {
 
     fn check_callers(&self, Stage { pass, module, callers, unproved }: Stage) -> bool {
         let copies = callers.ops().map(|ops| Snapshot::holding(module, &ops));
-        let sides = copies.each_ref().map(|copy| copy.op);
+        let sides = copies.each_ref().map(Snapshot::op);
         let mut findings = if sides.iter().all(|side| side.is_valid()) {
-            callers.check(sides, &self.options)
+            callers.check(sides.map(Symbol::of).each_ref(), &self.options)
         } else {
             vec![Finding::new(&Symbol::of(module), Outcome::unknown(Reason::InvalidIr))]
         };
@@ -227,20 +230,22 @@ impl Session {
         modules: Option<[Operation; 2]>,
         findings: &mut [Finding],
     ) -> bool {
+        let modules = modules.map(|sides| sides.map(Symbol::of));
         let reporter = Reporter {
             options: &self.options,
             cause: Cause::Pass(pass),
-            modules: modules.map(Modules::new),
-            known: &self.known,
-            on_unknown: self.on_unknown,
+            modules: modules.as_ref().map(|sides| Modules::new(sides.each_ref())),
+            gate: &self.gate,
         };
         let mut failed = false;
         for finding in findings {
-            let outer = ancestors(op).skip(usize::from(modules.is_none()));
-            finding.qualify(outer.filter(|module| module.parent().is_some()));
-            let record = reporter.report(finding);
+            let outer = op.ancestors().skip(usize::from(modules.is_none()));
+            outer
+                .filter(|it| it.parent().is_some())
+                .for_each(|it| finding.qualify(&Symbol::of(it)));
+            let (record, consequence) = reporter.report(finding);
             remark(finding, &record, self.options.explain, self.stats);
-            failed |= reporter.fails(&record);
+            failed |= consequence == Consequence::Fails;
         }
         self.state.failed.fetch_or(failed, Relaxed);
         !failed

@@ -1,12 +1,13 @@
 //! The scalar ops of functions as terms. Every other value is an unknown.
 
+use super::{
+    Editor, Handle,
+    api::{self, Address, Block, Location, Operation, Value, prelude::*},
+    import::single,
+};
 use crate::{
     ir::{Node, Op, Scalar, Term, Terms},
     limits::with_stack,
-    mlir::{
-        api::{Block, Operation, Value},
-        import::single,
-    },
 };
 use rustc_hash::FxHashMap;
 use std::hash::Hash;
@@ -15,21 +16,21 @@ use std::hash::Hash;
 pub struct Listing {
     pub terms: Terms,
     /// In the order of the text.
-    pub steps: Vec<Step>,
+    pub entries: Vec<Entry>,
     /// What to call each unknown.
     pub names: FxHashMap<Term, String>,
-    values: Scoped<Value, Term>,
+    values: Scoped<Address, Term>,
     arguments: FxHashMap<(usize, Scalar), Term>,
 }
 
-pub enum Step {
+pub enum Entry {
     EnterBlock,
     LeaveBlock,
     /// A value that can be used from here on, and that is not looked into.
-    Leaf(Value, Term),
-    Scalar(Operation, Term),
-    /// An operand of an op that is not a scalar one.
-    Use(Operation, usize, Term),
+    Leaf(Handle, Term),
+    Scalar(Handle, Term),
+    /// An operand of an op that is not a scalar one, and what to call it.
+    Use(String, Term),
 }
 
 /// A map whose entries last until the end of their block.
@@ -37,16 +38,20 @@ pub struct Scoped<K, V>(Vec<FxHashMap<K, V>>);
 
 impl Listing {
     /// Adds an op and all inside it.
-    pub fn read(&mut self, op: Operation) {
+    pub fn read(&mut self, editor: &mut Editor) {
+        self.regions(editor, editor.unit);
+    }
+
+    fn regions<'a>(&mut self, editor: &mut Editor<'a>, op: Operation<'a>) {
         for block in op.regions().flat_map(|region| region.blocks()) {
             let is_entry = op.is("func.func") && op.region(0).entry() == Some(block);
-            with_stack(|| self.block(block, is_entry));
+            with_stack(|| self.block(editor, block, is_entry));
         }
     }
 
     pub fn all_terms(&self) -> Vec<Term> {
-        let terms = self.steps.iter().filter_map(|step| match step {
-            Step::Leaf(_, term) | Step::Scalar(_, term) => Some(*term),
+        let terms = self.entries.iter().filter_map(|entry| match entry {
+            Entry::Leaf(_, term) | Entry::Scalar(_, term) => Some(*term),
             _ => None,
         });
         terms.collect()
@@ -62,39 +67,41 @@ impl Listing {
         })
     }
 
-    fn block(&mut self, block: Block, is_entry: bool) {
-        self.steps.push(Step::EnterBlock);
+    fn block<'a>(&mut self, editor: &mut Editor<'a>, block: Block<'a>, is_entry: bool) {
+        self.entries.push(Entry::EnterBlock);
         self.values.enter();
         for (position, argument) in block.arguments().enumerate().filter(|_| is_entry) {
             let Some(ty) = argument.ty().scalar() else { continue };
             let shared = self.arguments.entry((position, ty));
             let term = *shared.or_insert_with(|| self.terms.var(ty, true));
             self.names.insert(term, format!("%arg{position}"));
-            self.values.insert(argument, term);
-            self.steps.push(Step::Leaf(argument, term));
+            self.values.insert(argument.address(), term);
+            self.entries.push(Entry::Leaf(editor.handle(argument), term));
         }
         for op in block.operations() {
-            if let Some((node, ty)) = single(op, |operand| self.operand(operand)) {
+            if let Some((node, ty)) = single(op, |operand| self.operand(editor, operand)) {
                 let term = self.terms.add(node, ty);
-                self.values.insert(op.result(0), term);
-                self.steps.push(Step::Scalar(op, term));
+                self.values.insert(op.result(0).address(), term);
+                self.entries.push(Entry::Scalar(editor.handle(op.result(0)), term));
                 continue;
             }
             for (position, operand) in op.operands().enumerate() {
                 if operand.ty().scalar().is_some() {
-                    let term = self.operand(operand);
-                    self.steps.push(Step::Use(op, position, term));
+                    let term = self.operand(editor, operand);
+                    let name =
+                        format!("operand {position} of {} at {}", op.name(), place(op.location()));
+                    self.entries.push(Entry::Use(name, term));
                 }
             }
-            self.read(op);
+            self.regions(editor, op);
         }
         self.values.leave();
-        self.steps.push(Step::LeaveBlock);
+        self.entries.push(Entry::LeaveBlock);
     }
 
     /// A value becomes a leaf where it is first used, so it is known to be in scope from there.
-    fn operand(&mut self, value: Value) -> Term {
-        if let Some(&term) = self.values.get(&value) {
+    fn operand<'a>(&mut self, editor: &mut Editor<'a>, value: Value<'a>) -> Term {
+        if let Some(&term) = self.values.get(&value.address()) {
             return term;
         }
         let ty = value.ty().scalar().expect("it is a scalar");
@@ -103,19 +110,16 @@ impl Listing {
             Some((node, ty)) => self.terms.add(node, ty),
             None => self.terms.var(ty, true),
         };
-        let what = value.definition().map_or("argument".into(), |op| op.name().text().into_owned());
+        let what = value.definition().map_or("argument".into(), |op| op.name());
         self.names.insert(term, format!("{what} at {}", place(value.location())));
-        self.values.insert(value, term);
-        self.steps.push(Step::Leaf(value, term));
+        self.values.insert(value.address(), term);
+        self.entries.push(Entry::Leaf(editor.handle(value), term));
         term
     }
 }
 
-/// `file:line:column`, where there is one.
-pub fn place(location: crate::mlir::api::Location) -> String {
-    let position = location.position();
-    position
-        .map_or("an unknown place".into(), |at| format!("{}:{}:{}", at.file, at.line, at.column))
+fn place(location: Location) -> String {
+    api::place(location.into()).unwrap_or_else(|| "an unknown place".into())
 }
 
 impl<K: Hash + Eq, V> Scoped<K, V> {

@@ -1,9 +1,10 @@
 //! Reads files of MLIR.
 
 use crate::{
-    Error,
+    error::Error,
     limits::{MAX_BRACKETS, MAX_FILE_BYTES},
     mlir::{Context, Owned},
+    printable::printable,
 };
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::{
@@ -40,9 +41,7 @@ impl Source {
     pub(crate) fn parse(&self, context: &Context) -> Result<Owned, Error> {
         self.admit(context)?;
         let module = context.parse(&self.name, &self.contents).map_err(Error::Invalid)?;
-        // The parser makes up a module at line 0 when the file has none.
-        let made_up = module.location().position().is_some_and(|position| position.line == 0);
-        if made_up && module.children().next().is_none() {
+        if module.is_made_up() {
             return Err(Error::Unusable(format!("{} is empty", self.name)));
         }
         Ok(module)
@@ -84,7 +83,7 @@ impl Source {
             if let Some(line) = line_too_deep(&self.contents) {
                 return Err(Error::Invalid(format!(
                     "{}:{line}: error: brackets nest deeper than the limit of {MAX_BRACKETS}",
-                    crate::printable(&self.name)
+                    printable(&self.name)
                 )));
             }
             context.add_file(&self.name, &self.contents);
