@@ -103,7 +103,7 @@ impl<'a> Program<'a> {
     ) -> Result<Option<&'a Origin>, TooLong> {
         let mut shares = false;
         self.walk(&mut |_, statement| {
-            shares |= matches!(statement.kind, Kind::Share(it) if it.sharing != Sharing::InPlace);
+            shares |= matches!(statement.kind, Kind::Share(it) if !matches!(it.sharing, Sharing::InPlace | Sharing::Detached));
         });
         Ok(if shares { self.aliasing()?.hazard(wanted, overlaps) } else { None })
     }

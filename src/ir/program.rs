@@ -227,6 +227,8 @@ pub enum Sharing {
     /// A tensor that may come to lie in the memory of another tensor, as the result of a `select`
     /// does. [`Contents::CopyOf`] a tensor implies it.
     InPlace,
+    /// Takes that back: the copy has memory of its own.
+    Detached,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

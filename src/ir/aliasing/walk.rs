@@ -238,17 +238,21 @@ impl<'a> Walk<'a> {
 
     fn share(&mut self, frame: &mut Frame<'a>, share: &Share, origin: &'a Origin) {
         let original = frame.nodes[&share.original];
-        if share.sharing == Sharing::InPlace {
-            let either = self.node(NodeKind::Choice, vec![frame.nodes[&share.copy], original]);
-            frame.nodes.insert(share.copy, either);
-            return;
-        }
-        if share.sharing == Sharing::Memref {
-            self.access(original, AccessKind::Borrow, origin);
-        }
-        let copy = self.memory(None, share.sharing == Sharing::Tensor, Some(share.sharing));
+        let copy = match share.sharing {
+            Sharing::InPlace => {
+                self.node(NodeKind::Choice, vec![frame.nodes[&share.copy], original])
+            }
+            Sharing::Detached => self.memory(None, true, None),
+            sharing => {
+                if sharing == Sharing::Memref {
+                    self.access(original, AccessKind::Borrow, origin);
+                }
+                let copy = self.memory(None, sharing == Sharing::Tensor, Some(sharing));
+                self.graph.shared.push([original, copy]);
+                copy
+            }
+        };
         frame.nodes.insert(share.copy, copy);
-        self.graph.shared.push([original, copy]);
     }
 
     fn global(&mut self, name: &'a Name) -> NodeId {

@@ -38,7 +38,10 @@ pub enum Freshness {
 
 /// Fails where a root would belong to two families.
 pub fn share(original: &Buffer, copy: &Buffer, sharing: Sharing) -> Option<()> {
-    if sharing == Sharing::InPlace {
+    if sharing == Sharing::Detached {
+        copy.root().borrow_mut().member = None;
+        return Some(());
+    } else if sharing == Sharing::InPlace {
         let Some(member) = original.root().borrow().member.clone() else { return Some(()) };
         let other = copy.root().borrow_mut().member.replace(Member { is_optional: true, ..member });
         return other.is_none().then_some(());

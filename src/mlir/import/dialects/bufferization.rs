@@ -62,10 +62,11 @@ fn restrict(this: &mut Importer, op: Operation, memref: Value) {
     }
 }
 
-/// A new tensor with the contents of `original`.
-fn duplicate(this: &mut Importer, op: Operation, original: Value) -> Value {
-    let (ty, sizes) = (this.result_type(op), this.sizes(original));
-    this.allocate(ty, &sizes, Storage::Value, Contents::CopyOf(original))
+/// A copy of a tensor that lies in no shared memory.
+fn detached(this: &mut Importer, tensor: Value) -> Value {
+    let copy = this.writable(tensor);
+    this.share(tensor, copy, Sharing::Detached);
+    copy
 }
 
 /// A new memref that stands for the memory of the operand.
@@ -79,12 +80,13 @@ fn shared_memref(this: &mut Importer, op: Operation, sharing: Sharing) -> Option
 
 fn to_tensor(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let memref = this.operand(op, 0);
-    let tensor = duplicate(this, op, memref);
+    let (ty, sizes) = (this.result_type(op), this.sizes(memref));
+    let tensor = this.allocate(ty, &sizes, Storage::Value, Contents::CopyOf(memref));
     this.known.memrefs.insert(tensor, memref);
     restrict(this, op, memref);
     // Bufferization may or may not do an update in the memref, so no verdict may rest on its cells.
     if this.attribute(op, "writable").is_some() && may_be_updated(op.result(0)) {
-        let (sizes, element) = (this.sizes(memref), this.buffer_type(memref).element);
+        let element = this.buffer_type(memref).element;
         this.for_each(&sizes, |this, point| {
             let mut operands = this.indices(point);
             operands.push(this.load(tensor, point));
@@ -145,7 +147,7 @@ fn to_buffer(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 fn alloc_tensor(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let [dynamic, copy, _size_hint] = this.segments(op)?;
     if let Some(original) = copy.first() {
-        return Some(vec![duplicate(this, op, *original)]);
+        return Some(vec![detached(this, *original)]);
     }
     let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &dynamic)?);
     Some(vec![this.empty(ty, &sizes)])
@@ -156,7 +158,12 @@ fn materialize_in_destination(this: &mut Importer, op: Operation) -> Option<Vec<
     this.account_for(op, &["writable"]);
     let target = this.writable(this.operand(op, 1));
     restrict(this, op, target);
-    memref::copy_whole(this, this.operand(op, 0), target)?;
+    // A tensor of this shape that lies in the destination is all of it, so nothing is overwritten.
+    let source = match this.known.memrefs.values().contains(&target) {
+        true => detached(this, this.operand(op, 0)),
+        false => this.operand(op, 0),
+    };
+    memref::copy_whole(this, source, target)?;
     Some(this.updated(&[target]))
 }
 
