@@ -89,7 +89,8 @@ fn trim_data_layouts(module: Operation) {
         let kept = width.into_iter().chain(order).join(", ");
         _ = module.mutable().remove_attribute(NAME);
         if !kept.is_empty() {
-            let new = Attribute::parse(module.context(), &format!("#{NAME}<{kept}>"));
+            let context = module.context();
+            let new = Attribute::parse(&context, &format!("#{NAME}<{kept}>"));
             module.mutable().set_attribute(NAME, new.expect("it is a data layout"));
         }
     }

@@ -6,7 +6,10 @@ use super::{
 };
 use crate::ir::Scalar;
 use indexmap::IndexSet;
-use melior::ir::{BlockLike, Identifier, operation::OperationBuilder};
+use melior::ir::{
+    BlockLike, Identifier,
+    operation::{OperationBuilder, OperationLike},
+};
 use mlir_sys::{mlirOperationDestroy, mlirValueReplaceAllUsesOfWith};
 
 /// One function or other op of a module, which nothing else reads meanwhile.
@@ -58,7 +61,7 @@ impl<'a> Editor<'a> {
         operands: &[Handle],
         ty: Scalar,
     ) -> Handle {
-        let (next, context) = (self.op(next), self.unit.context());
+        let (next, context) = (self.op(next), &*self.unit.context());
         context.get_or_load_dialect(spelling.name.split('.').next().unwrap_or_default());
         let attribute = spelling.attribute.iter().map(|(name, text)| {
             let value = Attribute::parse(context, text).expect("MLIR reads what hec spells");
@@ -70,8 +73,8 @@ impl<'a> Editor<'a> {
             .add_attributes(&Vec::from_iter(attribute))
             .build();
         let block = next.block().expect("a scalar op is in a block");
-        let op = block.0.insert_operation_before(next.0, op.expect("its type is not inferred"));
-        self.handle(Operation(op).result(0))
+        block.0.insert_operation_before(next.0, op.expect("its type is not inferred"));
+        self.handle(Operation(next.0.previous_in_block().expect("it was inserted")).result(0))
     }
 
     pub fn replace_uses(&mut self, old: Handle, new: Handle) {

@@ -10,7 +10,7 @@ use melior::ir::{
     operation::{OperationLike, OperationMutLike, OperationRefMut},
 };
 use mlir_sys::*;
-use std::{cmp::Reverse, ffi::c_void};
+use std::{cmp::Reverse, ffi::c_void, ops::Deref};
 
 /// An op in no block, destroyed with this value. It must not outlive its context.
 pub struct Owned(ir::Operation<'static>);
@@ -88,7 +88,8 @@ impl Owned {
                     module.raw(),
                 )
             };
-            op.mutable().set_attribute("sym_name", StringAttribute::new(op.context(), &new).into());
+            op.mutable()
+                .set_attribute("sym_name", StringAttribute::new(&op.context(), &new).into());
         }
     }
 }
@@ -107,8 +108,17 @@ impl<'a> Operation<'a> {
         unsafe { hecIsSymbolTable(self.raw()) }
     }
 
-    pub(super) fn context(self) -> &'a melior::Context {
-        unsafe { self.0.context().to_ref() }
+    pub(super) fn context(self) -> impl Deref<Target = melior::Context> {
+        /// `ContextRef::to_ref` points into its receiver, whatever lifetime it claims.
+        struct Lent<'a>(melior::ContextRef<'a>);
+        impl Deref for Lent<'_> {
+            type Target = melior::Context;
+
+            fn deref(&self) -> &melior::Context {
+                unsafe { self.0.to_ref() }
+            }
+        }
+        Lent(self.0.context())
     }
 
     /// Only for IR that hec owns.
