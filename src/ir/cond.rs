@@ -68,6 +68,11 @@ impl<V: Leaf> Cond<V> {
         Cond::any([!self, conclusion])
     }
 
+    /// The signed value of this as an `i1`.
+    pub fn value(self) -> Expr<V> {
+        Expr::select(self, Expr::constant(-1), Expr::constant(0))
+    }
+
     pub fn as_constant(&self) -> Option<bool> {
         match self {
             Cond::All(parts) if parts.is_empty() => Some(true),
@@ -169,26 +174,18 @@ impl<V: Leaf> Not for Cond<V> {
 
 impl<V: Leaf + fmt::Display> fmt::Display for Cond<V> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        // Each side of a comparison gets the atoms that are positive on it.
-        let sides = |expr: &Expr<V>| {
-            let positive = expr.terms().iter().filter(|(_, weight)| *weight > 0);
-            let left = positive.fold(Expr::constant(0), |sum, (atom, weight)| {
-                sum + Expr::from(atom.clone()) * *weight
-            });
-            (left.clone(), left - expr.clone())
-        };
         let nested = |part: &Self| match part {
             Cond::All(_) | Cond::Any(_) => format!("({part})"),
             _ => part.to_string(),
         };
         match self {
-            Cond::NonNegative(expr) => match sides(expr) {
+            Cond::NonNegative(expr) => match expr.sides() {
                 (left, right) if left.terms().is_empty() => {
                     write!(f, "{} <= {}", right.clone() - right.offset(), -right.offset())
                 }
                 (left, right) => write!(f, "{left} >= {right}"),
             },
-            Cond::Zero(expr) => write!(f, "{} == {}", sides(expr).0, sides(expr).1),
+            Cond::Zero(expr) => write!(f, "{} == {}", expr.sides().0, expr.sides().1),
             _ if self.as_constant().is_some() => write!(f, "{}", matches!(self, Cond::All(_))),
             Cond::All(parts) => write!(f, "{}", parts.iter().map(nested).format(" and ")),
             Cond::Any(parts) => write!(f, "{}", parts.iter().map(nested).format(" or ")),

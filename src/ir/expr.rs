@@ -75,6 +75,13 @@ impl<V: Leaf> Expr<V> {
         }
     }
 
+    /// Two sums whose difference this is, and in which every atom is positive.
+    pub fn sides(&self) -> (Self, Self) {
+        let positive = self.terms.iter().filter(|(_, weight)| *weight > 0);
+        let left = Expr { terms: positive.cloned().collect(), constant: 0 };
+        (left.clone(), left - self.clone())
+    }
+
     /// The floor of the quotient, or zero if the divisor is not positive.
     pub fn floor_div(self, divisor: Self) -> Self {
         let Some(d) = divisor.as_constant() else {

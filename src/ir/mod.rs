@@ -6,11 +6,14 @@ mod bits;
 mod cond;
 mod eval;
 mod expr;
+mod interval;
 mod library;
 mod op;
 mod program;
 mod sizes;
 mod term;
+#[cfg(test)]
+pub mod tests;
 mod types;
 
 pub use aliasing::{Aliasing, Hazard, Outside, Overlap, TooLong};
@@ -18,11 +21,12 @@ pub use bits::Bits;
 pub use cond::Cond;
 pub use eval::{Freedom, Outcome, eval};
 pub use expr::{Atom, Expr, Leaf, Overflow};
+pub use interval::{BigInterval, Interval, KnownRanges};
 pub use library::Library;
 pub use op::{Flags, FloatPredicate, IntPredicate, MathFunction, Op, Rounding};
 pub use program::*;
 pub use sizes::{SIZE_LIMIT, sizes};
-pub use term::{Node, Term, Terms};
+pub use term::{Congruence, Node, Term, Terms};
 pub use types::{BufferType, FloatFormat, Scalar, Type};
 
 /// Text that is cheap to clone: a symbol, an op's name, a printed type.

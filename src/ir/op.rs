@@ -154,22 +154,3 @@ bitflags::bitflags! {
         const UNORDERED = 1 << 11;
     }
 }
-
-impl Op {
-    /// Whether the op is a division. It is undefined if the divisor is zero or poison, and a
-    /// signed one also for a dividend that is the minimum or poison when the divisor is -1.
-    pub fn divides(self) -> bool {
-        self.divides_signed() || matches!(self, Op::DivU | Op::RemU | Op::CeilDivU)
-    }
-
-    pub fn divides_signed(self) -> bool {
-        matches!(self, Op::DivS | Op::RemS | Op::CeilDivS | Op::FloorDivS | Op::Mod)
-    }
-
-    pub fn commutes(self) -> bool {
-        use Op::*;
-        matches!(self, Add | Mul | And | Or | Xor | MinS | MinU | MaxS | MaxU)
-            || matches!(self, AddF | MulF | MinimumF | MaximumF | MinNumF | MaxNumF)
-            || matches!(self, CmpI(IntPredicate::Eq | IntPredicate::Ne))
-    }
-}

@@ -1,6 +1,6 @@
 //! Pure scalar computations as one shared graph.
 
-use super::{Bits, Expr, Flags, Name, Op, Scalar};
+use super::{Bits, Expr, Flags, Name, Op, Outcome, Scalar, eval};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
@@ -42,6 +42,14 @@ pub struct Terms {
     nodes: IndexSet<(Node, Scalar), FxBuildHasher>,
 }
 
+/// How two terms that apply one function to operands of the same types are related.
+pub struct Congruence {
+    /// Whether the target adds no flag, so that it refines the source if its operands do.
+    pub refines: bool,
+    /// Whether the first two operands may be swapped.
+    pub commutes: bool,
+}
+
 impl Term {
     /// A dense number, for tables.
     pub fn index(self) -> usize {
@@ -62,6 +70,10 @@ impl Terms {
         self.nodes[term.index()].1
     }
 
+    pub fn constant(&self, term: Term) -> Option<&Bits> {
+        if let Node::Const(bits) = self.node(term) { Some(bits) } else { None }
+    }
+
     /// A new unknown.
     pub fn var(&mut self, ty: Scalar, may_be_poison: bool) -> Term {
         self.add(Node::Var { id: self.nodes.len() as u32, may_be_poison }, ty)
@@ -77,12 +89,66 @@ impl Terms {
         self.add(Node::Op { op, flags: Flags::empty(), operands: operands.into() }, ty)
     }
 
+    /// The outcome of an op, if its operands are constants.
+    pub fn fold(&self, op: Op, flags: Flags, operands: &[Term], ty: Scalar) -> Option<Outcome> {
+        let values = operands.iter().map(|&operand| self.constant(operand).cloned().map(Some));
+        let values: SmallVec<[_; 3]> = values.collect::<Option<_>>()?;
+        let types: SmallVec<[_; 3]> = operands.iter().map(|&o| self.type_of(o)).collect();
+        Some(eval(op, flags, &values, &types, ty))
+    }
+
+    /// Whether a term can be poison when none of its operands is.
+    pub fn makes_poison(&self, term: Term) -> bool {
+        match self.node(term) {
+            Node::Const(_) | Node::Affine(_) => false,
+            Node::Poison => true,
+            Node::Var { may_be_poison, .. } | Node::Apply { may_be_poison, .. } => *may_be_poison,
+            Node::Op { op, flags, operands } => {
+                let right = operands.get(1).and_then(|&right| self.constant(right));
+                let ty = self.type_of(term);
+                op.may_make_poison(*flags, right, ty) || op.may_trap(right, ty)
+            }
+        }
+    }
+
+    /// Every op is monotone: refining its operands or dropping its flags refines it. `reassoc` says
+    /// that the source's float sums and products count as having that flag.
+    pub fn congruence(&self, terms: [Term; 2], reassoc: bool) -> Option<Congruence> {
+        let (refines, commutes) = match terms.map(|term| self.node(term)) {
+            [Node::Op { op, flags, .. }, Node::Op { op: other, flags: needed, .. }]
+                if op == other =>
+            {
+                let assumed = reassoc && matches!(op, Op::AddF | Op::MulF);
+                let given = if assumed { *flags | Flags::REASSOC } else { *flags };
+                (given.contains(*needed), op.commutes() || *op == Op::Fma)
+            }
+            [
+                Node::Apply { function, may_be_poison, .. },
+                Node::Apply { function: other, may_be_poison: needed, .. },
+            ] if function == other => (may_be_poison >= needed, false),
+            _ => return None,
+        };
+        let [source, target] = terms.map(|term| {
+            self.node(term).operands().into_iter().chain([term]).map(|part| self.type_of(part))
+        });
+        source.eq(target).then_some(Congruence { refines, commutes })
+    }
+
     /// The roots and everything under them, operands first. Chains can be as long as the program,
     /// so passes over terms loop over this list instead of recursing.
     pub fn reachable(&self, roots: impl IntoIterator<Item = Term>) -> Vec<Term> {
+        self.pending(roots, |_| false)
+    }
+
+    /// Like [`reachable`](Self::reachable), without going into the terms that are `done`.
+    pub fn pending(
+        &self,
+        roots: impl IntoIterator<Item = Term>,
+        done: impl Fn(Term) -> bool,
+    ) -> Vec<Term> {
         let (mut seen, mut pending) = (FxHashSet::default(), Vec::from_iter(roots));
         while let Some(term) = pending.pop() {
-            if seen.insert(term) {
+            if !done(term) && seen.insert(term) {
                 pending.extend(self.node(term).operands());
             }
         }
@@ -103,5 +169,18 @@ impl Node {
             }
             Node::Const(_) | Node::Poison | Node::Var { .. } => SmallVec::new(),
         }
+    }
+
+    /// This node with each operand replaced: the step of every substitution.
+    pub fn substitute(&self, mut replace: impl FnMut(Term) -> Term) -> Node {
+        let mut node = self.clone();
+        match &mut node {
+            Node::Op { operands, .. } | Node::Apply { operands, .. } => {
+                operands.iter_mut().for_each(|operand| *operand = replace(*operand));
+            }
+            Node::Affine(expr) => **expr = expr.map(&mut |leaf| Expr::leaf(replace(leaf))),
+            Node::Const(_) | Node::Poison | Node::Var { .. } => {}
+        }
+        node
     }
 }

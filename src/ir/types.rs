@@ -78,6 +78,11 @@ impl Scalar {
     pub fn is_float(self) -> bool {
         matches!(self, Scalar::Float(_))
     }
+
+    /// Whether this is an integer of 1 to 64 bits, which an exact expression can stand for.
+    pub fn is_narrow(self) -> bool {
+        !self.is_float() && (1..=64).contains(&self.width())
+    }
 }
 
 impl fmt::Display for Scalar {

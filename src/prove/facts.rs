@@ -83,7 +83,7 @@ impl Facts {
         let mut linear: Vec<_> = question.iter().map(|cond| unknowns.linear(cond)).collect();
         let large = question.iter().any(has_large_number);
         for (at, atom) in unknowns.atoms.iter().enumerate() {
-            let range = range_fact(arena.atom_range(atom), &atom.clone().into(), large);
+            let range = range_fact(atom.range(arena), &atom.clone().into(), large);
             linear.push(
                 range.map_exprs(&mut |e| Expr::leaf(Dim::Out(at)) * e.terms()[0].1 + e.offset()),
             );

@@ -4,7 +4,7 @@ use super::{
     Stuck,
     arena::{Arena, Guard, Interval},
     facts::Facts,
-    values::{Failure, Options, Values},
+    values::{Options, Unproved, Values},
 };
 use crate::{
     ir::{Bits, Cond, Expr, Node, Origin, Scalar, Term},
@@ -87,12 +87,12 @@ impl Prover {
     }
 
     /// Like [`implies`](Self::implies), but it also looks inside the leaves, bit by bit.
-    pub fn holds(&mut self, facts: &Facts, goal: &Guard) -> Result<(), Failure> {
+    pub fn holds(&mut self, facts: &Facts, goal: &Guard) -> Result<(), Unproved> {
         if self.implies(facts, goal) {
             return Ok(());
         }
         if !self.thorough {
-            return Err(Failure { model: Vec::new() });
+            return Err(Unproved { model: Vec::new() });
         }
         let goal = self.arena.truth(goal);
         let facts = self.as_terms(facts, &[goal]);
@@ -100,7 +100,7 @@ impl Prover {
     }
 
     /// Whether `target` equals `source` wherever the facts hold and `source` is not poison.
-    pub fn refines(&mut self, facts: &Facts, source: Term, target: Term) -> Result<(), Failure> {
+    pub fn refines(&mut self, facts: &Facts, source: Term, target: Term) -> Result<(), Unproved> {
         if source == target
             || *self.arena.node(source) == Node::Poison
             || self.values.refines_cheaply(self.arena.terms(), source, target)
@@ -109,7 +109,7 @@ impl Prover {
             return Ok(());
         }
         if !self.thorough {
-            return Err(Failure { model: Vec::new() });
+            return Err(Unproved { model: Vec::new() });
         }
         let facts = self.as_terms(facts, &[source, target]);
         self.values.refines(self.arena.terms(), &facts, source, target)

@@ -11,7 +11,7 @@ use crate::{
         Spelling,
         api::{Operation, Value},
     },
-    prove::values::{Options, Values, egraph::Graph, makes_poison, pending, with_operands},
+    prove::values::{Options, Values, egraph::Graph},
 };
 use rustc_hash::FxHashMap;
 
@@ -69,7 +69,7 @@ impl Rewriter {
     fn visit(&mut self, op: Operation, term: Term) {
         let (form, node) = (self.forms[&term], self.terms.node(term).clone());
         let mut operands = op.operands();
-        let kept = with_operands(&node, |written| {
+        let kept = node.substitute(|written| {
             operands.next().and_then(|value| self.actual.get(&value).copied()).unwrap_or(written)
         });
         let kept = self.terms.add(kept, self.terms.type_of(term));
@@ -89,17 +89,17 @@ impl Rewriter {
 
     /// Computes a form just before an op, if it can be and if that refines `kept`.
     fn build(&mut self, before: Operation, form: Term, kept: Term) -> Option<Value> {
-        let missing = pending(&self.terms, &[form], |part| self.find(part).is_some());
+        let missing = self.terms.pending([form], |part| self.find(part).is_some());
         let mut planned = FxHashMap::default();
         let actual = |this: &Self, planned: &FxHashMap<Term, Term>, part| {
             this.find(part).map_or_else(|| planned[&part], |(_, actual)| actual)
         };
         for &part in &missing {
-            let node = with_operands(self.terms.node(part), |part| actual(self, &planned, part));
+            let node = self.terms.node(part).substitute(|part| actual(self, &planned, part));
             let is_plain = match &node {
                 // A division that moves may trap where none was run.
                 Node::Op { op, flags, .. } => {
-                    flags.is_empty() && !(op.divides() && makes_poison(&self.terms, part))
+                    flags.is_empty() && !(op.divides() && self.terms.makes_poison(part))
                 }
                 node => matches!(node, Node::Const(_)),
             };

@@ -17,7 +17,7 @@ pub fn eval<N: Number>(
 ) -> Outcome {
     let unsigned = || operands.map(N::unsigned);
     let signed = || operands.map(|bits| N::signed(bits, ty));
-    let shifts = matches!(op, Op::Shl | Op::ShrS | Op::ShrU);
+    let shifts = op.shifts();
     let amount = match operands[1].to_u64() {
         _ if !shifts => 0,
         Some(amount) if amount < ty.width().into() => amount as u32,
@@ -43,7 +43,7 @@ pub fn eval<N: Number>(
         Op::Ctlz => (u64::from(ty.width()) - operands[0].unsigned().bits()).into(),
         Op::Cttz => operands[0].unsigned().trailing_zeros().unwrap_or(ty.width().into()).into(),
         Op::Ctpop => operands[0].unsigned().count_ones().into(),
-        Op::CmpI(predicate) => u64::from(compare(predicate, &a, &b)).into(),
+        Op::CmpI(predicate) => u64::from(predicate.holds(a.cmp(&b))).into(),
         Op::ExtS | Op::ExtU | Op::Trunc => a,
         _ => unreachable!("{op:?} is not an op on integers"),
     };
@@ -120,18 +120,6 @@ fn reads_signed(op: Op) -> bool {
     use {IntPredicate::*, Op::*};
     op.divides_signed()
         || matches!(op, ShrS | MinS | MaxS | AbsI | ExtS | CmpI(Slt | Sle | Sgt | Sge))
-}
-
-fn compare<N: Ord>(predicate: IntPredicate, a: &N, b: &N) -> bool {
-    use IntPredicate::*;
-    match predicate {
-        Eq => a == b,
-        Ne => a != b,
-        Slt | Ult => a < b,
-        Sle | Ule => a <= b,
-        Sgt | Ugt => a > b,
-        Sge | Uge => a >= b,
-    }
 }
 
 /// A negative power is the reciprocal, rounded toward zero.

@@ -30,8 +30,7 @@ pub struct Lifted {
 impl Arena {
     /// Whether a term is an integer that an expression can stand for.
     pub fn is_narrow(&self, term: Term) -> bool {
-        let ty = self.type_of(term);
-        !ty.is_float() && (1..=64).contains(&ty.width())
+        self.type_of(term).is_narrow()
     }
 
     /// The signed value of an integer term of at most 64 bits, and when it is not poison.
@@ -139,10 +138,7 @@ impl Arena {
         operands: &[Term],
         ty: Scalar,
     ) -> Option<Lifted> {
-        if ty.is_float()
-            || !(1..=64).contains(&ty.width())
-            || !operands.iter().all(|&operand| self.is_narrow(operand))
-        {
+        if !ty.is_narrow() || !operands.iter().all(|&operand| self.is_narrow(operand)) {
             return None;
         }
         let ring = matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Shl | Op::Trunc | Op::Bitcast);
@@ -220,21 +216,17 @@ impl Arena {
             operands.iter().map(|&o| self.signed_value(o)).unzip();
         let width = self.type_of(operands[0]).width();
         let unsigned = |at: usize| {
-            let value = &values[at];
-            Expr::select(
-                self.settle(&value.clone().at_least(0)),
-                value.clone(),
-                value.clone() + (1 << width),
-            )
+            let value = || values[at].clone();
+            Expr::select(self.settle(&value().at_least(0)), value(), value() + (1 << width))
         };
         let (a, b) = (values[0].clone(), values[values.len() - 1].clone());
         let mut exact = true;
         let value = match op {
-            And if is_bool => from_guard(Cond::all([as_guard(a), as_guard(b)])),
-            Or => from_guard(Cond::any([as_guard(a), as_guard(b)])),
+            And if is_bool => Cond::all([as_guard(a), as_guard(b)]).value(),
+            Or => Cond::any([as_guard(a), as_guard(b)]).value(),
             Xor => {
                 let (a, b) = (as_guard(a), as_guard(b));
-                from_guard(Cond::any([Cond::all([a.clone(), !b.clone()]), Cond::all([!a, b])]))
+                Cond::any([Cond::all([a.clone(), !b.clone()]), Cond::all([!a, b])]).value()
             }
             And => {
                 let mask = b.as_constant().filter(|mask| *mask >= 0 && mask & (mask + 1) == 0)?;
@@ -251,18 +243,20 @@ impl Arena {
             MaxU => Expr::select(unsigned(0).below(unsigned(1)), b, a),
             ExtS => a,
             ExtU => unsigned(0),
-            CmpI(predicate) => from_guard(self.settle(&match predicate {
-                IntPredicate::Eq => a.equals(b),
-                IntPredicate::Ne => !a.equals(b),
-                IntPredicate::Slt => a.below(b),
-                IntPredicate::Sle => b.at_least(a),
-                IntPredicate::Sgt => b.below(a),
-                IntPredicate::Sge => a.at_least(b),
-                IntPredicate::Ult => unsigned(0).below(unsigned(1)),
-                IntPredicate::Ule => unsigned(1).at_least(unsigned(0)),
-                IntPredicate::Ugt => unsigned(1).below(unsigned(0)),
-                IntPredicate::Uge => unsigned(0).at_least(unsigned(1)),
-            })),
+            CmpI(predicate) => {
+                use IntPredicate::*;
+                let (a, b) =
+                    if predicate.is_unsigned() { (unsigned(0), unsigned(1)) } else { (a, b) };
+                let holds = match predicate {
+                    Eq => a.equals(b),
+                    Ne => !a.equals(b),
+                    Slt | Ult => a.below(b),
+                    Sle | Ule => b.at_least(a),
+                    Sgt | Ugt => b.below(a),
+                    Sge | Uge => a.at_least(b),
+                };
+                self.settle(&holds).value()
+            }
             Select => {
                 // An expression is poison if any leaf is, but an arm that is not chosen may be.
                 let mut poison = false;
@@ -276,10 +270,11 @@ impl Arena {
                 let [own, then, otherwise] = defined.into_iter().collect_array()?;
                 defined = vec![own, cond.clone().implies(then), (!cond.clone()).implies(otherwise)];
                 match is_bool {
-                    true => from_guard(Cond::any([
+                    true => Cond::any([
                         Cond::all([cond.clone(), as_guard(values[1].clone())]),
                         Cond::all([!cond, as_guard(b)]),
-                    ])),
+                    ])
+                    .value(),
                     false => self.unbranch(Expr::select(cond, values[1].clone(), b)),
                 }
             }
@@ -331,14 +326,10 @@ fn weight(expr: &Index) -> i128 {
     expr.terms().iter().fold(expr.offset().abs().max(1), |most, (_, weight)| most.max(weight.abs()))
 }
 
-fn from_guard(guard: Guard) -> Index {
-    Expr::select(guard, Expr::constant(-1), Expr::constant(0))
-}
-
 /// That the signed value of an `i1` is that of true.
 fn as_guard(value: Index) -> Guard {
     match value.terms() {
-        [(Atom::Select(choice), 1)] if value == from_guard(choice.0.clone()) => choice.0.clone(),
+        [(Atom::Select(choice), 1)] if value == choice.0.clone().value() => choice.0.clone(),
         _ => value.below(0),
     }
 }

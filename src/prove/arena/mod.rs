@@ -1,15 +1,16 @@
 //! The terms and buffers of both programs, with what is known about each term.
 
-mod interval;
 mod lift;
+mod ranges;
+#[cfg(test)]
+mod tests;
 mod unbranch;
 
-pub use interval::Interval;
+pub use crate::ir::Interval;
 
 use crate::{
     ir::{
-        self, Atom, Bits, Cond, Expr, Flags, IntPredicate, Name, Node, Op, Outcome, Scalar, Term,
-        Terms,
+        Atom, Bits, Cond, Expr, Flags, IntPredicate, Name, Node, Op, Outcome, Scalar, Term, Terms,
     },
     limits::Deadline,
 };
@@ -164,14 +165,14 @@ impl Arena {
 
     /// Adds a node as it is.
     pub fn add(&mut self, node: Node, ty: Scalar) -> Term {
-        let mut traits =
-            Traits { variance: Variance::Fixed, may_be_poison: self.makes_poison(&node, ty) };
-        for operand in node.operands() {
-            traits.variance = traits.variance.max(self.variance(operand));
-            traits.may_be_poison |= self.may_be_poison(operand);
-        }
         let term = self.terms.add(node, ty);
         if term.index() == self.traits.len() {
+            let mut traits =
+                Traits { variance: Variance::Fixed, may_be_poison: self.terms.makes_poison(term) };
+            for operand in self.node(term).operands() {
+                traits.variance = traits.variance.max(self.variance(operand));
+                traits.may_be_poison |= self.may_be_poison(operand);
+            }
             self.traits.push(traits);
         }
         term
@@ -182,12 +183,8 @@ impl Arena {
     }
 
     pub fn as_int(&self, term: Term) -> Option<i128> {
-        match self.node(term) {
-            Node::Const(bits) if !self.type_of(term).is_float() => {
-                bits.to_i64(self.type_of(term)).map(i128::from)
-            }
-            _ => None,
-        }
+        let ty = self.type_of(term);
+        self.terms.constant(term).filter(|_| !ty.is_float())?.to_i64(ty).map(i128::from)
     }
 
     /// The low bits of an expression.
@@ -218,10 +215,7 @@ impl Arena {
         guard.visit(&mut |term| leaf = Some(term));
         match leaf {
             Some(leaf) if self.type_of(leaf) == Scalar::BOOL && *guard == Cond::truth(leaf) => leaf,
-            _ => self.affine(
-                Expr::select(guard.clone(), Expr::constant(-1), Expr::constant(0)),
-                Scalar::BOOL,
-            ),
+            _ => self.affine(guard.clone().value(), Scalar::BOOL),
         }
     }
 
@@ -314,20 +308,16 @@ impl Arena {
         self.apply(CELL, &operands, ty, !self.clean.contains(&contents))
     }
 
-    /// `term` with other operands. It must not be [affine](Node::Affine).
-    pub fn with_operands(&mut self, term: Term, operands: &[Term]) -> Term {
-        let ty = self.type_of(term);
-        match self.node(term).clone() {
-            Node::Op { op, flags, .. } => self.op(op, flags, operands, ty),
-            Node::Apply { function, .. } if &*function == CELL => {
+    /// Adds a node whose operands were replaced, and folds it as if it were new.
+    pub fn rebuild(&mut self, node: Node, ty: Scalar) -> Term {
+        match node {
+            Node::Op { op, flags, operands } => self.op(op, flags, &operands, ty),
+            Node::Apply { function, operands, .. } if &*function == CELL => {
                 let subscripts: Vec<_> =
                     operands[1..].iter().map(|&s| self.ring_value(s)).collect();
                 self.cell(operands[0], &subscripts, ty)
             }
-            Node::Apply { function, may_be_poison, .. } => {
-                self.apply(&function, operands, ty, may_be_poison)
-            }
-            _ => term,
+            node => self.add(node, ty),
         }
     }
 
@@ -361,36 +351,9 @@ impl Arena {
             }
             _ => {}
         }
-        let constant = |&operand: &Term| match self.node(operand) {
-            Node::Const(bits) => Some(Some(bits.clone())),
-            _ => None,
-        };
-        let values = operands.iter().map(constant).collect::<Option<Vec<_>>>()?;
-        let types: Vec<_> = operands.iter().map(|&operand| self.type_of(operand)).collect();
-        match ir::eval(op, flags, &values, &types, ty) {
+        match self.terms.fold(op, flags, operands, ty)? {
             Outcome::Value(bits) => Some(self.add(Node::Const(bits), ty)),
             _ => None,
-        }
-    }
-
-    /// Whether a node can be poison although no operand is.
-    fn makes_poison(&self, node: &Node, ty: Scalar) -> bool {
-        const PROMISES: Flags =
-            Flags::NSW.union(Flags::NUW).union(Flags::EXACT).union(Flags::NNAN).union(Flags::NINF);
-        match node {
-            Node::Const(_) | Node::Affine(_) => false,
-            Node::Poison => true,
-            Node::Var { may_be_poison, .. } | Node::Apply { may_be_poison, .. } => *may_be_poison,
-            Node::Op { flags, .. } if flags.intersects(PROMISES) => true,
-            Node::Op { op: Op::Shl | Op::ShrS | Op::ShrU, operands, .. } => !self
-                .as_int(operands[1])
-                .is_some_and(|amount| (0..ty.width().into()).contains(&amount)),
-            Node::Op { op, operands, .. } if op.divides() => {
-                self.as_int(operands[1]).is_none_or(|divisor| divisor <= 0)
-            }
-            Node::Op { op, .. } => {
-                matches!(op, Op::FToS | Op::FToU | Op::Math(ir::MathFunction::IPowI))
-            }
         }
     }
 }

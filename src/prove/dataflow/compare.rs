@@ -8,7 +8,7 @@ use super::{
     space::Space,
 };
 use crate::{
-    ir::{Cond, Expr, Flags, Node, Op, Term},
+    ir::{Cond, Expr, Node, Op, Term},
     limits::with_stack,
     prove::{
         Stuck,
@@ -183,26 +183,8 @@ impl<'a> Comparison<'a> {
 
     /// If both terms apply one function, whether it commutes. The target may have fewer flags.
     pub fn same_function(&self, terms: [Term; 2]) -> Option<bool> {
-        let arena = &self.prover.arena;
-        let types = terms.map(|term| {
-            arena.node(term).operands().into_iter().chain([term]).map(|t| arena.type_of(t))
-        });
-        let [source_types, target_types] = types;
-        let commutes = match terms.map(|term| arena.node(term)) {
-            [Node::Op { op, flags: given, .. }, Node::Op { op: other, flags, .. }]
-                if op == other =>
-            {
-                let assumed = self.prover.floats.reassoc && matches!(op, Op::AddF | Op::MulF);
-                let given = if assumed { *given | Flags::REASSOC } else { *given };
-                given.contains(*flags).then_some(op.commutes() || *op == Op::Fma)
-            }
-            [
-                Node::Apply { function, may_be_poison: given, .. },
-                Node::Apply { function: other, may_be_poison, .. },
-            ] => (function == other && given == may_be_poison).then_some(false),
-            _ => None,
-        };
-        commutes.filter(|_| source_types.eq(target_types))
+        let congruence = self.prover.arena.terms().congruence(terms, self.prover.floats.reassoc)?;
+        congruence.refines.then_some(congruence.commutes)
     }
 
     /// Goes to the writes that the reads among `terms` see.

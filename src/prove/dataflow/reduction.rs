@@ -29,7 +29,7 @@ impl Comparison<'_> {
         let op_of = |term| {
             if let Node::Op { op, .. } = self.prover.arena.node(term) { Some(*op) } else { None }
         };
-        let Some(op) = terms.into_iter().filter_map(op_of).find(|op| associates(*op)) else {
+        let Some(op) = terms.into_iter().filter_map(op_of).find(|op| op.associates()) else {
             return Ok(false);
         };
         let rounds = matches!(op, Op::AddF | Op::MulF);
@@ -58,7 +58,7 @@ impl Comparison<'_> {
         };
 
         let mut sides = [sources, targets];
-        if let Some(identity) = identity(op, ty) {
+        if let Some(identity) = op.identity(ty) {
             self.remove_constant(&mut sides, identity, ty)?;
         }
         // Adding 0.0 changes -0.0, but only the first time.
@@ -218,28 +218,5 @@ impl Comparison<'_> {
             }
         }
         Ok(found)
-    }
-}
-
-/// Whether an op is associative and commutative, rounding apart.
-fn associates(op: Op) -> bool {
-    op.commutes() && !matches!(op, Op::CmpI(_) | Op::MinNumF | Op::MaxNumF)
-}
-
-/// The value that the op leaves any other unchanged with.
-fn identity(op: Op, ty: Scalar) -> Option<Bits> {
-    let int = |value| (1..=64).contains(&ty.width()).then(|| Bits::wrap(value, ty));
-    let half = 1 << (ty.width().clamp(1, 64) - 1);
-    match (op, ty) {
-        (Op::AddF, Scalar::Float(format)) => Some(Bits::from_f64(-0.0, format)),
-        (Op::MulF, Scalar::Float(format)) => Some(Bits::from_f64(1.0, format)),
-        (Op::MinimumF, Scalar::Float(format)) => Some(Bits::from_f64(f64::INFINITY, format)),
-        (Op::MaximumF, Scalar::Float(format)) => Some(Bits::from_f64(f64::NEG_INFINITY, format)),
-        (Op::Add | Op::Or | Op::Xor | Op::MaxU, _) => int(0),
-        (Op::Mul, _) => int(1),
-        (Op::And | Op::MinU, _) => int(-1),
-        (Op::MinS, _) => int(half - 1),
-        (Op::MaxS, _) => int(-half),
-        _ => None,
     }
 }

@@ -69,7 +69,7 @@ impl Space {
             let ranges = space
                 .parameters
                 .iter()
-                .map(|atom| range_fact(arena.atom_range(atom), &atom.clone().into(), large));
+                .map(|atom| range_fact(atom.range(arena), &atom.clone().into(), large));
             let known =
                 facts.guards().filter(|fact| large || !has_large_number(fact)).chain(ranges);
             let known = Cond::all(known.filter_map(|fact| space.guard(arena, &fact, &[], &[])));

@@ -77,9 +77,8 @@ impl Substitution {
                 arena.affine_of(expr, &leaves, ty)
             }
             node => {
-                let mut operands = node.operands();
-                operands.iter_mut().for_each(|operand| *operand = self.term(arena, *operand));
-                arena.with_operands(term, &operands)
+                let node = node.substitute(|operand| self.term(arena, operand));
+                arena.rebuild(node, ty)
             }
         });
         self.terms.insert(term, new);

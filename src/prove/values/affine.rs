@@ -2,16 +2,11 @@
 
 use super::arena::Arena;
 use crate::{
-    ir::{Atom, Cond, Expr, Flags, IntPredicate, Op, Scalar, Term},
+    ir::{Atom, BigInterval, Cond, Expr, Flags, IntPredicate, Op, Scalar, Term},
     limits::with_stack,
 };
 use itertools::Itertools;
-use num_bigint::BigInt;
-use num_traits::Signed;
 use std::cmp::Ordering;
-
-/// The least and the greatest value.
-type Bounds = [BigInt; 2];
 
 impl Arena {
     /// The low bits of an expression, or poison if a leaf is.
@@ -88,11 +83,7 @@ impl Arena {
             Cond::Zero(expr) => (IntPredicate::Eq, expr),
         };
         // With the negative atoms on the other side, most comparisons need no extra bit.
-        let positive = expr.terms().iter().filter(|(_, weight)| *weight > 0);
-        let left = positive.fold(Expr::constant(0), |sum, (atom, weight)| {
-            sum + Expr::from(atom.clone()) * *weight
-        });
-        let right = left.clone() - expr.clone();
+        let (left, right) = expr.sides();
         let (predicate, right) = match (predicate, right.offset()) {
             (IntPredicate::Sge, 1) => (IntPredicate::Sgt, right - 1),
             _ => (predicate, right),
@@ -123,43 +114,9 @@ impl Arena {
 
     /// The narrowest type that holds every value of the expressions.
     fn room_for<'a>(&self, exprs: impl IntoIterator<Item = &'a Expr<Term>>) -> Scalar {
-        let ends = exprs.into_iter().flat_map(|expr| self.bounds(expr));
-        let digits = ends.map(|end| if end.is_negative() { !end } else { end }.bits());
+        let of_leaf = |leaf| BigInterval::signed(self.terms.type_of(leaf).width());
+        let ranges = exprs.into_iter().map(|expr| expr.range(&of_leaf));
+        let digits = ranges.map(|range| range.high.max(!range.low).bits());
         Scalar::Int(digits.max().unwrap_or(0) as u32 + 1)
     }
-
-    fn bounds(&self, expr: &Expr<Term>) -> Bounds {
-        let offset = [expr.offset(); 2].map(BigInt::from);
-        expr.terms().iter().fold(offset, |[low, high], (atom, weight)| {
-            let [least, most] = hull(with_stack(|| self.atom_bounds(atom)).map(|end| end * weight));
-            [low + least, high + most]
-        })
-    }
-
-    fn atom_bounds(&self, atom: &Atom<Term>) -> Bounds {
-        match atom {
-            Atom::Leaf(leaf) => {
-                let half = BigInt::from(1) << self.terms.type_of(*leaf).width().saturating_sub(1);
-                [-&half, half - 1]
-            }
-            Atom::Product(factors) => {
-                factors.iter().fold([1, 1].map(BigInt::from), |ends, next| {
-                    let next = self.atom_bounds(next);
-                    hull(ends.iter().cartesian_product(&next).map(|(a, b)| a * b))
-                })
-            }
-            Atom::Floor(quotient) => {
-                let least = BigInt::from(quotient.1.as_constant().unwrap_or(1).max(1));
-                let ends = self.bounds(&quotient.0);
-                let ends = ends.map(|end| num_integer::Integer::div_floor(&end, &least));
-                hull(ends.into_iter().chain([0.into()]))
-            }
-            Atom::Min(options) => hull(options.iter().flat_map(|option| self.bounds(option))),
-            Atom::Select(choice) => hull([self.bounds(&choice.1), self.bounds(&choice.2)].concat()),
-        }
-    }
-}
-
-fn hull(values: impl IntoIterator<Item = BigInt>) -> Bounds {
-    values.into_iter().minmax().into_option().expect("there are values").into()
 }

@@ -1,8 +1,8 @@
 //! The prover's own copy of the terms: without affine nodes or `index`, with constants folded, and
 //! with what is cheap to know of each term.
 
-use super::{Options, constant, intervals::Interval, pending, samples::Samples, with_operands};
-use crate::ir::{Bits, Flags, Freedom, Node, Op, Outcome, Scalar, Term, Terms, eval};
+use super::{Options, samples::Samples};
+use crate::ir::{Bits, Flags, Freedom, Interval, Node, Op, Outcome, Scalar, Term, Terms};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -24,6 +24,7 @@ pub struct Traits {
     bag: u64,
     pub may_be_poison: bool,
     pub may_be_negative_zero: bool,
+    /// Bounds on a narrow integer, where it is not poison.
     pub interval: Option<Interval>,
 }
 
@@ -38,12 +39,12 @@ impl Arena {
 
     /// The copy of one of the caller's terms.
     pub fn lower(&mut self, terms: &Terms, root: Term) -> Term {
-        for term in pending(terms, &[root], |term| self.lowered.contains_key(&term)) {
+        for term in terms.pending([root], |term| self.lowered.contains_key(&term)) {
             let ty = match terms.type_of(term) {
                 Scalar::Index => Scalar::Int(64),
                 ty => ty,
             };
-            let copy = match with_operands(terms.node(term), |operand| self.lowered[&operand]) {
+            let copy = match terms.node(term).substitute(|operand| self.lowered[&operand]) {
                 Node::Affine(expr) => self.affine(&expr, ty),
                 // These two may differ only in `index` against `i64`.
                 Node::Var { may_be_poison, .. } => {
@@ -72,7 +73,7 @@ impl Arena {
                 None => node,
             },
             Node::Op { op, flags, ref operands } => {
-                match fold(&self.terms, op, flags, operands, ty) {
+                match self.terms.fold(op, flags, operands, ty) {
                     Some(Outcome::Value(bits)) => Node::Const(bits),
                     Some(Outcome::Free(bits, Freedom::Payload)) if !self.options.nan_bits => {
                         Node::Const(bits)
@@ -92,7 +93,7 @@ impl Arena {
             self.traits.push(self.find_traits(term));
         }
         let Traits { interval, may_be_poison, .. } = self.traits(term);
-        match interval.and_then(Interval::only_value) {
+        match interval.and_then(|interval| interval.only_value()) {
             Some(value) if !may_be_poison && self.constant(term).is_none() => self.int(value, ty),
             _ => term,
         }
@@ -112,7 +113,7 @@ impl Arena {
     }
 
     pub fn constant(&self, term: Term) -> Option<&Bits> {
-        constant(&self.terms, term)
+        self.terms.constant(term)
     }
 
     pub fn applied(&self, term: Term) -> Option<Applied> {
@@ -160,40 +161,24 @@ impl Arena {
             Node::Op { op: Op::SToF | Op::UToF | Op::AbsF, .. } => false,
             _ => true,
         };
-        let may_be_poison = makes_poison(&self.terms, term)
+        let may_be_poison = self.terms.makes_poison(term)
             || operands.iter().any(|&operand| self.traits(operand).may_be_poison);
-        let bounds = operands.iter().map(|&o| (self.traits(o).interval, self.terms.type_of(o)));
-        let interval = Interval::of(node, ty, &bounds.collect::<SmallVec<[_; 3]>>());
+        let interval = ty.is_narrow().then(|| self.interval(node, ty).unwrap_or(Interval::of(ty)));
         Traits { shape, bag, may_be_poison, may_be_negative_zero, interval }
     }
-}
 
-/// Whether a term can be poison when none of its operands is.
-pub fn makes_poison(terms: &Terms, term: Term) -> bool {
-    let ty = terms.type_of(term);
-    match terms.node(term) {
-        Node::Const(_) | Node::Affine(_) => false,
-        Node::Poison => true,
-        Node::Var { may_be_poison, .. } | Node::Apply { may_be_poison, .. } => *may_be_poison,
-        Node::Op { flags, .. } if !Flags::LICENSES.contains(*flags) => true,
-        Node::Op { op, operands, .. } => {
-            match (op, operands.get(1).and_then(|&right| constant(terms, right))) {
-                (Op::Shl | Op::ShrS | Op::ShrU, Some(by)) => by.unsigned() >= ty.width().into(),
-                (_, Some(by)) if op.divides() => {
-                    by.to_u64() == Some(0) || op.divides_signed() && *by == Bits::wrap(-1, ty)
-                }
-                _ => op.may_make_poison(),
+    fn interval(&self, node: &Node, ty: Scalar) -> Option<Interval> {
+        match node {
+            Node::Const(bits) => bits.to_i64(ty).map(Interval::point),
+            Node::Op { op, flags, operands } => {
+                let bounds = |&o: &Term| Some((self.traits(o).interval?, self.terms.type_of(o)));
+                let operands: SmallVec<[_; 3]> =
+                    operands.iter().map(bounds).collect::<Option<_>>()?;
+                Some(Interval::of_op(*op, *flags, &operands, ty))
             }
+            _ => None,
         }
     }
-}
-
-/// The outcome of an op, if its operands are constants.
-pub fn fold(terms: &Terms, op: Op, flags: Flags, operands: &[Term], ty: Scalar) -> Option<Outcome> {
-    let values = operands.iter().map(|&operand| Some(Some(constant(terms, operand)?.clone())));
-    let values: SmallVec<[_; 3]> = values.collect::<Option<_>>()?;
-    let types: SmallVec<[_; 3]> = operands.iter().map(|&operand| terms.type_of(operand)).collect();
-    Some(eval(op, flags, &values, &types, ty))
 }
 
 /// One pattern for all NaNs, unless their bits can be observed.

@@ -7,7 +7,6 @@
 mod affine;
 mod arena;
 pub mod egraph;
-mod intervals;
 mod regroup;
 mod rules;
 mod samples;
@@ -18,11 +17,9 @@ mod tests;
 mod walk;
 mod window;
 
-pub use arena::makes_poison;
-
 use super::Statistics;
 use crate::{
-    ir::{Bits, Expr, Node, Scalar, Term, Terms},
+    ir::{Bits, Node, Scalar, Term, Terms},
     limits::Deadline,
 };
 use arena::Arena;
@@ -42,7 +39,7 @@ pub struct Options {
 
 /// There is no proof.
 #[derive(Clone, Debug, Default)]
-pub struct Failure {
+pub struct Unproved {
     /// Values of the `Var` and `Apply` terms that seem to break the claim, if any were found.
     pub model: Vec<(Term, Bits)>,
 }
@@ -72,7 +69,7 @@ impl Values {
         facts: &[Term],
         source: Term,
         target: Term,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Unproved> {
         if source == target {
             return Ok(());
         }
@@ -81,7 +78,7 @@ impl Values {
     }
 
     /// Proves that wherever the facts are true, the `i1` goal is true and not poison.
-    pub fn holds(&mut self, terms: &Terms, facts: &[Term], goal: Term) -> Result<(), Failure> {
+    pub fn holds(&mut self, terms: &Terms, facts: &[Term], goal: Term) -> Result<(), Unproved> {
         if facts.contains(&goal) {
             return Ok(());
         }
@@ -133,10 +130,10 @@ impl Values {
         facts: &[Term],
         source: Term,
         roots: [Term; 2],
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Unproved> {
         let target = self.arena.lower(terms, roots[1]);
         if self.arena.terms.type_of(source) != self.arena.terms.type_of(target) {
-            return Err(Failure::default());
+            return Err(Unproved::default());
         }
         let lowered: Vec<Term> = facts.iter().map(|&fact| self.arena.lower(terms, fact)).collect();
         // One hard question leaves time for other ways to the same goal.
@@ -149,40 +146,7 @@ impl Values {
             let inputs = (terms.reachable(asked.iter().copied()).into_iter())
                 .filter(|&term| matches!(terms.node(term), Node::Var { .. } | Node::Apply { .. }));
             let value = |term| Some((term, model.get(&self.arena.lower(terms, term))?.clone()));
-            Failure { model: inputs.filter_map(value).collect() }
+            Unproved { model: inputs.filter_map(value).collect() }
         })
-    }
-}
-
-/// The terms under `roots`, operands first, without going into those that are `done`.
-pub fn pending(terms: &Terms, roots: &[Term], done: impl Fn(Term) -> bool) -> Vec<Term> {
-    let (mut seen, mut stack) = (FxHashSet::default(), roots.to_vec());
-    while let Some(term) = stack.pop() {
-        if !done(term) && seen.insert(term) {
-            stack.extend(terms.node(term).operands());
-        }
-    }
-    let mut found = Vec::from_iter(seen);
-    found.sort_unstable();
-    found
-}
-
-/// A node with other operands.
-pub fn with_operands(node: &Node, mut replace: impl FnMut(Term) -> Term) -> Node {
-    let mut node = node.clone();
-    match &mut node {
-        Node::Op { operands, .. } | Node::Apply { operands, .. } => {
-            operands.iter_mut().for_each(|operand| *operand = replace(*operand));
-        }
-        Node::Affine(expr) => **expr = expr.map(&mut |leaf| Expr::leaf(replace(leaf))),
-        Node::Const(_) | Node::Poison | Node::Var { .. } => {}
-    }
-    node
-}
-
-fn constant(terms: &Terms, term: Term) -> Option<&Bits> {
-    match terms.node(term) {
-        Node::Const(bits) => Some(bits),
-        _ => None,
     }
 }

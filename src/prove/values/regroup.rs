@@ -35,7 +35,7 @@ impl Arena {
     pub(super) fn regroup(&mut self, op: Op, (source, target): Pair) -> Option<Vec<Pair>> {
         let ty = self.terms.type_of(source);
         let op = if op == Op::SubF { Op::AddF } else { op };
-        let neutral = self.neutral(op, ty)?;
+        let neutral = self.add(Node::Const(op.identity(ty).filter(|_| op.associates())?), ty);
         let (allowed, needed) = (Flags::all(), Flags::empty());
         let mut nests = Nests { arena: self, op, ty, allowed, needed, progress: false };
         if ty.is_float() {
@@ -73,24 +73,6 @@ impl Arena {
         let (flags, ty) = (flags | Flags::CONTRACT, self.terms.type_of(term));
         let product = self.op(Op::MulF, flags, &operands[..2], ty);
         Some(self.op(Op::AddF, flags, &[product, operands[2]], ty))
-    }
-
-    fn neutral(&mut self, op: Op, ty: Scalar) -> Option<Term> {
-        let half = BigInt::one() << ty.width().checked_sub(1)?;
-        let value = match op {
-            Op::AddF => return Some(self.float(-0.0, ty)),
-            Op::MulF => return Some(self.float(1.0, ty)),
-            Op::MinimumF => return Some(self.float(f64::INFINITY, ty)),
-            Op::MaximumF => return Some(self.float(f64::NEG_INFINITY, ty)),
-            _ if ty.is_float() => return None,
-            Op::Add | Op::Or | Op::Xor | Op::MaxU => 0.into(),
-            Op::Mul => 1.into(),
-            Op::And | Op::MinU => (-1).into(),
-            Op::MinS => half - 1,
-            Op::MaxS => half,
-            _ => return None,
-        };
-        Some(self.add(Node::Const(Bits::wrap_big(&value, ty)), ty))
     }
 }
 

@@ -4,7 +4,6 @@
 use super::{
     Options, Pair,
     arena::{hash, observed},
-    pending,
 };
 use crate::ir::{Bits, Flags, Freedom, Node, Op, Outcome, Scalar, Term, Terms, eval};
 use num_bigint::BigInt;
@@ -82,7 +81,7 @@ impl Samples {
     }
 
     fn fill(&mut self, terms: &Terms, roots: &[Term]) {
-        for term in pending(terms, roots, |term| self.rows.contains_key(&term)) {
+        for term in terms.pending(roots.iter().copied(), |term| self.rows.contains_key(&term)) {
             let operands = terms.node(term).operands();
             let types: SmallVec<[_; 3]> = operands.iter().map(|&o| terms.type_of(o)).collect();
             let rows: SmallVec<[_; 3]> = operands.iter().map(|o| &self.rows[o]).collect();

@@ -2,8 +2,6 @@
 
 use super::{
     Options, Pair,
-    arena::makes_poison,
-    constant,
     egraph::{Graph, Limits, show},
     samples::{Model, Samples},
     window::{Key, Window},
@@ -175,7 +173,7 @@ fn encodings(window: &Window) -> Vec<Encoding> {
             cells += if is_divider { u64::from(terms.type_of(term).width()).pow(2) } else { 0 };
         }
     }
-    let counts = window.facts.iter().any(|&fact| constant(terms, fact).is_none());
+    let counts = window.facts.iter().any(|&fact| terms.constant(fact).is_none());
     let wanted = [
         (Encoding::Ranges, multiplies || counts),
         (Encoding::Outline, multiplies || rounds),
@@ -217,10 +215,10 @@ fn adds_no_poison(terms: &Terms, graph: &Graph, (source, target): Pair) -> bool 
         Node::Op { flags, .. } => *flags,
         _ => Flags::empty(),
     };
-    for &term in strict.iter().filter(|&&term| makes_poison(terms, term)) {
+    for &term in strict.iter().filter(|&&term| terms.makes_poison(term)) {
         causes.entry(graph.node(term)).or_default().push(flags(term));
     }
-    terms.reachable([target]).into_iter().filter(|&term| makes_poison(terms, term)).all(|term| {
+    terms.reachable([target]).into_iter().filter(|&term| terms.makes_poison(term)).all(|term| {
         let known = causes.get(&graph.node(term));
         known.is_some_and(|known| known.iter().any(|known| known.contains(flags(term))))
     })

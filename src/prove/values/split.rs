@@ -4,9 +4,8 @@ use super::{
     Pair,
     arena::{Arena, hash},
     window::{NEAR, nearest},
-    with_operands,
 };
-use crate::ir::{Flags, Node, Op, Term};
+use crate::ir::{Congruence, Flags, Node, Op, Term};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -73,7 +72,7 @@ impl Arena {
     pub(super) fn substitute(&mut self, root: Term, split: &Split, images: Vec<Term>) -> Term {
         if split.are_operands {
             let mut images = images.into_iter();
-            let node = with_operands(self.terms.node(root), |old| images.next().unwrap_or(old));
+            let node = self.terms.node(root).substitute(|old| images.next().unwrap_or(old));
             return self.add(node, self.terms.type_of(root));
         }
         // A constant has other uses, which have nothing to do with its partner.
@@ -85,35 +84,18 @@ impl Arena {
         }
         let above = nearest(&self.terms, &[root], NEAR, |term| images.contains_key(&term));
         for term in above.into_iter().sorted() {
-            let node = with_operands(self.terms.node(term), |o| *images.get(&o).unwrap_or(&o));
+            let node = self.terms.node(term).substitute(|o| *images.get(&o).unwrap_or(&o));
             images.insert(term, self.add(node, self.terms.type_of(term)));
         }
         images[&root]
     }
 
-    /// Every op is monotone: refining its operands or dropping its flags refines it.
+    /// The pairs of operands, if both terms apply one function.
     fn congruence(&mut self, (source, target): Pair) -> Option<Split> {
-        let nodes = [source, target].map(|term| self.terms.node(term));
-        let (implied, symmetric) = match nodes {
-            [Node::Op { op, flags, .. }, Node::Op { op: other, flags: needed, .. }]
-                if op == other =>
-            {
-                let assumed = self.options.reassoc && matches!(op, Op::AddF | Op::MulF);
-                let assumed = if assumed { Flags::REASSOC } else { Flags::empty() };
-                ((*flags | assumed).contains(*needed), op.commutes() || *op == Op::Fma)
-            }
-            [
-                Node::Apply { function, may_be_poison, .. },
-                Node::Apply { function: other, may_be_poison: needed, .. },
-            ] if function == other => (may_be_poison >= needed, false),
-            _ => return None,
-        };
-        let [left, mut right] = nodes.map(Node::operands);
-        let types = |terms: &[Term]| terms.iter().map(|&o| self.terms.type_of(o)).collect_vec();
-        if types(&left) != types(&right) {
-            return None;
-        }
-        if symmetric {
+        let Congruence { refines, commutes } =
+            self.terms.congruence([source, target], self.options.reassoc)?;
+        let [left, mut right] = [source, target].map(|term| self.terms.node(term).operands());
+        if commutes {
             let straight = [(left[0], right[0]), (left[1], right[1])];
             let crossed = [(left[0], right[1]), (left[1], right[0])];
             if self.is_likelier(crossed, straight) {
@@ -121,7 +103,7 @@ impl Arena {
             }
         }
         let parts = left.into_iter().zip(right).collect();
-        Some(Split { parts, rule: implied.then_some("congruence"), are_operands: true })
+        Some(Split { parts, rule: refines.then_some("congruence"), are_operands: true })
     }
 
     fn is_likelier(&mut self, these: [Pair; 2], those: [Pair; 2]) -> bool {

@@ -38,7 +38,8 @@ enum Status {
     Open(Term),
 }
 
-struct Frame {
+/// A pair that is being proved.
+struct Goal {
     pair: Pair,
     /// As in [`Status::Open`].
     target: Term,
@@ -87,18 +88,18 @@ impl<'a> Walk<'a> {
     /// Whether the roots are proved.
     fn run(&mut self, root: Pair) -> bool {
         let mut stack = Vec::from_iter(self.enter(root));
-        while let Some(frame) = stack.last_mut() {
+        while let Some(goal) = stack.last_mut() {
             if self.values.solver.deadline.passed() {
                 return false;
             }
-            if let Some(&part) = frame.split.parts.get(frame.visited) {
-                frame.visited += 1;
+            if let Some(&part) = goal.split.parts.get(goal.visited) {
+                goal.visited += 1;
                 stack.extend(self.enter(part));
-            } else if let Some(status) = self.advance(frame, frame.pair == root) {
+            } else if let Some(status) = self.advance(goal, goal.pair == root) {
                 if status == (Status::Proved { uses_facts: false }) {
-                    self.values.proved.insert(frame.pair);
+                    self.values.proved.insert(goal.pair);
                 }
-                self.results.insert(frame.pair, status);
+                self.results.insert(goal.pair, status);
                 stack.pop();
             }
         }
@@ -113,7 +114,7 @@ impl<'a> Walk<'a> {
         self.results.get(&pair).copied()
     }
 
-    fn enter(&mut self, pair @ (source, target): Pair) -> Option<Frame> {
+    fn enter(&mut self, pair @ (source, target): Pair) -> Option<Goal> {
         if self.status(pair).is_some() {
             return None;
         }
@@ -126,60 +127,60 @@ impl<'a> Walk<'a> {
             return None;
         }
         let split = arena.split(pair);
-        Some(Frame { pair, target, split, visited: 0, has_cut: false, uses_facts: false })
+        Some(Goal { pair, target, split, visited: 0, has_cut: false, uses_facts: false })
     }
 
     /// Goes on once the parts are visited: to a result, or to more parts.
-    fn advance(&mut self, frame: &mut Frame, is_root: bool) -> Option<Status> {
+    fn advance(&mut self, goal: &mut Goal, is_root: bool) -> Option<Status> {
         let (mut images, mut all_proved) = (Vec::new(), true);
-        for &part in &frame.split.parts {
+        for &part in &goal.split.parts {
             let image = match self.status(part).expect("it was visited") {
                 Status::Proved { uses_facts } => {
-                    frame.uses_facts |= uses_facts;
+                    goal.uses_facts |= uses_facts;
                     part.0
                 }
                 Status::Open(image) => {
                     all_proved = false;
-                    frame.uses_facts |= image != part.1 && !self.facts.is_empty();
+                    goal.uses_facts |= image != part.1 && !self.facts.is_empty();
                     image
                 }
             };
             images.push(image);
         }
-        if let (Some(rule), true) = (frame.split.rule, all_proved) {
+        if let (Some(rule), true) = (goal.split.rule, all_proved) {
             self.values.solver.used.insert(rule);
-            return Some(Status::Proved { uses_facts: frame.uses_facts });
+            return Some(Status::Proved { uses_facts: goal.uses_facts });
         }
-        let (source, target) = frame.pair;
-        frame.target = self.values.arena.substitute(frame.target, &frame.split, images);
+        let (source, target) = goal.pair;
+        goal.target = self.values.arena.substitute(goal.target, &goal.split, images);
         if self.failures >= MAX_FAILURES && !is_root {
-            return Some(Status::Open(frame.target));
+            return Some(Status::Open(goal.target));
         }
-        if !frame.has_cut {
+        if !goal.has_cut {
             // Inside one small rewrite, terms that agree on the samples often do so by chance.
-            let window = self.window((source, frame.target), Reach::Difference);
+            let window = self.window((source, goal.target), Reach::Difference);
             if window.size() <= SMALL && self.decide(&window) {
-                return Some(Status::Proved { uses_facts: frame.uses_facts });
+                return Some(Status::Proved { uses_facts: goal.uses_facts });
             }
-            frame.split = self.values.arena.cut_points((source, frame.target));
-            (frame.visited, frame.has_cut) = (0, true);
+            goal.split = self.values.arena.cut_points((source, goal.target));
+            (goal.visited, goal.has_cut) = (0, true);
             return None;
         }
         let near = [Reach::Top, Reach::Difference, Reach::Near];
-        let mut attempts = Vec::from(near.map(|reach| (frame.target, reach)));
+        let mut attempts = Vec::from(near.map(|reach| (goal.target, reach)));
         if is_root && self.round > 0 {
             // A part of the source can be more often poison than the one that it replaced.
-            attempts.extend([(frame.target, Reach::Far), (target, Reach::All)]);
+            attempts.extend([(goal.target, Reach::Far), (target, Reach::All)]);
         }
         for (target, reach) in attempts {
             let window = self.window((source, target), reach);
             if self.decide(&window) {
-                let uses_facts = frame.uses_facts || !window.facts.is_empty();
+                let uses_facts = goal.uses_facts || !window.facts.is_empty();
                 return Some(Status::Proved { uses_facts });
             }
         }
         self.failures += 1;
-        Some(Status::Open(frame.target))
+        Some(Status::Open(goal.target))
     }
 
     fn window(&self, pair: Pair, reach: Reach) -> Window {

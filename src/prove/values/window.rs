@@ -3,11 +3,10 @@
 
 use super::{
     Pair,
-    arena::{Arena, Traits, fold},
+    arena::{Arena, Traits},
     samples::Model,
-    with_operands,
 };
-use crate::ir::{Flags, Node, Op, Scalar, Term, Terms};
+use crate::ir::{Bits, Flags, Interval, Node, Op, Scalar, Term, Terms};
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -90,9 +89,9 @@ impl Window {
                 is_cut |= is_unknown && !operands.is_empty();
                 let Traits { interval, may_be_poison, .. } = arena.traits(term);
                 let copy = match (is_unknown, interval) {
-                    (true, Some(interval)) => interval.unknown(&mut terms, ty, may_be_poison),
+                    (true, Some(interval)) => unknown_in(&mut terms, interval, ty, may_be_poison),
                     (true, None) => terms.var(ty, may_be_poison),
-                    (false, _) => terms.add(with_operands(node, |operand| copies[&operand]), ty),
+                    (false, _) => terms.add(node.substitute(|operand| copies[&operand]), ty),
                 };
                 copies.insert(term, copy);
             }
@@ -181,10 +180,10 @@ impl Window {
                 continue;
             }
             let ty = terms.type_of(term);
-            let mut node = with_operands(terms.node(term), |operand| images[&operand]);
+            let mut node = terms.node(term).substitute(|operand| images[&operand]);
             if let Node::Op { op, flags, operands } = &mut node {
                 flags.remove(Flags::LICENSES);
-                let folded = fold(&terms, *op, *flags, operands, ty).filter(|_| !settles_both);
+                let folded = terms.fold(*op, *flags, operands, ty).filter(|_| !settles_both);
                 node = folded.and_then(|outcome| outcome.bits()).map_or(node, Node::Const);
             }
             images.insert(term, terms.add(node, ty));
@@ -209,4 +208,39 @@ pub fn nearest(
         }
     }
     found
+}
+
+/// An unknown that has exactly the values of an interval, and no more bits than they need. With it
+/// a rewrite that rests on a range, such as `divsi` to `divui`, is still a small question.
+fn unknown_in(terms: &mut Terms, range: Interval, ty: Scalar, may_be_poison: bool) -> Term {
+    let digits = 128 - range.high.max(!range.low).leading_zeros();
+    let (width, least, [raise, lower, extend]) = match range.low {
+        0.. if digits > 0 => (digits, 0, [Op::MaxU, Op::MinU, Op::ExtU]),
+        _ => (digits + 1, -1 << digits, [Op::MaxS, Op::MinS, Op::ExtS]),
+    };
+    let narrow = Scalar::Int(width);
+    let mut term = terms.var(narrow, may_be_poison);
+    for (op, end, limit) in [(raise, range.low, least), (lower, range.high, !(-1 << digits))] {
+        if end != limit {
+            let end = terms.add(Node::Const(Bits::wrap(end, narrow)), narrow);
+            term = terms.op(op, &[term, end], narrow);
+        }
+    }
+    if narrow == ty { term } else { terms.op(extend, &[term], ty) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::tests::interpret;
+
+    #[test]
+    fn an_unknown_takes_exactly_the_values_of_its_interval() {
+        for (low, high) in (-4..4).flat_map(|low| (low..4).map(move |high| (low, high))) {
+            let mut terms = Terms::default();
+            let term = unknown_in(&mut terms, Interval { low, high }, Scalar::Int(3), false);
+            let values = (0..8).map(|input| interpret(&terms, term, &|_| Some(input)).unwrap());
+            assert_eq!(values.sorted().dedup().collect_vec(), Vec::from_iter(low..=high));
+        }
+    }
 }

@@ -24,7 +24,7 @@ use crate::{
 use demand::{Evaluator, Halt, Iteration, Moment};
 use indexmap::IndexSet;
 pub use meter::Meter;
-use plan::{NodeId, Plan, Root};
+use plan::{Backing, NodeId, Plan};
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 use rustc_hash::FxHashMap;
 pub use safety::Safety;
@@ -157,7 +157,7 @@ impl<'a> Prober<'a> {
                 {
                     return Err(Halt::Inconclusive);
                 }
-                let written = side.written(Root::Input(slot), point, &end)?;
+                let written = side.written(Backing::Input(slot), point, &end)?;
                 Ok(written.map_or((Datum::exact(filling.at(point)), ty, None), |(datum, site)| {
                     (datum, ty, Some(site))
                 }))
@@ -205,8 +205,8 @@ impl<'a> Prober<'a> {
                     .clone()
                     .filter(|(_, buffer)| buffer.is_some_and(|b| b.shape.len() == point.len()));
                 let subjects = match root {
-                    Root::Input(slot) => vec![Subject::Input(slot)],
-                    Root::Local(_) => of_rank.map(|(at, _)| Subject::Operand(at)).collect(),
+                    Backing::Input(slot) => vec![Subject::Input(slot)],
+                    Backing::Local(_) => of_rank.map(|(at, _)| Subject::Operand(at)).collect(),
                 };
                 spots.extend(
                     subjects.into_iter().map(|subject| Spot { subject, at: Some(point.clone()) }),
@@ -222,7 +222,7 @@ fn stored_cell(
     side: &mut Evaluator,
     store: NodeId,
     fractions: &[f64],
-) -> Result<(Root, Point), Halt> {
+) -> Result<(Backing, Point), Halt> {
     let plan = side.plan;
     let owner = |&node: &NodeId| plan.scopes[plan.nodes[node].scope].owner;
     let mut loops = Vec::from_iter(std::iter::successors(Some(store), owner));

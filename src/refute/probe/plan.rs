@@ -23,7 +23,7 @@ pub struct Plan<'a> {
     definitions: Vec<Definition>,
     /// How often each value may be asked for in one iteration, up to 255.
     demands: Vec<u8>,
-    freed: FxHashSet<Root>,
+    freed: FxHashSet<Backing>,
 }
 
 pub struct Node<'a> {
@@ -40,7 +40,7 @@ pub struct Scope<'a> {
     pub depth: usize,
     pub nodes: Vec<NodeId>,
     /// The nodes that store to each root, or hold one that does.
-    writers: FxHashMap<Root, Vec<NodeId>>,
+    writers: FxHashMap<Backing, Vec<NodeId>>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,9 +55,9 @@ pub enum Definition {
     Coordinate,
 }
 
-/// What lies under a chain of views.
+/// The root that lies under a chain of views.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Root {
+pub enum Backing {
     Input(usize),
     Local(Value),
 }
@@ -109,30 +109,30 @@ impl<'a> Plan<'a> {
         self.demands[value.0 as usize] > 1
     }
 
-    pub fn writers(&self, scope: ScopeId, root: Root) -> &[NodeId] {
+    pub fn writers(&self, scope: ScopeId, root: Backing) -> &[NodeId] {
         self.scopes[scope].writers.get(&root).map_or(&[], Vec::as_slice)
     }
 
-    pub fn root(&self, mut buffer: Value) -> Root {
+    pub fn root(&self, mut buffer: Value) -> Backing {
         while let Some(view) = self.view(buffer) {
             buffer = view.source;
         }
         match self.definition(buffer) {
-            Definition::Input(slot) => Root::Input(slot),
-            _ => Root::Local(buffer),
+            Definition::Input(slot) => Backing::Input(slot),
+            _ => Backing::Local(buffer),
         }
     }
 
     /// The statement that gives a root.
-    pub fn origin(&self, root: Root) -> Option<NodeId> {
-        let Root::Local(value) = root else { return None };
+    pub fn origin(&self, root: Backing) -> Option<NodeId> {
+        let Backing::Local(value) = root else { return None };
         let Definition::Result(node, _) = self.definition(value) else { return None };
         Some(node)
     }
 
     /// What the statement does of which `value` is a result.
     pub fn maker(&self, value: Value) -> Option<&'a Kind> {
-        self.origin(Root::Local(value)).map(|node| self.kind(node))
+        self.origin(Backing::Local(value)).map(|node| self.kind(node))
     }
 
     pub fn view(&self, buffer: Value) -> Option<&'a View> {
@@ -203,7 +203,7 @@ impl<'a> Plan<'a> {
             }
             // In its own block, all later uses of a buffer come later in the text.
             Kind::Free { buffer, .. } => {
-                let root = Root::Local(*buffer);
+                let root = Backing::Local(*buffer);
                 let on_heap =
                     matches!(self.maker(*buffer)?, Kind::Alloc { storage: Storage::Heap, .. });
                 let is_own = self.nodes[self.origin(root)?].scope == scope;
@@ -233,11 +233,11 @@ impl<'a> Plan<'a> {
     fn add_store(&mut self, store: NodeId, buffer: Value, slots: &[Slot]) -> Option<()> {
         let root = self.root(buffer);
         let writable = match root {
-            Root::Input(slot) => slots[slot]
+            Backing::Input(slot) => slots[slot]
                 .global
                 .as_ref()
                 .is_none_or(|name| !self.program.module.globals[name].constant),
-            Root::Local(value) => matches!(self.maker(value)?, Kind::Alloc { .. }),
+            Backing::Local(value) => matches!(self.maker(value)?, Kind::Alloc { .. }),
         };
         let mut next = Some(store);
         while let Some(node) = next {

@@ -5,11 +5,11 @@
 
 use super::{
     meter::Meter,
-    plan::{Definition, NodeId, Plan, Root, ScopeId},
-    span::{DATA, Doubt, Ranges, Span, Spans},
+    plan::{Backing, Definition, NodeId, Plan, ScopeId},
+    span::{DATA, Dependence, Ranges, Span, Spans},
 };
 use crate::{
-    ir::{self, Ambiguity, Contents, Expr, Flags, For, Kind, Op, SIZE_LIMIT, Value},
+    ir::{self, Ambiguity, Contents, Expr, For, Kind, SIZE_LIMIT, Statement, Value},
     limits::with_stack,
     problem::Side,
     refute::{
@@ -28,9 +28,9 @@ pub enum Safety<'a> {
     Unknown,
 }
 
-/// Something that may be undefined. Without doubt it is, and `fault` says how.
+/// Something that may be undefined. If it depends on nothing it is, and `fault` says how.
 struct Trouble<'a> {
-    doubt: Doubt,
+    dependence: Dependence,
     fault: Option<Box<Fault<'a>>>,
 }
 
@@ -68,14 +68,14 @@ pub fn check<'a>(plan: &Plan<'a>, input: &Input, side: Side, meter: &Meter) -> S
     match checker.realistic(&function.body.parameters).and_then(|()| checker.scope(0)) {
         Ok(()) if checker.has_poison && checker.branches_on_data => Safety::Unknown,
         Ok(()) if checker.trips < SIZE_LIMIT => Safety::Defined { trips: checker.trips as u64 },
-        Err(Trouble { doubt: 0, fault: Some(fault) }) => Safety::Undefined(fault),
+        Err(Trouble { dependence: 0, fault: Some(fault) }) => Safety::Undefined(fault),
         _ => Safety::Unknown,
     }
 }
 
-impl From<Doubt> for Trouble<'_> {
-    fn from(doubt: Doubt) -> Self {
-        Trouble { doubt, fault: None }
+impl From<Dependence> for Trouble<'_> {
+    fn from(dependence: Dependence) -> Self {
+        Trouble { dependence, fault: None }
     }
 }
 
@@ -104,7 +104,7 @@ impl<'a> Checker<'a, '_> {
             })?;
             self.realistic(&statement.results)?;
             self.has_poison = self.has_poison
-                || may_make_poison(&statement.kind)
+                || self.may_make_poison(statement)
                     && statement.results.iter().any(|&value| self.ranges().value(value).is_err());
         }
         scope.block.yields.iter().try_for_each(|&value| self.whole(value))
@@ -115,13 +115,13 @@ impl<'a> Checker<'a, '_> {
         match self.plan.kind(node) {
             Kind::Scalar { op, operands, .. } if op.divides() => {
                 let divisor = ranges.value(operands[1])?;
-                ensure(divisor.low > 0 || divisor.high < 0, divisor.doubt)?;
+                ensure(divisor.low > 0 || divisor.high < 0, divisor.dependence)?;
                 if divisor.high != -1 {
                     return Ok(());
                 }
                 let width = self.plan.scalar_type(operands[0]).ok_or(DATA)?.width();
                 let dividend = ranges.value(operands[0])?;
-                ensure(dividend.low > -1 << (width - 1), dividend.doubt | divisor.doubt)
+                ensure(dividend.low > -1 << (width - 1), dividend.dependence | divisor.dependence)
             }
             Kind::Alloc { sizes, contents, .. } => {
                 self.shape(sizes)?;
@@ -143,14 +143,14 @@ impl<'a> Checker<'a, '_> {
                 truth if truth.high < 0 => Ok(()),
                 truth => {
                     let fault = Fault { what: failure.to_string(), ..Fault::default() };
-                    Err(Trouble { doubt: truth.doubt, fault: Some(fault.into()) })
+                    Err(Trouble { dependence: truth.dependence, fault: Some(fault.into()) })
                 }
             },
             Kind::If { cond, .. } => {
                 let truth = match ranges.cond(cond) {
-                    Err(doubt) if doubt & DATA != 0 || !self.has_poison => {
+                    Err(dependence) if dependence & DATA != 0 || !self.has_poison => {
                         self.branches_on_data = true;
-                        Span::new(-1, 0, doubt)
+                        Span::new(-1, 0, dependence)
                     }
                     truth => truth?,
                 };
@@ -159,18 +159,30 @@ impl<'a> Checker<'a, '_> {
                 let mut taken = arms.filter(|(_, possible)| *possible);
                 taken
                     .try_for_each(|(arm, _)| with_stack(|| self.scope(arm)))
-                    .map_err(blur(truth.doubt))
+                    .map_err(blur(truth.dependence))
             }
             Kind::For(counted) => self.counted_loop(node, counted),
             Kind::Ambiguity(ambiguity) => match (ambiguity, self.sizes.is_some()) {
                 (Ambiguity::Defined(cond), true)
                 | (Ambiguity::Undefined(cond) | Ambiguity::Choice(cond), false) => {
                     let truth = ranges.cond(cond)?;
-                    ensure(truth.high < 0, truth.doubt)
+                    ensure(truth.high < 0, truth.dependence)
                 }
                 _ => Ok(()),
             },
             _ => Ok(()),
+        }
+    }
+
+    /// Whether a statement can give poison without being given any.
+    fn may_make_poison(&self, statement: &Statement) -> bool {
+        match &statement.kind {
+            Kind::Scalar { op, flags, .. } => (self.plan.scalar_type(statement.results[0]))
+                .is_none_or(|ty| op.may_make_poison(*flags, None, ty)),
+            Kind::Poison
+            | Kind::Opaque(_)
+            | Kind::Alloc { contents: Contents::Poison | Contents::Fresh, .. } => true,
+            _ => false,
         }
     }
 
@@ -179,14 +191,14 @@ impl<'a> Checker<'a, '_> {
             [&counted.lower, &counted.upper, &counted.step].map(|e| self.ranges().expr(e));
         let (lower, upper, step) = (lower?, upper?, step?);
         [lower, upper, step].into_iter().try_for_each(|span| self.small(span))?;
-        ensure(step.low > 0, step.doubt)?;
+        ensure(step.low > 0, step.dependence)?;
         ensure(!counted.parallel || self.sizes.is_none() || self.is_race_free(node), DATA)?;
         counted.initial.iter().try_for_each(|&value| self.whole(value))?;
         if lower.low >= upper.high {
             return Ok(());
         }
         // The induction variable is among `lower.low + k * stride`.
-        let stride = if lower.doubt | step.doubt == 0 { step.low } else { 1 };
+        let stride = if lower.dependence | step.dependence == 0 { step.low } else { 1 };
         let mut pending = vec![(0, (upper.high - 1 - lower.low) / stride)];
         let (body, bit) = (self.plan.nodes[node].inner[0], 1 << self.loops.len());
         while let Some((first, last)) = pending.pop() {
@@ -202,11 +214,15 @@ impl<'a> Checker<'a, '_> {
                     self.trips =
                         trips.saturating_add(count.saturating_mul(inner.saturating_add(1)));
                 }
-                Err(trouble) if trouble.doubt & bit != 0 => {
+                Err(trouble) if trouble.dependence & bit != 0 => {
                     let middle = first + (last - first) / 2;
                     pending.extend([(middle + 1, last), (first, middle)]);
                 }
-                Err(trouble) => return Err(blur(lower.doubt | upper.doubt | step.doubt)(trouble)),
+                Err(trouble) => {
+                    return Err(blur(lower.dependence | upper.dependence | step.dependence)(
+                        trouble,
+                    ));
+                }
             }
         }
         Ok(())
@@ -217,7 +233,7 @@ impl<'a> Checker<'a, '_> {
     fn is_race_free(&self, node: NodeId) -> bool {
         let (plan, counted) = (self.plan, self.plan.counted(node));
         let induction = Expr::leaf(counted.body.parameters[0]);
-        let mut own_axes = FxHashMap::<Root, u64>::default();
+        let mut own_axes = FxHashMap::<Backing, u64>::default();
         counted.body.walk(&mut |statement| {
             let (buffer, subscripts) = match &statement.kind {
                 Kind::Load { buffer, subscripts } | Kind::Store { buffer, subscripts, .. } => {
@@ -252,10 +268,10 @@ impl<'a> Checker<'a, '_> {
                     Definition::Input(slot) => Some(Place::Input(slot)),
                     _ => None,
                 };
-                let doubt = at.doubt | size.doubt;
-                let fault =
-                    (doubt == 0).then(|| out_of_bounds(&lows(&point), &lows(&shape), place).into());
-                return Err(Trouble { doubt, fault });
+                let dependence = at.dependence | size.dependence;
+                let fault = (dependence == 0)
+                    .then(|| out_of_bounds(&lows(&point), &lows(&shape), place).into());
+                return Err(Trouble { dependence, fault });
             }
             let Some(view) = self.plan.view(buffer) else {
                 return Ok(());
@@ -270,15 +286,16 @@ impl<'a> Checker<'a, '_> {
             return Ok(());
         };
         let shape = self.ranges().point(&view.sizes)?;
-        let all = shape.iter().map(|size| Span::new(0, (size.high - 1).max(0), size.doubt | DATA));
+        let all =
+            shape.iter().map(|size| Span::new(0, (size.high - 1).max(0), size.dependence | DATA));
         let point = self.ranges().through(view, &all.collect::<Spans>())?;
-        let doubt = shape.iter().fold(DATA, |doubt, size| doubt | size.doubt);
-        self.access(view.source, point).map_err(blur(doubt))
+        let dependence = shape.iter().fold(DATA, |dependence, size| dependence | size.dependence);
+        self.access(view.source, point).map_err(blur(dependence))
     }
 
     fn shape(&self, sizes: &[Expr]) -> Checked<'a> {
         self.ranges().point(sizes)?.into_iter().try_for_each(|size| {
-            ensure(size.low >= 0, size.doubt)?;
+            ensure(size.low >= 0, size.dependence)?;
             self.small(size)
         })
     }
@@ -291,42 +308,19 @@ impl<'a> Checker<'a, '_> {
 
     fn small(&self, span: Span) -> Checked<'a> {
         let limit = if self.sizes.is_some() { SIZE_LIMIT } else { i64::MAX.into() };
-        ensure(-limit < span.low && span.high < limit, span.doubt)
+        ensure(-limit < span.low && span.high < limit, span.dependence)
     }
 }
 
-fn ensure<'a>(holds: bool, doubt: Doubt) -> Checked<'a> {
-    if holds { Ok(()) } else { Err(doubt.into()) }
+fn ensure<'a>(holds: bool, dependence: Dependence) -> Checked<'a> {
+    if holds { Ok(()) } else { Err(dependence.into()) }
 }
 
-/// Adds the doubt about whether the troubled statement runs at all.
-fn blur<'a>(doubt: Doubt) -> impl Fn(Trouble<'a>) -> Trouble<'a> {
-    move |trouble| Trouble { doubt: trouble.doubt | doubt, ..trouble }
+/// Adds what decides whether the troubled statement runs at all.
+fn blur<'a>(dependence: Dependence) -> impl Fn(Trouble<'a>) -> Trouble<'a> {
+    move |trouble| Trouble { dependence: trouble.dependence | dependence, ..trouble }
 }
 
 fn lows(spans: &[Span]) -> Point {
     spans.iter().map(|span| saturate(span.low)).collect()
-}
-
-/// Whether a statement can give poison without being given any.
-fn may_make_poison(kind: &Kind) -> bool {
-    match kind {
-        Kind::Scalar { op, flags, .. } => {
-            let promises = Flags::NSW | Flags::NUW | Flags::EXACT | Flags::NNAN | Flags::NINF;
-            flags.intersects(promises)
-                || matches!(
-                    op,
-                    Op::Shl
-                        | Op::ShrS
-                        | Op::ShrU
-                        | Op::FToS
-                        | Op::FToU
-                        | Op::Math(ir::MathFunction::IPowI)
-                )
-        }
-        Kind::Poison
-        | Kind::Opaque(_)
-        | Kind::Alloc { contents: Contents::Poison | Contents::Fresh, .. } => true,
-        _ => false,
-    }
 }

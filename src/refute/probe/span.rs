@@ -5,26 +5,24 @@ use super::{
     plan::{Definition, Plan},
 };
 use crate::{
-    ir::{
-        Atom, Bits, Cond, Expr, Flags, IntPredicate, Kind, Op, Outcome, Scalar, Value, View, eval,
-    },
+    ir::{Bits, Cond, Expr, Flags, Interval, Kind, Op, Outcome, Scalar, Value, View, eval},
     limits::with_stack,
     refute::input::{Given, Input},
 };
-use num_integer::Integer;
 use smallvec::SmallVec;
+use std::cell::Cell;
 
 /// Why something is not known exactly: a bit for each loop, by depth, whose range it depends on.
-pub type Doubt = u64;
-/// The doubt that no narrower range of iterations removes.
-pub const DATA: Doubt = 1 << 63;
+pub type Dependence = u64;
+/// The dependence on data, which no narrower range of iterations removes.
+pub const DATA: Dependence = 1 << 63;
 
 /// A value lies in `low..=high`, and is not poison.
 #[derive(Clone, Copy, Debug)]
 pub struct Span {
     pub low: i128,
     pub high: i128,
-    pub doubt: Doubt,
+    pub dependence: Dependence,
 }
 
 pub type Spans = SmallVec<[Span; 4]>;
@@ -39,11 +37,9 @@ pub struct Ranges<'a, 'r> {
     pub loops: &'r [Span],
 }
 
-type Leaves<'l> = &'l dyn Fn(Value) -> Result<Span, Doubt>;
-
 impl Span {
-    pub fn new(low: i128, high: i128, doubt: Doubt) -> Span {
-        Span { low, high, doubt: if low == high { 0 } else { doubt } }
+    pub fn new(low: i128, high: i128, dependence: Dependence) -> Span {
+        Span { low, high, dependence: if low == high { 0 } else { dependence } }
     }
 
     pub fn exact(value: impl Into<i128>) -> Span {
@@ -51,60 +47,33 @@ impl Span {
         Span::new(value, value, 0)
     }
 
-    pub fn value(self) -> Option<i128> {
-        (self.low == self.high).then_some(self.low)
+    fn interval(self) -> Interval {
+        Interval { low: self.low, high: self.high }
     }
 
-    /// Applies a function that is monotone in each argument while the other is fixed.
-    fn corners(self, other: Span, f: impl Fn(i128, i128) -> Option<i128>) -> Result<Span, Doubt> {
-        let doubt = self.doubt | other.doubt;
-        let f = |a, b| f(a, b).filter(|value| value.unsigned_abs() < 1 << 120).ok_or(doubt | DATA);
-        let first = f(self.low, other.low)?;
-        if doubt == 0 {
-            return Ok(Span::exact(first));
-        }
-        let rest = [f(self.low, other.high)?, f(self.high, other.low)?, f(self.high, other.high)?];
-        let [low, high] = [i128::min, i128::max].map(|pick| rest.into_iter().fold(first, pick));
-        Ok(Span::new(low, high, doubt))
-    }
-
-    /// An `i1`, whose true is -1, for whether this lies in `low..=high`.
-    fn within(self, low: i128, high: i128) -> Span {
-        let (may, must) =
-            (self.low <= high && low <= self.high, low <= self.low && self.high <= high);
-        Span::new(-i128::from(may), -i128::from(must), self.doubt)
-    }
-
-    fn not(self) -> Span {
-        Span::new(!self.high, !self.low, self.doubt)
-    }
-
-    fn select(self, arm: impl Fn(bool) -> Result<Span, Doubt>) -> Result<Span, Doubt> {
-        if let Some(truth) = self.value() {
+    fn select(self, arm: impl Fn(bool) -> Result<Span, Dependence>) -> Result<Span, Dependence> {
+        if let Some(truth) = self.interval().only_value() {
             return arm(truth != 0);
         }
-        let arm = |truth| arm(truth).map_err(|doubt| doubt | self.doubt);
+        let arm = |truth| arm(truth).map_err(|dependence| dependence | self.dependence);
         let (a, b) = (arm(true)?, arm(false)?);
-        Ok(Span::new(a.low.min(b.low), a.high.max(b.high), self.doubt | a.doubt | b.doubt))
+        let Interval { low, high } = a.interval().hull(b.interval());
+        Ok(Span::new(low, high, self.dependence | a.dependence | b.dependence))
     }
 
-    fn fit(self, ty: Scalar) -> Result<Span, Doubt> {
-        let limit = 1 << (ty.width() - 1);
-        match self.value() {
-            _ if -limit <= self.low && self.high < limit => Ok(self),
-            Some(_) => Err(DATA),
-            None => Err(self.doubt),
+    fn fit(self, ty: Scalar) -> Result<Span, Dependence> {
+        match self.dependence {
+            _ if Interval::of(ty).contains(self.interval()) => Ok(self),
+            0 => Err(DATA),
+            dependence => Err(dependence),
         }
     }
 }
 
 impl Ranges<'_, '_> {
-    pub fn value(self, value: Value) -> Result<Span, Doubt> {
-        let ty = self
-            .plan
-            .scalar_type(value)
-            .filter(|ty| !ty.is_float() && (1..=64).contains(&ty.width()));
-        let ty = ty.filter(|_| self.meter.charge(1)).ok_or(DATA)?;
+    pub fn value(self, value: Value) -> Result<Span, Dependence> {
+        let ty = self.plan.scalar_type(value).filter(|ty| ty.is_narrow() && self.meter.charge(1));
+        let ty = ty.ok_or(DATA)?;
         let exact = |bits: &Bits| bits.to_i64(ty).map(Span::exact).ok_or(DATA);
         let (node, position) = match self.plan.definition(value) {
             Definition::Induction(depth) => return Ok(self.loops[depth]),
@@ -127,29 +96,29 @@ impl Ranges<'_, '_> {
         })
     }
 
-    pub fn expr(self, expr: &Expr) -> Result<Span, Doubt> {
-        sum(expr, &|leaf| self.value(leaf))
+    pub fn expr(self, expr: &Expr) -> Result<Span, Dependence> {
+        track(|leaf| self.value(leaf), |leaves| expr.range(&leaves))
     }
 
     /// As an `i1`.
-    pub fn cond(self, cond: &Cond) -> Result<Span, Doubt> {
-        truth(cond, &|leaf| self.value(leaf))
+    pub fn cond(self, cond: &Cond) -> Result<Span, Dependence> {
+        track(|leaf| self.value(leaf), |leaves| cond.range(&leaves))
     }
 
-    pub fn point(self, subscripts: &[Expr]) -> Result<Spans, Doubt> {
+    pub fn point(self, subscripts: &[Expr]) -> Result<Spans, Dependence> {
         subscripts.iter().map(|expr| self.expr(expr)).collect()
     }
 
     /// The cells of a view's source that lie at `point`.
-    pub fn through(self, view: &View, point: &[Span]) -> Result<Spans, Doubt> {
-        let leaves = |leaf| match view.coordinates.iter().position(|&c| c == leaf) {
+    pub fn through(self, view: &View, point: &[Span]) -> Result<Spans, Dependence> {
+        let span_of = |leaf| match view.coordinates.iter().position(|&c| c == leaf) {
             Some(axis) => Ok(point[axis]),
             None => self.value(leaf),
         };
-        view.subscripts.iter().map(|expr| sum(expr, &leaves)).collect()
+        view.subscripts.iter().map(|expr| track(span_of, |leaves| expr.range(&leaves))).collect()
     }
 
-    pub fn size(self, buffer: Value, axis: usize) -> Result<Span, Doubt> {
+    pub fn size(self, buffer: Value, axis: usize) -> Result<Span, Dependence> {
         match (self.plan.definition(buffer), self.plan.maker(buffer)) {
             (Definition::Input(slot), _) => match &self.input.given[slot] {
                 Given::Buffer(shape, _) => Ok(Span::exact(shape[axis])),
@@ -165,117 +134,57 @@ impl Ranges<'_, '_> {
         }
     }
 
-    fn scalar(self, op: Op, flags: Flags, operands: &[Value], ty: Scalar) -> Result<Span, Doubt> {
-        use Op::*;
-        if op == Select {
+    fn scalar(
+        self,
+        op: Op,
+        flags: Flags,
+        operands: &[Value],
+        ty: Scalar,
+    ) -> Result<Span, Dependence> {
+        if op == Op::Select {
             return self
                 .value(operands[0])?
                 .select(|truth| self.value(operands[2 - usize::from(truth)]));
         }
-        let spans =
-            operands.iter().map(|&operand| self.value(operand)).collect::<Result<Spans, _>>()?;
-        let (a, b) = (spans[0], spans[spans.len() - 1]);
-        let doubt = a.doubt | b.doubt;
-        if doubt == 0 {
-            let types: SmallVec<[_; 3]> =
-                operands.iter().flat_map(|&v| self.plan.scalar_type(v)).collect();
-            let bits: SmallVec<[_; 3]> =
-                spans.iter().zip(&types).map(|(s, &ty)| Some(Bits::wrap(s.low, ty))).collect();
-            let Outcome::Value(bits) = eval(op, flags, &bits, &types, ty) else { return Err(DATA) };
-            return bits.to_i64(ty).map(Span::exact).ok_or(DATA);
+        let (mut known, mut dependence) = (SmallVec::<[_; 3]>::new(), 0);
+        for &operand in operands {
+            let span = self.value(operand)?;
+            known.push((span.interval(), self.plan.scalar_type(operand).ok_or(DATA)?));
+            dependence |= span.dependence;
         }
-        // On these operands the signed and the unsigned ops agree.
-        let natural = a.low >= 0 && b.low >= 0;
-        let result = match op {
-            _ if flags.contains(Flags::EXACT) || op.divides() && b.low <= 0 => return Err(doubt),
-            Add => a.corners(b, i128::checked_add)?,
-            Sub => a.corners(b, i128::checked_sub)?,
-            Mul => a.corners(b, i128::checked_mul)?,
-            MinS => a.corners(b, |a, b| Some(a.min(b)))?,
-            MaxS => a.corners(b, |a, b| Some(a.max(b)))?,
-            Or if ty == Scalar::BOOL => a.corners(b, |a, b| Some(a | b))?,
-            And if ty == Scalar::BOOL => a.corners(b, |a, b| Some(a & b))?,
-            Xor if ty == Scalar::BOOL => Span::new(-1, 0, doubt),
-            DivS => a.corners(b, i128::checked_div)?,
-            DivU if natural => a.corners(b, i128::checked_div)?,
-            FloorDivS => a.corners(b, i128::checked_div_euclid)?,
-            CeilDivS => a.corners(b, |a, b| Some(Integer::div_ceil(&a, &b)))?,
-            Mod => remainder(a, b),
-            RemS | RemU if natural => remainder(a, b),
-            Bitcast | ExtS | Trunc => a,
-            ExtU if natural => a,
-            CmpI(predicate) => compare(predicate, a.corners(b, i128::checked_sub)?, natural)?,
-            _ => return Err(doubt),
-        };
-        if flags.contains(Flags::NUW) && !(natural && result.low >= 0) {
-            return Err(doubt);
+        if dependence != 0 {
+            let range = Interval::of_safe_op(op, flags, &known, ty).ok_or(dependence)?;
+            return Ok(Span::new(range.low, range.high, dependence));
         }
-        result.fit(ty).map_err(|_| doubt)
+        let (bits, types): (SmallVec<[_; 3]>, SmallVec<[_; 3]>) =
+            known.iter().map(|&(point, ty)| (Some(Bits::wrap(point.low, ty)), ty)).unzip();
+        let Outcome::Value(bits) = eval(op, flags, &bits, &types, ty) else { return Err(DATA) };
+        bits.to_i64(ty).map(Span::exact).ok_or(DATA)
     }
 }
 
-fn remainder(a: Span, b: Span) -> Span {
-    match b.value().filter(|&b| a.low.div_euclid(b) == a.high.div_euclid(b)) {
-        Some(b) => Span::new(a.low.rem_euclid(b), a.high.rem_euclid(b), a.doubt),
-        None => Span::new(0, b.high - 1, a.doubt | b.doubt),
-    }
-}
-
-fn compare(predicate: IntPredicate, difference: Span, natural: bool) -> Result<Span, Doubt> {
-    use IntPredicate::*;
-    Ok(match predicate {
-        Ult | Ule | Ugt | Uge if !natural => return Err(difference.doubt),
-        Eq => difference.within(0, 0),
-        Ne => difference.within(0, 0).not(),
-        Slt | Ult => difference.within(i128::MIN, -1),
-        Sle | Ule => difference.within(i128::MIN, 0),
-        Sgt | Ugt => difference.within(1, i128::MAX),
-        Sge | Uge => difference.within(0, i128::MAX),
-    })
-}
-
-fn sum(expr: &Expr, leaves: Leaves) -> Result<Span, Doubt> {
-    expr.terms().iter().try_fold(Span::exact(expr.offset()), |total, (atom, weight)| {
-        let term = part(atom, leaves)?;
-        let term = if *weight == 1 {
-            term
-        } else {
-            term.corners(Span::exact(*weight), i128::checked_mul)?
-        };
-        total.corners(term, i128::checked_add)
-    })
-}
-
-fn part(atom: &Atom, leaves: Leaves) -> Result<Span, Doubt> {
-    match atom {
-        Atom::Leaf(leaf) => leaves(*leaf),
-        Atom::Product(factors) => factors.iter().try_fold(Span::exact(1), |product, factor| {
-            product.corners(part(factor, leaves)?, i128::checked_mul)
-        }),
-        Atom::Floor(quotient) => match sum(&quotient.1, leaves)? {
-            divisor if divisor.low <= 0 => Err(divisor.doubt | DATA),
-            divisor => sum(&quotient.0, leaves)?.corners(divisor, i128::checked_div_euclid),
-        },
-        Atom::Min(options) => {
-            options[1..].iter().try_fold(sum(&options[0], leaves)?, |least, option| {
-                least.corners(sum(option, leaves)?, |a, b| Some(a.min(b)))
-            })
+/// Runs the interval analysis, and notes what the leaves that it asks for depend on.
+fn track(
+    span_of: impl Fn(Value) -> Result<Span, Dependence>,
+    analyze: impl FnOnce(&dyn Fn(Value) -> Interval) -> Interval,
+) -> Result<Span, Dependence> {
+    let (dependence, failure) = (Cell::new(0), Cell::new(None));
+    let range = analyze(&|leaf| match failure.get().map_or_else(|| span_of(leaf), Err) {
+        Ok(span) => {
+            dependence.set(dependence.get() | span.dependence);
+            span.interval()
         }
-        Atom::Select(choice) => truth(&choice.0, leaves)?
-            .select(|truth| sum(if truth { &choice.1 } else { &choice.2 }, leaves)),
-    }
-}
-
-fn truth(cond: &Cond, leaves: Leaves) -> Result<Span, Doubt> {
-    let join = |parts: &[Cond], unit: i128, op: fn(i128, i128) -> i128| {
-        parts.iter().try_fold(Span::exact(unit), |all, part| {
-            all.corners(truth(part, leaves)?, |a, b| Some(op(a, b)))
-        })
-    };
-    match cond {
-        Cond::NonNegative(expr) => Ok(sum(expr, leaves)?.within(0, i128::MAX)),
-        Cond::Zero(expr) => Ok(sum(expr, leaves)?.within(0, 0)),
-        Cond::All(parts) => join(parts, -1, i128::max),
-        Cond::Any(parts) => join(parts, 0, i128::min),
+        Err(cause) => {
+            failure.set(Some(cause));
+            Interval::point(0)
+        }
+    });
+    match (failure.get(), dependence.get()) {
+        // A narrower range may keep a select from the arm that failed.
+        (Some(cause), dependence) => Err(cause | dependence),
+        // Exact leaves give an inexact result only where a part was too large.
+        (None, 0) if range.only_value().is_none() => Err(DATA),
+        (None, dependence) if !range.is_bounded() => Err(dependence | DATA),
+        (None, dependence) => Ok(Span::new(range.low, range.high, dependence)),
     }
 }

@@ -3,7 +3,7 @@
 
 use super::{
     demand::{Evaluator, Halt, Iteration, Moment, Trips},
-    plan::{NodeId, Root, ScopeId},
+    plan::{Backing, NodeId, ScopeId},
     span::{DATA, Ranges, Span},
 };
 use crate::{
@@ -21,7 +21,7 @@ type Loops = SmallVec<[Span; 6]>;
 
 #[derive(Clone, Copy)]
 struct Wanted<'p> {
-    root: Root,
+    root: Backing,
     cell: &'p [i64],
 }
 
@@ -29,7 +29,7 @@ impl<'a> Evaluator<'a, '_> {
     /// The value of the last store to a cell, if there was one.
     pub fn written(
         &mut self,
-        root: Root,
+        root: Backing,
         cell: &[i64],
         moment: &Moment,
     ) -> Result<Option<(Datum, Site<'a>)>, Halt> {
@@ -42,7 +42,7 @@ impl<'a> Evaluator<'a, '_> {
         Ok(Some((self.value(value, &iteration)?, site)))
     }
 
-    fn last_store(&mut self, root: Root, cell: &[i64], moment: &Moment) -> Found {
+    fn last_store(&mut self, root: Backing, cell: &[i64], moment: &Moment) -> Found {
         let (plan, wanted) = (self.plan, Wanted { root, cell });
         if plan.writers(0, root).is_empty() {
             return Ok(None);

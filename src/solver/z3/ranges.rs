@@ -7,7 +7,7 @@ use super::{
     refinement::{Call, Theory},
     script::{Script, numeral},
 };
-use crate::ir::{Bits, Flags, IntPredicate, Op, Scalar, Term};
+use crate::ir::{BigInterval, Bits, Flags, IntPredicate, Op, Scalar, Term};
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
@@ -18,8 +18,8 @@ const MAX_RELATED: usize = 4;
 
 #[derive(Default)]
 pub struct Ranges {
-    /// Bounds on the magnitudes of values that are not poison, where better than the type's.
-    magnitudes: FxHashMap<Term, BigInt>,
+    /// Bounds on values that are not poison, where better than the type's.
+    bounds: FxHashMap<Term, BigInterval>,
     /// The quotients by each divisor that is no constant.
     quotients: FxHashMap<String, Vec<String>>,
 }
@@ -52,15 +52,16 @@ impl Theory for Ranges {
             _ if ty.is_float() || call.result.is_float() => return None,
             Op::Add | Op::Sub | Op::Mul | Op::Shl | Op::Trunc => {
                 let exact = script.bind(exact(call, a, b)?);
-                let [x, y] = [0, call.operands.len() - 1].map(|at| self.magnitude(call, at));
-                let magnitude = match call.op {
+                let [x, y] = [0, call.operands.len() - 1].map(|at| self.bounds(call, at));
+                let bounds = match call.op {
+                    Op::Add => x + y,
+                    Op::Sub => x + -y,
                     Op::Mul => x * y,
-                    Op::Shl => x * shift(call)?,
-                    Op::Trunc => x,
-                    _ => x + y,
+                    Op::Shl => x * BigInterval::point(shift(call)?),
+                    _ => x,
                 };
-                if magnitude < power(call.result.width() - 1) {
-                    self.magnitudes.insert(call.term, magnitude);
+                if BigInterval::signed(call.result.width()).contains(bounds.clone()) {
+                    self.bounds.insert(call.term, bounds);
                     exact
                 } else if call.flags.contains(Flags::NSW) {
                     exact
@@ -108,24 +109,25 @@ impl Theory for Ranges {
             Op::AbsI => wrap(&format!("(abs {a})"), ty, true),
             Op::CmpI(predicate) => {
                 use IntPredicate::*;
-                let (relation, x, y) = match predicate {
-                    Eq => ("=", a, b),
-                    Ne => ("distinct", a, b),
-                    Slt => ("<", a, b),
-                    Sle => ("<=", a, b),
-                    Sgt => (">", a, b),
-                    Sge => (">=", a, b),
-                    Ult => ("<", &*ua, &*ub),
-                    Ule => ("<=", &*ua, &*ub),
-                    Ugt => (">", &*ua, &*ub),
-                    Uge => (">=", &*ua, &*ub),
+                let (x, y) = if predicate.is_unsigned() { (&*ua, &*ub) } else { (a, b) };
+                let relation = match predicate {
+                    Eq => "=",
+                    Ne => "distinct",
+                    Slt | Ult => "<",
+                    Sle | Ule => "<=",
+                    Sgt | Ugt => ">",
+                    Sge | Uge => ">=",
                 };
                 format!("(ite ({relation} {x} {y}) (- 1) 0)")
             }
             Op::Bitcast => a.into(),
             Op::ExtS | Op::ExtU => {
-                self.magnitudes.insert(call.term, power(ty.width()));
-                if call.op == Op::ExtS { a.into() } else { ua }
+                let (bounds, value) = match call.op {
+                    Op::ExtS => (self.bounds(call, 0), a.into()),
+                    _ => (self.bounds(call, 0).unsigned(ty.width()), ua),
+                };
+                self.bounds.insert(call.term, bounds);
+                value
             }
             _ => return None,
         })
@@ -217,10 +219,11 @@ impl Ranges {
         earlier.push(q.into());
     }
 
-    fn magnitude(&self, call: &Call, position: usize) -> BigInt {
+    fn bounds(&self, call: &Call, position: usize) -> BigInterval {
         let operand = &call.operands[position];
-        let known = call.constant(position).or_else(|| self.magnitudes.get(&operand.term).cloned());
-        known.map_or_else(|| power(operand.ty.width() - 1), |bound| bound.abs())
+        (call.constant(position).map(BigInterval::point))
+            .or_else(|| self.bounds.get(&operand.term).cloned())
+            .unwrap_or_else(|| BigInterval::signed(operand.ty.width()))
     }
 }
 

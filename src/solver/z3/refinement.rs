@@ -224,8 +224,9 @@ impl<'a, T: Theory> Encoder<'a, T> {
                         poisons.push(format!("(ite (= {cond} {truth}) {})", arms.join(" ")));
                     }
                 }
-                let inherent = op.may_make_poison().then_some(Flags::empty());
-                for flag in (*flags - Flags::LICENSES).iter().chain(inherent) {
+                let plain = Flags::empty();
+                let is_partial = op.may_make_poison(plain, None, ty) || op.may_trap(None, ty);
+                for flag in (*flags & Flags::PROMISES).iter().chain(is_partial.then_some(plain)) {
                     let violation = self.theory.violation(&mut self.script, &call, flag, &value);
                     poisons.push(violation.unwrap_or_else(|| self.unknown_op(&call, flag, None)));
                 }
@@ -239,10 +240,7 @@ impl<'a, T: Theory> Encoder<'a, T> {
 
     fn operand(&self, term: Term) -> Operand<'a> {
         let terms = self.question.terms;
-        let constant = match terms.node(term) {
-            Node::Const(bits) => Some(bits),
-            _ => None,
-        };
+        let constant = terms.constant(term);
         Operand { term, value: self.values[&term].clone(), ty: terms.type_of(term), constant }
     }
 

@@ -1,10 +1,6 @@
 //! The `affine` dialect. Its maps can overflow, so they become scalar ops with `nsw`.
 
-use super::{
-    Table,
-    math::{infinity, least_normal},
-    memref, scf, vector,
-};
+use super::{Table, memref, scf, vector};
 use crate::{
     ir::{Ambiguity, Bits, Cond, Expr, Flags, Kind, Op, Scalar, Value},
     limits::with_stack,
@@ -18,7 +14,6 @@ use crate::{
         },
     },
 };
-use num_bigint::BigInt;
 
 pub const OPS: Table = &[
     ("apply", Rule::Typed(|this, op| apply(this, op, "map", &this.operands(op)))),
@@ -257,23 +252,10 @@ const REDUCTIONS: [Option<Op>; 16] = [
     Some(Op::Xor),
 ];
 
-/// The result of an empty reduction.
+/// The result of an empty reduction. MLIR starts a float sum from 0.0, not from -0.0.
 pub fn identity(this: &mut Importer, combiner: Op, ty: Scalar) -> Value {
-    let sign = BigInt::from(1) << (ty.width() - 1);
-    let bits = match combiner {
-        Op::Mul => 1.into(),
-        Op::And | Op::MinU => (-1).into(),
-        Op::MaxS => sign,
-        Op::MinS => sign - 1,
-        // The exponent of 1.0 has all bits but the highest.
-        Op::MulF => (infinity(ty) - (1 << (ty.width() - 2))).into(),
-        Op::MinimumF => infinity(ty).into(),
-        Op::MaximumF => sign + infinity(ty),
-        Op::MinNumF => (infinity(ty) + least_normal(ty) / 2).into(),
-        Op::MaxNumF => sign + infinity(ty) + least_normal(ty) / 2,
-        _ => 0.into(),
-    };
-    this.constant(Bits::wrap_big(&bits, ty), ty)
+    let identity = combiner.identity(ty).filter(|_| combiner != Op::AddF);
+    this.constant(identity.unwrap_or(Bits::from(0)), ty)
 }
 
 fn branch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {

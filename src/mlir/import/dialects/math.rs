@@ -61,12 +61,12 @@ pub const OPS: Table = &[
 ];
 
 /// The bits of positive infinity, which are all those of the exponent.
-pub fn infinity(ty: Scalar) -> i128 {
+fn infinity(ty: Scalar) -> i128 {
     (1 << (ty.width() - 1)) - least_normal(ty)
 }
 
 /// The bits of the least positive normal float, which are the lowest bit of the exponent.
-pub fn least_normal(ty: Scalar) -> i128 {
+fn least_normal(ty: Scalar) -> i128 {
     1 << match ty {
         Scalar::Float(FloatFormat::BF16) => 7,
         Scalar::Float(FloatFormat::F16) => 10,

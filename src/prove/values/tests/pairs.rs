@@ -1,6 +1,6 @@
 //! Pairs of terms, written as the sides of rules are. Flags follow an op: `addi+nsw`.
 
-use super::super::{Failure, Options, Values, egraph::OPS};
+use super::super::{Options, Unproved, Values, egraph::OPS};
 use crate::{
     ir::{Bits, Expr, Flags, FloatFormat, MathFunction, Node, Op, Scalar, Term, Terms},
     limits::Deadline,
@@ -112,7 +112,7 @@ fn facts_count_only_where_they_are_given() {
 fn a_model_has_the_one_input_that_differs() {
     let mut terms = Terms::default();
     let [x, goal] = ["x", "(ne (muli x 3) 123456789)"].map(|text| parse(&mut terms, text, I32));
-    let Failure { model } = prover(PLAIN).holds(&terms, &[], goal).unwrap_err();
+    let Unproved { model } = prover(PLAIN).holds(&terms, &[], goal).unwrap_err();
     assert_eq!(model, [(x, 41_152_263.into())]);
 }
 

@@ -123,7 +123,7 @@ fn the_folders_give_only_values_that_are_certain() {
             assert_eq!(arena.constant(lowered), expected.as_ref(), "{signature:?} {input:?}");
             let mut forms = terms.clone();
             let form = Graph::new(&terms, &[term], true).extract(&mut forms, &[term])[0];
-            assert_eq!(super::super::constant(&forms, form), expected.as_ref(), "{signature:?}");
+            assert_eq!(forms.constant(form), expected.as_ref(), "{signature:?}");
         }
     }
 }

@@ -1,0 +1,85 @@
+//! The ranges of terms, which settle most questions about overflow without a solver.
+
+use super::{Arena, Guard, Index};
+use crate::ir::{Atom, Cond, Expr, Interval, KnownRanges, Node, Op, SIZE_LIMIT, Term};
+
+/// How many times larger than a total trip count one of its monomials may be.
+const MAX_SLACK: i128 = 128;
+
+impl Arena {
+    /// Assumes that `term` lies in `range`. A contradiction is ignored, as it would prove anything.
+    pub fn narrow(&mut self, term: Term, range: Interval) {
+        if let Some(narrower) = self.leaf(term).meet(range) {
+            self.ranges.insert(term, narrower);
+        }
+    }
+
+    /// Assumes that the product of these trip counts of the source is a size, and notes the
+    /// monomials that are then small too.
+    pub fn assume_trip_count(&mut self, factors: &[Index]) {
+        let is_shifted_size =
+            |factor: &Index| matches!(factor.terms(), [(atom, 1..)] if atom.range(self).low >= 0);
+        // Where `n - 2` is positive, `n` is at most three times as much.
+        let slack = factors
+            .iter()
+            .fold(1, |slack: i128, factor| slack.saturating_mul(1 - factor.offset().min(0)));
+        // Where it is zero, the total says nothing about a product of the others.
+        let may_hide_product = |factor: &Index| {
+            factor.offset() < 0 && factors.iter().filter(|other| *other != factor).count() > 1
+        };
+        if slack <= MAX_SLACK && factors.iter().all(|f| is_shifted_size(f) && !may_hide_product(f))
+        {
+            let total =
+                factors.iter().fold(Expr::constant(1), |total, factor| total * factor.clone());
+            let products = total.terms().iter().filter(|(atom, _)| atom.factors().len() > 1);
+            self.small_products.extend(products.map(|(atom, _)| atom.clone()));
+        }
+    }
+
+    pub fn range(&self, expr: &Index) -> Interval {
+        expr.range(self)
+    }
+
+    /// The guard without the comparisons that ranges settle.
+    pub fn settle(&self, guard: &Guard) -> Guard {
+        match guard {
+            Cond::All(parts) => Cond::all(parts.iter().map(|part| self.settle(part))),
+            Cond::Any(parts) => Cond::any(parts.iter().map(|part| self.settle(part))),
+            _ => guard.range(self).only_value().map_or_else(|| guard.clone(), |t| (t != 0).into()),
+        }
+    }
+}
+
+impl KnownRanges<Term> for Arena {
+    fn leaf(&self, leaf: Term) -> Interval {
+        let ty = self.type_of(leaf);
+        match (self.ranges.get(&leaf), self.node(leaf)) {
+            (Some(&range), _) => range,
+            // A mask often has no exact form, and so stays a leaf.
+            (_, Node::Op { op: op @ (Op::And | Op::MinU), flags, operands }) if ty.is_narrow() => {
+                let range =
+                    |at| self.as_int(operands[at]).map_or(Interval::of(ty), Interval::point);
+                Interval::of_op(*op, *flags, &[(range(0), ty), (range(1), ty)], ty)
+            }
+            _ => Interval::of(ty),
+        }
+    }
+
+    /// Adding the ranges of the atoms misses that `x - floor(x / d) * d` is below `d`.
+    fn sum(&self, expr: &Index, found: Interval) -> Interval {
+        let with_remainder = expr.terms().iter().find_map(|(atom, weight)| {
+            let Atom::Floor(quotient) = atom else { return None };
+            let d = quotient.1.as_constant().filter(|d| weight % d == 0)?;
+            let remainder = quotient.0.clone() - Expr::from(atom.clone()) * d;
+            let rest = expr.clone() - remainder * (-weight / d);
+            (rest.terms().len() + 1 < expr.terms().len())
+                .then(|| self.range(&rest) + Interval::new(0, d - 1) * Interval::point(-weight / d))
+        });
+        with_remainder.and_then(|range| range.meet(found)).unwrap_or(found)
+    }
+
+    fn product(&self, atom: &Atom<Term>, found: Interval) -> Interval {
+        let small = Interval::new(0, SIZE_LIMIT * MAX_SLACK);
+        found.meet(small).filter(|_| self.small_products.contains(atom)).unwrap_or(found)
+    }
+}
