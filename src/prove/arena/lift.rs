@@ -259,11 +259,11 @@ impl Arena {
             }
             Select => {
                 // An expression is poison if any leaf is, but an arm that is not chosen may be.
-                let mut poison = false;
-                defined[1..]
-                    .iter()
-                    .for_each(|d| d.visit(&mut |leaf| poison |= self.may_be_poison(leaf)));
-                if poison {
+                let is_clean = |at: usize| {
+                    defined[at].all_leaves(|leaf| !self.may_be_poison(leaf))
+                        && !values[at].any(|leaf| self.may_be_poison(leaf))
+                };
+                if !is_clean(1) || !is_clean(2) {
                     return None;
                 }
                 let cond = as_guard(a);

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 #[test]
 fn a_lifted_term_has_the_value_and_the_poison_of_its_ops() {
-    for seed in 0..4_000 {
+    for seed in 0..20_000 {
         let rng = &mut SmallRng::seed_from_u64(seed);
         let types = [1, 4, *[3, 8, 32, 64].choose(rng).unwrap()].map(Scalar::Int);
         let mut arena = Arena::new(false, Deadline::after(Duration::from_secs(600)));
