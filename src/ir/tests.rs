@@ -7,6 +7,27 @@ use rand::{Rng, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 /// An op, its flags, the types of its operands, and that of its result.
 pub type Signature = (Op, Flags, Vec<Scalar>, Scalar);
 
+pub fn operand_types(op: Op, from: Scalar) -> Vec<Scalar> {
+    use Op::*;
+    match op {
+        Select => vec![Scalar::BOOL, from, from],
+        Fma => vec![from; 3],
+        AbsI | Ctlz | Cttz | Ctpop | ExtS | ExtU | Trunc | Bitcast | NegF | AbsF | Sqrt
+        | Round(_) | ExtF | TruncF(_) | SToF | UToF | FToS | FToU => vec![from],
+        _ => vec![from; 2],
+    }
+}
+
+/// The flags that are tried on an op.
+pub fn poison_flags(op: Op) -> Flags {
+    match op {
+        Op::Add | Op::Sub | Op::Mul | Op::Shl | Op::Trunc => Flags::NSW | Flags::NUW,
+        Op::DivS | Op::DivU | Op::ShrS | Op::ShrU => Flags::EXACT,
+        Op::AddF | Op::NegF | Op::MaxNumF => Flags::NNAN | Flags::NINF,
+        _ => Flags::empty(),
+    }
+}
+
 /// A well-typed op on integers of the given types.
 pub fn random_op(rng: &mut SmallRng, types: &[Scalar]) -> Signature {
     use {IntPredicate::*, Op::*};
@@ -18,24 +39,16 @@ pub fn random_op(rng: &mut SmallRng, types: &[Scalar]) -> Signature {
         std::cmp::Ordering::Greater => Trunc,
     };
     let kinds = [
-        (pick(&[Add, Sub, Mul, Shl]), vec![ty; 2], ty),
-        (pick(&[DivS, DivU, RemS, RemU, CeilDivS, CeilDivU, FloorDivS, Mod]), vec![ty; 2], ty),
-        (pick(&[And, Or, Xor, ShrS, ShrU, MinS, MinU, MaxS, MaxU]), vec![ty; 2], ty),
-        (
-            pick(&[Eq, Ne, Slt, Sle, Sgt, Sge, Ult, Ule, Ugt, Uge].map(CmpI)),
-            vec![ty; 2],
-            Scalar::BOOL,
-        ),
-        (Select, vec![Scalar::BOOL, ty, ty], ty),
-        (cast, vec![ty], to),
+        (pick(&[Add, Sub, Mul, Shl]), ty),
+        (pick(&[DivS, DivU, RemS, RemU, CeilDivS, CeilDivU, FloorDivS, Mod]), ty),
+        (pick(&[And, Or, Xor, ShrS, ShrU, MinS, MinU, MaxS, MaxU]), ty),
+        (pick(&[Eq, Ne, Slt, Sle, Sgt, Sge, Ult, Ule, Ugt, Uge].map(CmpI)), Scalar::BOOL),
+        (Select, ty),
+        (cast, to),
     ];
-    let (op, operands, ty) = kinds.choose(rng).unwrap().clone();
-    let allowed = match op {
-        Add | Sub | Mul | Shl | Trunc => Flags::NSW | Flags::NUW,
-        DivS | DivU | ShrS | ShrU => Flags::EXACT,
-        _ => Flags::empty(),
-    };
-    (op, allowed.iter().filter(|_| rng.random_ratio(1, 3)).collect(), operands, ty)
+    let (op, result) = *kinds.choose(rng).unwrap();
+    let flags = poison_flags(op).iter().filter(|_| rng.random_ratio(1, 3)).collect();
+    (op, flags, operand_types(op, ty), result)
 }
 
 /// A member of an interval, often near an end or near zero.

@@ -201,6 +201,7 @@ impl<'a> Checker<'a, '_> {
         let stride = if lower.dependence | step.dependence == 0 { step.low } else { 1 };
         let mut pending = vec![(0, (upper.high - 1 - lower.low) / stride)];
         let (body, bit) = (self.plan.nodes[node].inner[0], 1 << self.loops.len());
+        let of_bounds = lower.dependence | upper.dependence | step.dependence;
         while let Some((first, last)) = pending.pop() {
             let trips = self.trips;
             self.trips = 0;
@@ -218,11 +219,7 @@ impl<'a> Checker<'a, '_> {
                     let middle = first + (last - first) / 2;
                     pending.extend([(middle + 1, last), (first, middle)]);
                 }
-                Err(trouble) => {
-                    return Err(blur(lower.dependence | upper.dependence | step.dependence)(
-                        trouble,
-                    ));
-                }
+                Err(trouble) => return Err(blur(of_bounds)(trouble)),
             }
         }
         Ok(())
@@ -289,7 +286,7 @@ impl<'a> Checker<'a, '_> {
         let all =
             shape.iter().map(|size| Span::new(0, (size.high - 1).max(0), size.dependence | DATA));
         let point = self.ranges().through(view, &all.collect::<Spans>())?;
-        let dependence = shape.iter().fold(DATA, |dependence, size| dependence | size.dependence);
+        let dependence = shape.iter().fold(DATA, |all, size| all | size.dependence);
         self.access(view.source, point).map_err(blur(dependence))
     }
 

@@ -27,6 +27,9 @@ pub struct Span {
 
 pub type Spans = SmallVec<[Span; 4]>;
 
+/// Bounds, or what the lack of them depends on.
+type Bounded<T> = Result<T, Dependence>;
+
 /// Evaluates on spans.
 #[derive(Clone, Copy)]
 pub struct Ranges<'a, 'r> {
@@ -51,7 +54,7 @@ impl Span {
         Interval { low: self.low, high: self.high }
     }
 
-    fn select(self, arm: impl Fn(bool) -> Result<Span, Dependence>) -> Result<Span, Dependence> {
+    fn select(self, arm: impl Fn(bool) -> Bounded<Span>) -> Bounded<Span> {
         if let Some(truth) = self.interval().only_value() {
             return arm(truth != 0);
         }
@@ -60,18 +63,10 @@ impl Span {
         let Interval { low, high } = a.interval().hull(b.interval());
         Ok(Span::new(low, high, self.dependence | a.dependence | b.dependence))
     }
-
-    fn fit(self, ty: Scalar) -> Result<Span, Dependence> {
-        match self.dependence {
-            _ if Interval::of(ty).contains(self.interval()) => Ok(self),
-            0 => Err(DATA),
-            dependence => Err(dependence),
-        }
-    }
 }
 
 impl Ranges<'_, '_> {
-    pub fn value(self, value: Value) -> Result<Span, Dependence> {
+    pub fn value(self, value: Value) -> Bounded<Span> {
         let ty = self.plan.scalar_type(value).filter(|ty| ty.is_narrow() && self.meter.charge(1));
         let ty = ty.ok_or(DATA)?;
         let exact = |bits: &Bits| bits.to_i64(ty).map(Span::exact).ok_or(DATA);
@@ -86,7 +81,10 @@ impl Ranges<'_, '_> {
         };
         with_stack(|| match self.plan.kind(node) {
             Kind::Const(bits) => exact(bits),
-            Kind::Affine(expr) => self.expr(expr)?.fit(ty),
+            Kind::Affine(expr) => match self.expr(expr)? {
+                span if Interval::of(ty).contains(span.interval()) => Ok(span),
+                span => Err(if span.dependence == 0 { DATA } else { span.dependence }),
+            },
             Kind::Dim { buffer, axis } => self.size(*buffer, *axis),
             Kind::Scalar { op, flags, operands } => self.scalar(*op, *flags, operands, ty),
             Kind::If { cond, then, otherwise, .. } => self
@@ -96,21 +94,21 @@ impl Ranges<'_, '_> {
         })
     }
 
-    pub fn expr(self, expr: &Expr) -> Result<Span, Dependence> {
+    pub fn expr(self, expr: &Expr) -> Bounded<Span> {
         track(|leaf| self.value(leaf), |leaves| expr.range(&leaves))
     }
 
     /// As an `i1`.
-    pub fn cond(self, cond: &Cond) -> Result<Span, Dependence> {
+    pub fn cond(self, cond: &Cond) -> Bounded<Span> {
         track(|leaf| self.value(leaf), |leaves| cond.range(&leaves))
     }
 
-    pub fn point(self, subscripts: &[Expr]) -> Result<Spans, Dependence> {
+    pub fn point(self, subscripts: &[Expr]) -> Bounded<Spans> {
         subscripts.iter().map(|expr| self.expr(expr)).collect()
     }
 
     /// The cells of a view's source that lie at `point`.
-    pub fn through(self, view: &View, point: &[Span]) -> Result<Spans, Dependence> {
+    pub fn through(self, view: &View, point: &[Span]) -> Bounded<Spans> {
         let span_of = |leaf| match view.coordinates.iter().position(|&c| c == leaf) {
             Some(axis) => Ok(point[axis]),
             None => self.value(leaf),
@@ -118,7 +116,7 @@ impl Ranges<'_, '_> {
         view.subscripts.iter().map(|expr| track(span_of, |leaves| expr.range(&leaves))).collect()
     }
 
-    pub fn size(self, buffer: Value, axis: usize) -> Result<Span, Dependence> {
+    pub fn size(self, buffer: Value, axis: usize) -> Bounded<Span> {
         match (self.plan.definition(buffer), self.plan.maker(buffer)) {
             (Definition::Input(slot), _) => match &self.input.given[slot] {
                 Given::Buffer(shape, _) => Ok(Span::exact(shape[axis])),
@@ -134,17 +132,10 @@ impl Ranges<'_, '_> {
         }
     }
 
-    fn scalar(
-        self,
-        op: Op,
-        flags: Flags,
-        operands: &[Value],
-        ty: Scalar,
-    ) -> Result<Span, Dependence> {
+    fn scalar(self, op: Op, flags: Flags, operands: &[Value], ty: Scalar) -> Bounded<Span> {
         if op == Op::Select {
-            return self
-                .value(operands[0])?
-                .select(|truth| self.value(operands[2 - usize::from(truth)]));
+            let arm = |truth| self.value(operands[2 - usize::from(truth)]);
+            return self.value(operands[0])?.select(arm);
         }
         let (mut known, mut dependence) = (SmallVec::<[_; 3]>::new(), 0);
         for &operand in operands {
@@ -165,9 +156,9 @@ impl Ranges<'_, '_> {
 
 /// Runs the interval analysis, and notes what the leaves that it asks for depend on.
 fn track(
-    span_of: impl Fn(Value) -> Result<Span, Dependence>,
+    span_of: impl Fn(Value) -> Bounded<Span>,
     analyze: impl FnOnce(&dyn Fn(Value) -> Interval) -> Interval,
-) -> Result<Span, Dependence> {
+) -> Bounded<Span> {
     let (dependence, failure) = (Cell::new(0), Cell::new(None));
     let range = analyze(&|leaf| match failure.get().map_or_else(|| span_of(leaf), Err) {
         Ok(span) => {

@@ -6,7 +6,10 @@ use super::super::{
     egraph::{OPS, pattern::accepts},
 };
 use crate::{
-    ir::{Bits, Flags, Node, Op, Scalar, Term, Terms, eval},
+    ir::{
+        Bits, Flags, Node, Op, Scalar, Term, Terms, eval,
+        tests::{operand_types, poison_flags},
+    },
     limits::Deadline,
 };
 use itertools::{Itertools, iproduct};
@@ -62,9 +65,9 @@ impl Pool {
             .filter(|&(a, b)| accepts(op, a, b))
             .collect_vec()
             .choose(rng)?;
-        let types = super::semantics::operand_types(op, from);
+        let types = operand_types(op, from);
         let operands = types.iter().map(|&ty| self.pick(rng, ty)).collect::<Option<Vec<_>>>()?;
-        let allowed = super::semantics::poison_flags(op);
+        let allowed = poison_flags(op);
         let flags = Flags::from_bits_truncate(rng.random::<u16>() & rng.random::<u16>()) & allowed;
         let table = (0..17 * 17).map(|input| {
             let values = operands.iter().map(|o| self.tables[o.index()][input].clone());

@@ -9,6 +9,7 @@ use crate::{
     ir::{
         Bits, Flags, FloatFormat, Freedom, IntPredicate, MathFunction, Node, Op, Outcome, Scalar,
         Terms, eval,
+        tests::{operand_types, poison_flags},
     },
     limits::Deadline,
     solver::z3::refinement::{Budget, Encoding, Question, Reply, ask},
@@ -64,27 +65,6 @@ impl Signature {
     pub fn eval(&self, flags: Flags, input: &[Bits]) -> Outcome {
         let operands = input.iter().cloned().map(Some).collect_vec();
         eval(self.op, flags, &operands, &self.operands, self.result)
-    }
-}
-
-pub fn operand_types(op: Op, from: Scalar) -> Vec<Scalar> {
-    use Op::*;
-    match op {
-        Select => vec![Scalar::BOOL, from, from],
-        Fma => vec![from; 3],
-        AbsI | Ctlz | Cttz | Ctpop | ExtS | ExtU | Trunc | Bitcast | NegF | AbsF | Sqrt
-        | Round(_) | ExtF | TruncF(_) | SToF | UToF | FToS | FToU => vec![from],
-        _ => vec![from; 2],
-    }
-}
-
-/// The flags that are tried on an op.
-pub fn poison_flags(op: Op) -> Flags {
-    match op {
-        Op::Add | Op::Sub | Op::Mul | Op::Shl | Op::Trunc => Flags::NSW | Flags::NUW,
-        Op::DivS | Op::DivU | Op::ShrS | Op::ShrU => Flags::EXACT,
-        Op::AddF | Op::NegF | Op::MaxNumF => Flags::NNAN | Flags::NINF,
-        _ => Flags::empty(),
     }
 }
 
