@@ -2,6 +2,7 @@
 
 use super::*;
 use itertools::Itertools;
+use num_bigint::BigInt;
 use rand::{Rng, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 
 /// An op, its flags, the types of its operands, and that of its result.
@@ -68,19 +69,28 @@ pub fn apply((op, flags, types, ty): &Signature, values: &[Option<i128>]) -> Opt
     eval(*op, *flags, &bits.collect_vec(), types, *ty).bits()?.to_i64(*ty).map(i128::from)
 }
 
+/// The value of an expression, however large, or `None` if a leaf is poison.
+pub fn value_of(expr: &Expr<Term>, mut leaf: impl Fn(Term) -> Option<i128>) -> Option<BigInt> {
+    (!expr.any(|term| leaf(term).is_none())).then(|| match expr.evaluate(&mut leaf) {
+        Some(value) => value.into(),
+        None => expr.range(&|term| BigInterval::point(leaf(term).unwrap())).low,
+    })
+}
+
 /// The signed value of a term, or `None` for poison.
 pub fn interpret(terms: &Terms, term: Term, var: &impl Fn(Term) -> Option<i128>) -> Option<i128> {
     let (node, ty) = (terms.node(term), terms.type_of(term));
-    let values = node.operands().iter().map(|&o| interpret(terms, o, var)).collect_vec();
+    let run = |operand| interpret(terms, operand, var);
     let bits = match node {
         Node::Const(bits) => bits.clone(),
         Node::Var { .. } => Bits::wrap(var(term)?, ty),
-        Node::Affine(expr) if !values.contains(&None) => {
-            Bits::wrap(expr.evaluate(&mut |leaf| interpret(terms, leaf, var)).unwrap(), ty)
-        }
+        Node::Affine(expr) => Bits::wrap_big(&value_of(expr, run)?, ty),
         Node::Op { op, flags, operands } => {
             let types = operands.iter().map(|&o| terms.type_of(o)).collect();
-            return apply(&(*op, *flags, types, ty), &values);
+            return apply(
+                &(*op, *flags, types, ty),
+                &operands.iter().map(|&o| run(o)).collect_vec(),
+            );
         }
         _ => return None,
     };

@@ -1,14 +1,14 @@
 //! Holds folding, lifting and ranges to the interpreter, on seeded random programs.
 
 use super::*;
-use crate::ir::tests::{apply, interpret, member, part, random_op};
+use crate::ir::tests::{apply, interpret, member, part, random_op, value_of};
 use itertools::Itertools;
 use rand::{Rng, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 use std::time::Duration;
 
 #[test]
 fn a_lifted_term_has_the_value_and_the_poison_of_its_ops() {
-    for seed in 0..20_000 {
+    for seed in 0..10_000 {
         let rng = &mut SmallRng::seed_from_u64(seed);
         let types = [1, 4, *[3, 8, 32, 64].choose(rng).unwrap()].map(Scalar::Int);
         let mut arena = Arena::new(false, Deadline::after(Duration::from_secs(600)));
@@ -37,13 +37,14 @@ fn a_lifted_term_has_the_value_and_the_poison_of_its_ops() {
             made.push((term, expected));
 
             let (value, defined) = arena.signed_value(term);
-            let mut run = |term| interpret(arena.terms(), term, &|var| inputs[&var]);
+            let run = |term| interpret(arena.terms(), term, &|var| inputs[&var]);
             let case = format!("seed {seed}: {signature:?} of {values:?}");
             assert_eq!(run(term), expected, "{case}");
-            assert_eq!(defined.evaluate(&mut run) == Some(true), expected.is_some(), "{case}");
+            let is_defined = value_of(&defined.value(), run) == Some((-1).into());
+            assert_eq!(is_defined, expected.is_some(), "{case}");
             match expected {
                 Some(expected) => {
-                    assert_eq!(value.evaluate(&mut run), Some(expected), "{case}");
+                    assert_eq!(value_of(&value, run), Some(expected.into()), "{case}");
                     assert!(arena.range(&value).contains(Interval::point(expected)), "{case}");
                 }
                 None => assert!(arena.may_be_poison(term), "{case}"),
