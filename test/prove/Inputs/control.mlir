@@ -156,17 +156,17 @@ func.func @"swap: the subscripts may be equal"(%i: index, %j: index, %x: i32, %y
   return
 }
 
-func.func @events(%x: i32, %y: i32, %a: memref<?xi32>, %b: memref<?xi32>) {
+func.func @events(%x: i32, %y: i32, %a: memref<?xi32>, %b: memref<4xi32>) {
   func.call @log(%x) : (i32) -> ()
   func.call @log(%y) : (i32) -> ()
   affine.store %x, %a[0] : memref<?xi32>
-  affine.store %x, %b[0] : memref<?xi32>
+  affine.store %x, %b[0] : memref<4xi32>
   func.call @look(%a) : (memref<?xi32>) -> ()
   return
 }
 
-func.func @"events: by lockstep, as no call sees the other buffer"(%x: i32, %y: i32, %a: memref<?xi32>, %b: memref<?xi32>) {
-  affine.store %x, %b[0] : memref<?xi32>
+func.func @"events: by lockstep, as no call sees the other buffer"(%x: i32, %y: i32, %a: memref<?xi32>, %b: memref<4xi32>) {
+  affine.store %x, %b[0] : memref<4xi32>
   func.call @log(%x) : (i32) -> ()
   func.call @log(%y) : (i32) -> ()
   affine.store %x, %a[0] : memref<?xi32>
@@ -174,19 +174,19 @@ func.func @"events: by lockstep, as no call sees the other buffer"(%x: i32, %y: 
   return
 }
 
-func.func @"events: two calls are swapped"(%x: i32, %y: i32, %a: memref<?xi32>, %b: memref<?xi32>) {
+func.func @"events: two calls are swapped"(%x: i32, %y: i32, %a: memref<?xi32>, %b: memref<4xi32>) {
   func.call @log(%y) : (i32) -> ()
   func.call @log(%x) : (i32) -> ()
   affine.store %x, %a[0] : memref<?xi32>
-  affine.store %x, %b[0] : memref<?xi32>
+  affine.store %x, %b[0] : memref<4xi32>
   func.call @look(%a) : (memref<?xi32>) -> ()
   return
 }
 
-func.func @"events: a store passes a call that sees it"(%x: i32, %y: i32, %a: memref<?xi32>, %b: memref<?xi32>) {
+func.func @"events: a store passes a call that sees it"(%x: i32, %y: i32, %a: memref<?xi32>, %b: memref<4xi32>) {
   func.call @log(%x) : (i32) -> ()
   func.call @log(%y) : (i32) -> ()
-  affine.store %x, %b[0] : memref<?xi32>
+  affine.store %x, %b[0] : memref<4xi32>
   func.call @look(%a) : (memref<?xi32>) -> ()
   affine.store %x, %a[0] : memref<?xi32>
   return

@@ -9,6 +9,7 @@ use crate::{
     ir::{
         Bits, Flags, FloatFormat, Freedom, IntPredicate, MathFunction, Node, Op, Outcome, Scalar,
         Terms, eval,
+        tests::{operand_types, poison_flags},
     },
     limits::Deadline,
     solver::z3::refinement::{Budget, Encoding, Question, Reply, ask},
@@ -67,27 +68,6 @@ impl Signature {
     }
 }
 
-pub fn operand_types(op: Op, from: Scalar) -> Vec<Scalar> {
-    use Op::*;
-    match op {
-        Select => vec![Scalar::BOOL, from, from],
-        Fma => vec![from; 3],
-        AbsI | Ctlz | Cttz | Ctpop | ExtS | ExtU | Trunc | Bitcast | NegF | AbsF | Sqrt
-        | Round(_) | ExtF | TruncF(_) | SToF | UToF | FToS | FToU => vec![from],
-        _ => vec![from; 2],
-    }
-}
-
-/// The flags that are tried on an op.
-pub fn poison_flags(op: Op) -> Flags {
-    match op {
-        Op::Add | Op::Sub | Op::Mul | Op::Shl | Op::Trunc => Flags::NSW | Flags::NUW,
-        Op::DivS | Op::DivU | Op::ShrS | Op::ShrU => Flags::EXACT,
-        Op::AddF | Op::NegF | Op::MaxNumF => Flags::NNAN | Flags::NINF,
-        _ => Flags::empty(),
-    }
-}
-
 fn corners(ty: Scalar) -> Vec<Bits> {
     let Scalar::Float(format) = ty else {
         let (width, half) = (i128::from(ty.width()), BigInt::from(1) << (ty.width() - 1));
@@ -123,7 +103,7 @@ fn the_folders_give_only_values_that_are_certain() {
             assert_eq!(arena.constant(lowered), expected.as_ref(), "{signature:?} {input:?}");
             let mut forms = terms.clone();
             let form = Graph::new(&terms, &[term], true).extract(&mut forms, &[term])[0];
-            assert_eq!(super::super::constant(&forms, form), expected.as_ref(), "{signature:?}");
+            assert_eq!(forms.constant(form), expected.as_ref(), "{signature:?}");
         }
     }
 }
