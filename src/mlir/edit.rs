@@ -73,8 +73,9 @@ impl<'a> Editor<'a> {
             .add_attributes(&Vec::from_iter(attribute))
             .build();
         let block = next.block().expect("a scalar op is in a block");
-        block.0.insert_operation_before(next.0, op.expect("its type is not inferred"));
-        self.handle(Operation(next.0.previous_in_block().expect("it was inserted")).result(0))
+        let op = block.0.insert_operation_before(next.0, op.expect("its type is not inferred"));
+        // The op lives as long as its block, and not only while the context is lent.
+        self.handle(unsafe { Operation::from_raw(op.to_raw()) }.result(0))
     }
 
     pub fn replace_uses(&mut self, old: Handle, new: Handle) {
