@@ -8,7 +8,7 @@ use super::{
     hints::hint,
     lockstep::{self, Start},
     normal::{self, Action, Forms, Input, Nature, Step, prune, terms_of, walk},
-    prover::{Aliases, Attempt, Gap, Prover},
+    prover::{Aliases, Gap, Prover},
     rules,
     values::{self, Values},
 };
@@ -28,13 +28,52 @@ const METHOD_SHARE: f64 = 0.5;
 /// The longest program that is also kept as it was before the loop rules.
 const MAX_KEPT_STEPS: usize = 10_000;
 
+/// The attempts at a proof, in order. The first that succeeds ends the search.
+#[rustfmt::skip]
+const ATTEMPTS: [(Effort, Method, Form, Compare); 9] = [
+    (Effort::Quick,  Method::Lockstep, Form::Current,      Compare::Cheaply),
+    (Effort::Quick,  Method::Lockstep, Form::Simplified,   Compare::Cheaply),
+    (Effort::Affine, Method::Dataflow, Form::Current,      Compare::Cheaply),
+    (Effort::Full,   Method::Lockstep, Form::Current,      Compare::WithZ3),
+    (Effort::Full,   Method::Lockstep, Form::Unsimplified, Compare::WithZ3),
+    (Effort::Full,   Method::Lockstep, Form::Unrolled,     Compare::WithZ3),
+    (Effort::Full,   Method::Dataflow, Form::Current,      Compare::WithZ3),
+    (Effort::Full,   Method::Dataflow, Form::Unsimplified, Compare::Cheaply),
+    (Effort::Full,   Method::Lockstep, Form::Fused,        Compare::WithZ3),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Method {
+    Lockstep,
+    Dataflow,
+}
+
+/// The programs that a method is given. An attempt is skipped if its rewrite changes nothing.
+#[derive(Clone, Copy)]
+enum Form {
+    Current,
+    /// After the loop rules. It is the current form from then on.
+    Simplified,
+    /// Before them, since a rule may have fired on one side only and so have hidden a likeness.
+    Unsimplified,
+    Unrolled,
+    Fused,
+}
+
+/// How far a question about two values may go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Compare {
+    Cheaply,
+    WithZ3,
+}
+
 /// One try at a pair of programs.
 pub struct Strategy {
     pub prover: Prover,
     pub steps: [Vec<Step>; 2],
     pub inputs: Vec<(Term, Input)>,
     /// The steps before the loop rules, if any fired.
-    plain: Option<[Vec<Step>; 2]>,
+    unsimplified: Option<[Vec<Step>; 2]>,
     /// The effort that has been spent.
     effort: Option<Effort>,
     pub facts: Facts,
@@ -43,12 +82,6 @@ pub struct Strategy {
     /// Each method that failed, and where.
     gaps: Vec<(&'static str, Box<Gap>)>,
 }
-
-type Method = (&'static str, fn(&mut Prover, &Facts, [&[Step]; 2]) -> Attempt);
-
-const LOCKSTEP: Method =
-    ("lockstep", |prover, facts, steps| lockstep::refines(prover, facts, steps, Start::Function));
-const DATAFLOW: Method = ("dataflow", dataflow::refines);
 
 impl Strategy {
     /// Like [`Strategy::new`], after the checks for what the normal form leaves out.
@@ -99,7 +132,7 @@ impl Strategy {
             prover,
             steps,
             inputs,
-            plain: None,
+            unsimplified: None,
             effort: None,
             facts,
             relies_on,
@@ -111,41 +144,23 @@ impl Strategy {
     /// Whether some method proves the pair. Those that an earlier call has tried are skipped.
     pub fn run(&mut self, effort: Effort, deadline: Deadline) -> bool {
         let tried = self.effort.replace(effort);
-        let is_due = |level| tried < Some(level) && level <= effort;
         self.deadline = deadline;
-        is_due(Effort::Quick) && self.quick()
-            || is_due(Effort::Affine) && self.has_loops() && self.attempt(DATAFLOW, false)
-            || is_due(Effort::Full) && self.thorough()
+        let mut due = ATTEMPTS.into_iter().filter(|row| tried < Some(row.0) && row.0 <= effort);
+        due.any(|(_, method, form, compare)| self.attempt(method, form, compare))
     }
 
-    fn quick(&mut self) -> bool {
-        if self.attempt(LOCKSTEP, false) {
-            return true;
+    fn attempt(&mut self, method: Method, form: Form, compare: Compare) -> bool {
+        let needs_loops =
+            method == Method::Dataflow || matches!(form, Form::Unrolled | Form::Fused);
+        let prove = |this: &mut Self| this.prove(method, compare == Compare::WithZ3);
+        match form {
+            _ if needs_loops && !self.has_loops() => false,
+            Form::Current => prove(self),
+            Form::Simplified => self.simplify() && prove(self),
+            Form::Unsimplified => self.unsimplified.clone().is_some_and(|old| self.on(old, prove)),
+            Form::Unrolled => self.on(self.steps.clone(), |this| this.unroll() && prove(this)),
+            Form::Fused => self.rewrite(rules::FUSE) && prove(self),
         }
-        let is_short = self.steps.iter().all(|steps| walk(steps).nth(MAX_KEPT_STEPS).is_none());
-        let plain = is_short.then(|| self.steps.clone());
-        let simplified = self.simplify();
-        self.plain = plain.filter(|_| simplified);
-        simplified && self.attempt(LOCKSTEP, false)
-    }
-
-    fn thorough(&mut self) -> bool {
-        // A rule may have fired on one side only, and so have hidden a likeness.
-        let plain = self.plain.take();
-        let on_plain = |this: &mut Self, method, thorough| {
-            plain
-                .clone()
-                .is_some_and(|steps| this.attempt_on(steps, |this| this.attempt(method, thorough)))
-        };
-        if self.attempt(LOCKSTEP, true) || on_plain(self, LOCKSTEP, true) {
-            return true;
-        }
-        let unrolled = |this: &mut Self| this.unroll() && this.attempt(LOCKSTEP, true);
-        self.has_loops()
-            && (self.attempt_on(self.steps.clone(), unrolled)
-                || self.attempt(DATAFLOW, true)
-                || on_plain(self, DATAFLOW, false)
-                || self.rewrite(rules::FUSE) && self.attempt(LOCKSTEP, true))
     }
 
     fn has_loops(&self) -> bool {
@@ -154,7 +169,11 @@ impl Strategy {
 
     /// Applies the rules that simplify loops, and says whether any fired.
     pub fn simplify(&mut self) -> bool {
-        self.rewrite(rules::SIMPLIFY)
+        let is_short = self.steps.iter().all(|steps| walk(steps).nth(MAX_KEPT_STEPS).is_none());
+        let before = is_short.then(|| self.steps.clone());
+        let fired = self.rewrite(rules::SIMPLIFY);
+        self.unsimplified = before.filter(|_| fired);
+        fired
     }
 
     pub fn proof(&self, explain: bool) -> Proof {
@@ -211,30 +230,26 @@ impl Strategy {
             .map(|steps| normal::print(&self.prover.arena, &self.inputs, steps, values))
     }
 
-    fn attempt(&mut self, (name, method): Method, thorough: bool) -> bool {
+    fn prove(&mut self, method: Method, thorough: bool) -> bool {
+        let name = if method == Method::Lockstep { "lockstep" } else { "dataflow" };
         let _span = tracing::debug_span!("attempt", name, thorough).entered();
         tracing::trace!("\n{}", self.forms(None).join("against\n"));
         self.prover.thorough = thorough;
-        self.prover.set_deadline(self.deadline.share(if thorough {
-            METHOD_SHARE
-        } else {
-            1.0 - METHOD_SHARE / 2.0
-        }));
-        let outcome =
-            method(&mut self.prover, &self.facts, self.steps.each_ref().map(Vec::as_slice));
-        tracing::debug!(gap = ?outcome.as_ref().err().map(|gap| (&gap.stuck.reason, gap.stuck.at.as_ref().map(|at| &at.op))));
-        match outcome {
-            Ok(()) => self.prover.rules.insert(name),
-            Err(gap) => {
-                self.gaps.push((name, gap));
-                return false;
-            }
+        let share = if thorough { METHOD_SHARE } else { 1.0 - METHOD_SHARE / 2.0 };
+        self.prover.set_deadline(self.deadline.share(share));
+        let (prover, steps) = (&mut self.prover, self.steps.each_ref().map(Vec::as_slice));
+        let outcome = match method {
+            Method::Lockstep => lockstep::refines(prover, &self.facts, steps, Start::Function),
+            Method::Dataflow => dataflow::refines(prover, &self.facts, steps),
         };
-        true
+        let stuck = outcome.as_ref().err().map(|gap| &gap.stuck);
+        tracing::debug!(gap = ?stuck.map(|stuck| (&stuck.reason, &stuck.at)));
+        self.prover.rules.extend(outcome.is_ok().then_some(name));
+        outcome.map_err(|gap| self.gaps.push((name, gap))).is_ok()
     }
 
     /// Runs `work` on other steps, which stay only if it succeeds.
-    fn attempt_on(&mut self, steps: [Vec<Step>; 2], work: impl FnOnce(&mut Self) -> bool) -> bool {
+    fn on(&mut self, steps: [Vec<Step>; 2], work: impl FnOnce(&mut Self) -> bool) -> bool {
         let before = (std::mem::replace(&mut self.steps, steps), self.prover.rules.clone());
         let proved = work(self);
         if !proved {

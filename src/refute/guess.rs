@@ -1,8 +1,8 @@
 //! Makes inputs: from a list of sizes, from a hint, or at random.
 
 use super::{
+    dictionary::Dictionary,
     input::{Alias, Callee, Filling, Given, Input, Point, Slot, Writes, number},
-    landmarks::Landmarks,
 };
 use crate::{
     ir::{Bits, FloatFormat, Kind, SIZE_LIMIT, Scalar, Type},
@@ -37,13 +37,13 @@ pub enum Flavor {
 
 /// An integer argument or a dynamic size: what a search for sizes varies.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Knob {
+pub enum Parameter {
     Argument(usize),
     Size(usize, usize),
 }
 
 pub struct Guesser {
-    pub knobs: Vec<Knob>,
+    pub parameters: Vec<Parameter>,
     /// The sizes worth trying besides the smallest, in ascending order.
     pub sizes: Vec<i64>,
     /// The longest steps and the like, in ascending order. Tile sizes are among them.
@@ -65,7 +65,7 @@ impl Guesser {
     pub fn new(problem: &Problem, slots: &[Slot]) -> Guesser {
         Guesser {
             // If the source never asks for a size, it only needs enough room.
-            knobs: knobs(slots, asks_for_sizes(problem.source)),
+            parameters: parameters(slots, asks_for_sizes(problem.source)),
             sizes: Vec::new(),
             strides: Vec::new(),
             alias: None,
@@ -79,11 +79,11 @@ impl Guesser {
     /// Makes later guesses aim at the numbers in the programs, and at the sizes that the target uses.
     pub fn study(&mut self, problem: &Problem) {
         if asks_for_sizes(problem.target) {
-            self.knobs = knobs(&self.slots, true);
+            self.parameters = parameters(&self.slots, true);
         }
         /// A long unrolled body has an offset for each copy. Its ends stand for them all.
         const ENDS: usize = 6;
-        let Landmarks { strides, offsets, constants } = Landmarks::of(problem);
+        let Dictionary { strides, offsets, constants } = Dictionary::of(problem);
         self.strides = strides.range(2..1 << 12).copied().tail(ENDS).collect();
         for numbers in [strides, offsets] {
             let numbers = Vec::from_iter(numbers.into_iter().filter(|n| (2..1 << 40).contains(n)));
@@ -95,18 +95,18 @@ impl Guesser {
         self.constants = constants.into_iter().map(|(ty, all)| (ty, Vec::from_iter(all))).collect();
     }
 
-    /// An input with a number for each knob. `roomy` buffers are larger than the source is likely
+    /// An input with a number for each parameter. `roomy` buffers are larger than the source is likely
     /// to need, so that a stray store shows as a wrong value. The others start empty, to be fitted.
-    pub fn sized(&mut self, flavor: Flavor, roomy: bool, turn: impl Fn(usize) -> i64) -> Input {
-        let largest = (0..self.knobs.len()).map(&turn).fold(0, i64::max).min(1 << 32);
+    pub fn sized(&mut self, flavor: Flavor, roomy: bool, size_of: impl Fn(usize) -> i64) -> Input {
+        let largest = (0..self.parameters.len()).map(&size_of).fold(0, i64::max).min(1 << 32);
         let mut input = self.filled(flavor, if roomy { 2 * largest + 64 } else { 0 });
-        for position in 0..self.knobs.len() {
-            self.turn(&mut input, self.knobs[position], turn(position));
+        for position in 0..self.parameters.len() {
+            self.set(&mut input, self.parameters[position], size_of(position));
         }
         input
     }
 
-    /// An input with all that a hint says, and `rest` for each knob of which it says nothing.
+    /// An input with all that a hint says, and `rest` for each parameter of which it says nothing.
     pub fn hinted(&mut self, hint: &Hint, flavor: Flavor, roomy: bool, rest: i64) -> Input {
         let mut input = self.sized(flavor, roomy, |_| rest);
         for (slot, bits) in &hint.arguments {
@@ -116,7 +116,7 @@ impl Guesser {
         }
         for &(slot, axis, size) in &hint.sizes {
             if self.slots.get(slot).is_some_and(|slot| slot.dynamic_axes().any(|a| a == axis)) {
-                self.turn(&mut input, Knob::Size(slot, axis), size);
+                self.set(&mut input, Parameter::Size(slot, axis), size);
             }
         }
         for slot in 0..self.slots.len() {
@@ -145,8 +145,8 @@ impl Guesser {
         let as_data = *[0.0, 0.0, 0.3, 0.7, 1.0].choose(&mut self.chance).expect("five");
         let shared = [self.size(), self.chance.random_range(1..6)];
         let independent = self.chance.random_range(0.0..1.0);
-        for knob in self.knobs.clone() {
-            let is_argument = matches!(knob, Knob::Argument(_));
+        for parameter in self.parameters.clone() {
+            let is_argument = matches!(parameter, Parameter::Argument(_));
             if is_argument && self.chance.random_bool(as_data) {
                 continue;
             }
@@ -155,7 +155,7 @@ impl Guesser {
                 true => self.size(),
                 false => shared[usize::from(is_argument && self.chance.random())],
             };
-            self.turn(&mut input, knob, size);
+            self.set(&mut input, parameter, size);
         }
         self.relate(&mut input);
         input.callee.last = self.chance.random_ratio(1, 4).then(|| self.chance.random_range(1..4));
@@ -183,14 +183,16 @@ impl Guesser {
         }
     }
 
-    fn turn(&self, input: &mut Input, knob: Knob, to: i64) {
-        match knob {
-            Knob::Argument(slot) => {
-                let ty = self.slots[slot].integer().expect("a knob is an integer");
+    fn set(&self, input: &mut Input, parameter: Parameter, to: i64) {
+        match parameter {
+            Parameter::Argument(slot) => {
+                let ty = self.slots[slot].integer().expect("a parameter is an integer");
                 input.given[slot] =
                     Given::Scalar(number(if self.nonnegative { to.abs() } else { to }, ty));
             }
-            Knob::Size(slot, axis) => input.resize(slot, axis, to.clamp(0, SIZE_LIMIT as i64 - 1)),
+            Parameter::Size(slot, axis) => {
+                input.resize(slot, axis, to.clamp(0, SIZE_LIMIT as i64 - 1))
+            }
         }
     }
 
@@ -292,12 +294,12 @@ fn asks_for_sizes(program: Program) -> bool {
     asks
 }
 
-fn knobs(slots: &[Slot], with_sizes: bool) -> Vec<Knob> {
-    let mut knobs = Vec::new();
+fn parameters(slots: &[Slot], with_sizes: bool) -> Vec<Parameter> {
+    let mut parameters = Vec::new();
     for (position, slot) in slots.iter().enumerate() {
-        knobs.extend(slot.integer().map(|_| Knob::Argument(position)));
+        parameters.extend(slot.integer().map(|_| Parameter::Argument(position)));
         let axes = slot.dynamic_axes().filter(|_| with_sizes);
-        knobs.extend(axes.map(|axis| Knob::Size(position, axis)));
+        parameters.extend(axes.map(|axis| Parameter::Size(position, axis)));
     }
-    knobs
+    parameters
 }

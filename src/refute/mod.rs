@@ -1,10 +1,10 @@
 //! The search for counterexamples. It knows no dialect, and never says "equivalent".
 
 mod counterexample;
+mod dictionary;
 mod explain;
 mod guess;
 mod input;
-mod landmarks;
 mod probe;
 mod run;
 mod search;

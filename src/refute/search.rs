@@ -2,7 +2,7 @@
 
 use super::{
     Effort,
-    guess::{Flavor, Guesser, Knob},
+    guess::{Flavor, Guesser, Parameter},
     input::{Input, aliases},
     trial::{Bench, Trial},
     witness::{Flaws, Witness},
@@ -160,14 +160,14 @@ impl Search<'_, '_> {
 
     /// Loops that are empty, crossed or a few iterations long.
     fn tiny(&mut self) -> Phase {
-        if !self.sized(Flavor::Signed, true, |_| 2)? && self.guesser.knobs.is_empty() {
+        if !self.sized(Flavor::Signed, true, |_| 2)? && self.guesser.parameters.is_empty() {
             return Break(());
         }
         self.sized(Flavor::Positive, true, |_| 0)?;
         self.sized(Flavor::Tiny, true, |_| 1)?;
         if !self.bench.stage.problem.assumptions.nonnegative {
-            for (position, knob) in self.guesser.knobs.clone().into_iter().enumerate() {
-                if let Knob::Argument(_) = knob {
+            for (position, parameter) in self.guesser.parameters.clone().into_iter().enumerate() {
+                if let Parameter::Argument(_) = parameter {
                     self.sized(Flavor::Positive, true, |at| if at == position { -1 } else { 1 })?;
                 }
             }
@@ -188,20 +188,23 @@ impl Search<'_, '_> {
         Continue(())
     }
 
-    /// Rising sizes for all knobs at once, for one knob alone, and for all but one. Each of these
+    /// Rising sizes for all parameters at once, for one parameter alone, and for all but one. Each of these
     /// ladders is climbed until its runs get too long.
     fn sizes(&mut self) -> Phase {
-        let knobs = self.guesser.knobs.len();
+        let parameters = self.guesser.parameters.len();
         let mut ladders: Vec<Box<dyn Fn(usize, i64) -> i64>> = vec![Box::new(|_, size| size)];
-        for one in (0..knobs).filter(|_| knobs > 1) {
+        for one in (0..parameters).filter(|_| parameters > 1) {
             for small in [1, 4] {
                 ladders.push(Box::new(move |at, size| if at == one { size } else { small }));
             }
             ladders.push(Box::new(move |at, size| if at == one { 2 } else { size }));
         }
         let larger = self.guesser.sizes.iter().copied().filter(|&size| size > 5);
-        let sizes =
-            Vec::from_iter((0..=5).chain(larger).take(if knobs == 0 { 2 } else { usize::MAX }));
+        let sizes = Vec::from_iter((0..=5).chain(larger).take(if parameters == 0 {
+            2
+        } else {
+            usize::MAX
+        }));
         for (rung, size) in sizes.into_iter().enumerate() {
             for ladder in std::mem::take(&mut ladders) {
                 if self.sized(Flavor::ALL[rung % 2], true, |at| ladder(at, size))? {
@@ -216,25 +219,31 @@ impl Search<'_, '_> {
     /// a tiling can reverse a dependence, and the ladders take long to get there.
     fn second_tile(&mut self) -> Phase {
         for stride in self.guesser.strides.clone() {
-            for knob in 0..self.guesser.knobs.len() {
-                self.sized(Flavor::Signed, true, |at| if at == knob { stride + 3 } else { 2 })?;
+            for parameter in 0..self.guesser.parameters.len() {
+                self.sized(
+                    Flavor::Signed,
+                    true,
+                    |at| if at == parameter { stride + 3 } else { 2 },
+                )?;
             }
         }
         Continue(())
     }
 
-    /// One knob at zero and the others at one, and the reverse.
+    /// One parameter at zero and the others at one, and the reverse.
     fn sparse(&mut self) -> Phase {
-        for (odd, rest) in (0..self.guesser.knobs.len()).flat_map(|knob| [(knob, 0), (knob, 1)]) {
+        for (odd, rest) in (0..self.guesser.parameters.len())
+            .flat_map(|parameter| [(parameter, 0), (parameter, 1)])
+        {
             self.sized(Flavor::Positive, true, |at| if at == odd { 1 - rest } else { rest })?;
         }
         Continue(())
     }
 
-    /// The same size for all knobs, from those that were too long to run.
+    /// The same size for all parameters, from those that were too long to run.
     fn large(&mut self) -> Phase {
         let sizes = self.guesser.sizes.iter().copied().filter(|&size| size > 16);
-        for size in Vec::from_iter(sizes.filter(|_| self.guesser.knobs.len() > 1).step_by(2)) {
+        for size in Vec::from_iter(sizes.filter(|_| self.guesser.parameters.len() > 1).step_by(2)) {
             self.sized(Flavor::Signed, true, |_| size)?;
         }
         Continue(())
@@ -243,7 +252,7 @@ impl Search<'_, '_> {
     fn random(&mut self) -> Phase {
         for _ in 0..RANDOM_INPUTS {
             let input = self.guesser.random();
-            if !self.attempt(input)? && self.guesser.knobs.is_empty() {
+            if !self.attempt(input)? && self.guesser.parameters.is_empty() {
                 break;
             }
         }

@@ -155,7 +155,7 @@ impl Shrinker<'_, '_> {
         for &(slot, ty) in varied {
             let reads = traces.iter().flat_map(|trace| &trace.reads);
             let read = reads.filter(|(other, _)| *other == slot).map(|(_, point)| point);
-            let wrong = self.best.failure.cell().filter(|at| self.best.input.contains(slot, at));
+            let wrong = self.best.violation.cell().filter(|at| self.best.input.contains(slot, at));
             let points: Vec<Point> =
                 read.chain(&wrong).unique().take(CELL_LIMIT + 1).cloned().collect();
             let old = self.best.input.filling(slot).expect("a buffer").clone();

@@ -4,7 +4,7 @@ use super::{
     input::Input,
     probe::{Meter, Prober, Safety, Spot},
     run::{Fault, Options, Remedy, Run, Stage, Stop, Trace},
-    witness::{Failure, Flaws, Shortcut, Witness},
+    witness::{Flaws, Shortcut, Violation, Witness},
 };
 use crate::{
     ir::{Effects, Kind, SIZE_LIMIT, Statement},
@@ -98,18 +98,18 @@ impl<'a> Bench<'a> {
         let prober = self.prober().filter(|_| input.alias.is_none());
         let Some(prober) = prober else { return Trial::TooLong };
         let meter = Meter::new(steps + 4 * self.size, self.stage.deadline);
-        let mut failure = None;
+        let mut violation = None;
         for _ in 0..PROBE_FITTING_ROUNDS {
             match prober.safety(Side::Source, &input, &meter) {
                 Safety::Undefined(fault) if self.remedy(&mut input, &fault) => continue,
                 Safety::Defined { trips } => {
-                    failure = self.probe_target(&input, trips, None, &meter)
+                    violation = self.probe_target(&input, trips, None, &meter)
                 }
                 _ => {}
             }
             break;
         }
-        self.probed(input, failure, &meter)
+        self.probed(input, violation, &meter)
     }
 
     /// Tries an input as it is, in the way that found a witness.
@@ -119,17 +119,17 @@ impl<'a> Bench<'a> {
             return self.judge(input, &source, 2 * like.steps);
         };
         let meter = Meter::new(4 * like.steps + 4 * self.size, self.stage.deadline);
-        let failure = match prober.safety(Side::Source, &input, &meter) {
+        let violation = match prober.safety(Side::Source, &input, &meter) {
             Safety::Defined { trips } => {
-                self.probe_target(&input, trips, like.failure.spot(), &meter)
+                self.probe_target(&input, trips, like.violation.spot(), &meter)
             }
             _ => None,
         };
-        self.probed(input, failure, &meter)
+        self.probed(input, violation, &meter)
     }
 
     /// Runs a witness again, to see how each side came by its values.
-    pub fn trace(&self, witness: &Witness<'a>) -> Option<(Failure<'a>, [Trace<'a>; 2])> {
+    pub fn trace(&self, witness: &Witness<'a>) -> Option<(Violation<'a>, [Trace<'a>; 2])> {
         let steps = match &witness.shortcut {
             None => 2 * witness.steps,
             Some(shortcut) if shortcut.trips <= TRACED_TRIPS => TRACED_TRIPS * STEPS_PER_TRIP,
@@ -138,12 +138,12 @@ impl<'a> Bench<'a> {
         let options = || Options {
             steps,
             elastic: false,
-            trace: Some(Trace::watching(witness.failure.cell())),
+            trace: Some(Trace::watching(witness.violation.cell())),
         };
         let source = self.stage.run(&witness.input, None, options());
         source.end.as_ref().ok()?;
         let target = self.stage.run(&witness.input, Some(&source), options());
-        Some((Failure::of(target.end.err()?)?, [source.trace?, target.trace?]))
+        Some((Violation::of(target.end.err()?)?, [source.trace?, target.trace?]))
     }
 
     fn run(
@@ -170,8 +170,8 @@ impl<'a> Bench<'a> {
         match target.end {
             Ok(()) => Trial::Agrees,
             Err(Stop::Exhausted) => Trial::TooLong,
-            Err(stop) => Failure::of(stop).map_or(Trial::Invalid, |failure| {
-                self.witness(input, failure, None, source.steps + target.steps)
+            Err(stop) => Violation::of(stop).map_or(Trial::Invalid, |violation| {
+                self.witness(input, violation, None, source.steps + target.steps)
             }),
         }
     }
@@ -188,56 +188,56 @@ impl<'a> Bench<'a> {
         trips: u64,
         spot: Option<Spot>,
         meter: &Meter,
-    ) -> Option<(Failure<'a>, Shortcut<'a>)> {
+    ) -> Option<(Violation<'a>, Shortcut<'a>)> {
         let (prober, unwritten) = (self.prober()?, Shortcut { trips, writers: [None, None] });
         let safety = meter.allow(meter.left() / 2, || prober.safety(Side::Target, input, meter));
         if let Safety::Undefined(fault) = safety {
-            return Some((Failure::Undefined(fault), unwritten));
+            return Some((Violation::Undefined(fault), unwritten));
         }
         // A race, or a fault that depends on data, may show early in a run of the target alone.
         if spot.is_none() && (self.target_is_parallel || matches!(safety, Safety::Unknown)) {
             let options = Options { steps: meter.left() / 2, elastic: false, trace: None };
             let run = self.stage.run(input, Some(&Run::unseen()), options);
             meter.charge(run.steps);
-            if let Some(failure) = run.end.err().and_then(Failure::of) {
-                return Some((failure, unwritten));
+            if let Some(violation) = run.end.err().and_then(Violation::of) {
+                return Some((violation, unwritten));
             }
         }
         let (mismatch, writers) = prober.compare(input, spot, meter)?;
-        Some((Failure::Mismatch(mismatch.into()), Shortcut { trips, writers }))
+        Some((Violation::Mismatch(mismatch.into()), Shortcut { trips, writers }))
     }
 
     fn probed(
         &mut self,
         input: Input,
-        found: Option<(Failure<'a>, Shortcut<'a>)>,
+        found: Option<(Violation<'a>, Shortcut<'a>)>,
         meter: &Meter,
     ) -> Trial<'a> {
         self.spent += meter.used();
-        found.map_or(Trial::TooLong, |(failure, shortcut)| {
-            self.witness(input, failure, Some(shortcut), meter.used())
+        found.map_or(Trial::TooLong, |(violation, shortcut)| {
+            self.witness(input, violation, Some(shortcut), meter.used())
         })
     }
 
     fn witness(
         &self,
         input: Input,
-        failure: Failure<'a>,
+        violation: Violation<'a>,
         shortcut: Option<Shortcut<'a>>,
         steps: u64,
     ) -> Trial<'a> {
         let flaws = Flaws {
             overlaps: input.alias.is_some(),
             negative: input.has_negative_argument(&self.stage.slots),
-            undefined: matches!(failure, Failure::Undefined(_)),
-            poison: matches!(&failure, Failure::Mismatch(mismatch) if mismatch.is_poison()),
+            undefined: matches!(violation, Violation::Undefined(_)),
+            poison: matches!(&violation, Violation::Mismatch(mismatch) if mismatch.is_poison()),
         };
         if flaws.negative && self.stage.problem.assumptions.nonnegative
             || flaws.undefined && self.source_may_be_undefined
         {
             return Trial::Invalid;
         }
-        Trial::Differs(Witness { input, failure, shortcut, steps, flaws }.into())
+        Trial::Differs(Witness { input, violation, shortcut, steps, flaws }.into())
     }
 
     /// Follows one guess at the sizes that the source wants. A fault does not say which axis it

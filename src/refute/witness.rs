@@ -10,7 +10,7 @@ use super::{
 #[derive(Clone)]
 pub struct Witness<'a> {
     pub input: Input,
-    pub failure: Failure<'a>,
+    pub violation: Violation<'a>,
     /// `None` if both programs were run in full.
     pub shortcut: Option<Shortcut<'a>>,
     /// What it took to see it.
@@ -19,7 +19,7 @@ pub struct Witness<'a> {
 }
 
 #[derive(Clone)]
-pub enum Failure<'a> {
+pub enum Violation<'a> {
     Mismatch(Box<Mismatch<'a>>),
     Undefined(Box<Fault<'a>>),
     Leak(Box<Leak<'a>>),
@@ -43,19 +43,19 @@ pub struct Flaws {
     pub poison: bool,
 }
 
-impl<'a> Failure<'a> {
-    pub fn of(stop: Stop<'a>) -> Option<Failure<'a>> {
+impl<'a> Violation<'a> {
+    pub fn of(stop: Stop<'a>) -> Option<Violation<'a>> {
         match stop {
-            Stop::Undefined(fault) => Some(Failure::Undefined(fault)),
-            Stop::Mismatch(mismatch) => Some(Failure::Mismatch(mismatch)),
-            Stop::Leak(leak) => Some(Failure::Leak(leak)),
+            Stop::Undefined(fault) => Some(Violation::Undefined(fault)),
+            Stop::Mismatch(mismatch) => Some(Violation::Mismatch(mismatch)),
+            Stop::Leak(leak) => Some(Violation::Leak(leak)),
             Stop::Ended | Stop::Inconclusive | Stop::Exhausted => None,
         }
     }
 
     /// Where there is a wrong value.
     pub fn spot(&self) -> Option<Spot> {
-        let Failure::Mismatch(mismatch) = self else { return None };
+        let Violation::Mismatch(mismatch) = self else { return None };
         let Some((subject, Contrast::Values { at, .. })) = &mismatch.detail else { return None };
         Some(Spot { subject: *subject, at: at.clone() })
     }

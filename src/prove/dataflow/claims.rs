@@ -4,7 +4,7 @@
 //! every way back to it passes through a read, which leads to an earlier write.
 
 use super::{
-    Failure, Traced,
+    DeadEnd, Traced,
     compare::{Comparison, Context},
     model::Id,
 };
@@ -54,7 +54,7 @@ impl Comparison<'_> {
         let mut context = Context::new(ids, relation);
         let reordered = self.prover.thorough && self.by_reordering(&context, terms)?;
         let mut outcome = if reordered { Ok(()) } else { self.terms(&mut context, terms) };
-        if matches!(outcome, Err(Failure::Mismatch(..)))
+        if matches!(outcome, Err(DeadEnd::Mismatch(..)))
             && self.prover.thorough
             && !self.differ_here(terms)
         {

@@ -1,7 +1,7 @@
 //! Proves that a value of the target refines one of the source, at related iterations.
 
 use super::{
-    Failure, Traced,
+    DeadEnd, Traced,
     claims::Claim,
     flow::{Flow, same_iteration},
     model::{Definition, Id, Model, Statement},
@@ -89,11 +89,11 @@ impl<'a> Comparison<'a> {
                 .map_or(Ok(()), |open| Err(self.mismatch(context, open)));
         }
         if self.space.isl().calls() > MAX_CALLS || self.prover.deadline.passed() {
-            return Err(Failure::GaveUp);
+            return Err(DeadEnd::GaveUp);
         }
         let mut outcome =
             self.attempt(context, |this, context| with_stack(|| this.by_structure(context, terms)));
-        if let Err(Failure::Mismatch(..)) = outcome
+        if let Err(DeadEnd::Mismatch(..)) = outcome
             && self.prover.thorough
             && self.differ_here(terms)
         {
@@ -141,11 +141,11 @@ impl<'a> Comparison<'a> {
         Ok(relation.with_inputs_of(&source?)?.with_outputs_in(&target?)?)
     }
 
-    pub fn mismatch(&self, context: &Context, failing: Relation) -> Failure {
+    pub fn mismatch(&self, context: &Context, failing: Relation) -> DeadEnd {
         let [source, target] =
             self.statements(context.ids).map(|statement| statement.origin.as_ref());
         let stuck = Stuck::new(Reason::Unproved(Equality::Values), target.or(source));
-        Failure::Mismatch(Gap::from(stuck), Some(failing))
+        DeadEnd::Mismatch(Gap::from(stuck), Some(failing))
     }
 
     fn by_structure(&mut self, context: &mut Context, terms: [Term; 2]) -> Traced {
@@ -172,10 +172,10 @@ impl<'a> Comparison<'a> {
             })
         };
         match operands(self, &targets) {
-            Err(first @ Failure::Mismatch(..)) if commutes => {
+            Err(first @ DeadEnd::Mismatch(..)) if commutes => {
                 targets.swap(0, 1);
                 operands(self, &targets)
-                    .map_err(|second| if let Failure::GaveUp = second { second } else { first })
+                    .map_err(|second| if let DeadEnd::GaveUp = second { second } else { first })
             }
             outcome => outcome,
         }
@@ -253,7 +253,7 @@ impl<'a> Comparison<'a> {
         if !is_alike || *nature == Nature::Choice && !self.choose_alike(ids, &relation)? {
             let origin = statements[1].origin.as_ref().expect("a call has an origin");
             let reason = Reason::NoCounterpart(Construct::Effect(origin.op.clone()));
-            return Err(Failure::Mismatch(Gap::at(reason, origin), Some(relation)));
+            return Err(DeadEnd::Mismatch(Gap::at(reason, origin), Some(relation)));
         }
         for (&source, &target) in operands.iter().zip(other_operands) {
             self.claim(ids, [source, target], relation.clone())?;

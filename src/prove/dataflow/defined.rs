@@ -5,7 +5,7 @@
 //! there before any place at which the program may end and which the target has yet to pass.
 
 use super::{
-    Failure, Traced,
+    DeadEnd, Traced,
     compare::{Comparison, Context},
     flow::same_iteration,
     model::{Check, Id},
@@ -44,7 +44,7 @@ impl Comparison<'_> {
             {
                 let origin =
                     model.statements[check.id].origin.as_ref().expect("a check has an origin");
-                return Err(Failure::Mismatch(
+                return Err(DeadEnd::Mismatch(
                     Gap::at(Reason::MayBeUndefined(check.failure), origin),
                     Some(failing),
                 ));
@@ -137,8 +137,8 @@ impl Comparison<'_> {
                 let mut context = Context::new(ids, relation.clone());
                 match self.attempt(&mut context, |this, context| this.terms(context, terms)) {
                     Ok(()) => open = open.minus(&relation.reverse()?.domain()?)?,
-                    Err(Failure::Mismatch(..)) => continue,
-                    Err(failure) => return Err(failure),
+                    Err(DeadEnd::Mismatch(..)) => continue,
+                    Err(end) => return Err(end),
                 }
                 if open.is_empty()? {
                     return Ok(None);

@@ -13,9 +13,9 @@ mod model;
 mod modulo;
 mod prepare;
 mod reduction;
-mod seal;
 mod space;
 mod summands;
+mod uninterpreted;
 
 use super::{
     Stuck,
@@ -30,16 +30,16 @@ use model::Model;
 use space::Space;
 
 /// Why a part of the proof failed. Only a mismatch leaves another choice worth trying.
-enum Failure {
+enum DeadEnd {
     Mismatch(Box<Gap>, Option<crate::solver::isl::Relation>),
     GaveUp,
 }
 
-type Traced<T = ()> = Result<T, Failure>;
+type Traced<T = ()> = Result<T, DeadEnd>;
 
-impl From<GaveUp> for Failure {
-    fn from(_: GaveUp) -> Failure {
-        Failure::GaveUp
+impl From<GaveUp> for DeadEnd {
+    fn from(_: GaveUp) -> DeadEnd {
+        DeadEnd::GaveUp
     }
 }
 
@@ -56,12 +56,12 @@ pub fn refines(prover: &mut Prover, facts: &Facts, steps: [&[Step]; 2]) -> Attem
         (0..observed.len()).try_for_each(|output| comparison.output(output))?;
         comparison.target_is_defined()
     })();
-    outcome.map_err(|failure| match (failure, space) {
-        (Failure::Mismatch(gap, Some(failing)), Some(space)) => {
+    outcome.map_err(|end| match (end, space) {
+        (DeadEnd::Mismatch(gap, Some(failing)), Some(space)) => {
             space.illustrate(&prover.arena, gap, &failing)
         }
-        (Failure::Mismatch(gap, _), _) => gap,
-        (Failure::GaveUp, _) if prover.deadline.passed() => Gap::from(Stuck::timeout()),
-        (Failure::GaveUp, _) => Gap::from(Stuck::new(Reason::Limit(Limit::Dataflow), None)),
+        (DeadEnd::Mismatch(gap, _), _) => gap,
+        (DeadEnd::GaveUp, _) if prover.deadline.passed() => Gap::from(Stuck::timeout()),
+        (DeadEnd::GaveUp, _) => Gap::from(Stuck::new(Reason::Limit(Limit::Dataflow), None)),
     })
 }

@@ -171,7 +171,7 @@ impl Builder<'_> {
                     }
                     self.loops.truncate(depth);
                 }
-                Action::While { .. } => unreachable!("it was sealed"),
+                Action::While { .. } => unreachable!("it was abstracted"),
             }
         }
     }

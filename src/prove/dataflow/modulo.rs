@@ -4,7 +4,7 @@
 //! ties together. What is left is a question about scalars alone.
 
 use super::{
-    Failure, Traced,
+    DeadEnd, Traced,
     compare::{Comparison, Context},
 };
 use crate::{
@@ -43,7 +43,7 @@ impl Comparison<'_> {
         let mut context = Context::new(context.ids, relation);
         match (self.attempt(&mut context, |this, context| this.by_values(context, terms)), outcome)
         {
-            (Err(Failure::Mismatch(gap, _)), Err(first)) if gap.model.is_empty() => Err(first),
+            (Err(DeadEnd::Mismatch(gap, _)), Err(first)) if gap.model.is_empty() => Err(first),
             (second, _) => second,
         }
     }
@@ -65,8 +65,8 @@ impl Comparison<'_> {
             .for_each(|statement| facts.add(&substitution.guard(arena, &statement.domain)));
         self.prover.refines(&facts, source, target).map_err(|why| {
             match self.mismatch(context, context.relation.clone()) {
-                Failure::Mismatch(gap, failing) => Failure::Mismatch(gap.with(why.model), failing),
-                failure => failure,
+                DeadEnd::Mismatch(gap, failing) => DeadEnd::Mismatch(gap.with(why.model), failing),
+                end => end,
             }
         })
     }
@@ -98,8 +98,8 @@ impl Comparison<'_> {
                 {
                     match with_stack(|| self.terms(context, [source, target])) {
                         Ok(()) => partners.push(target),
-                        Err(Failure::Mismatch(..)) => {}
-                        Err(failure) => return Err(failure),
+                        Err(DeadEnd::Mismatch(..)) => {}
+                        Err(end) => return Err(end),
                     }
                 }
             }

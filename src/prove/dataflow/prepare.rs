@@ -4,7 +4,7 @@
 //! subscript that depends on data becomes an unknown function of the whole buffer. So a part that
 //! both programs share does not stop the proof of the rest.
 
-use super::{seal::seal, space::is_static};
+use super::{space::is_static, uninterpreted::abstract_loop};
 use crate::{
     ir::{Atom, Cond, Scalar, Term},
     limits::with_stack,
@@ -49,7 +49,7 @@ impl Flattener<'_> {
                 self.predicated(&!guard, otherwise)?;
             }
             Action::For(ref counted) if !affine || counted.step.as_constant().is_none() => {
-                self.sealed(&step)?
+                self.abstracted(&step)?
             }
             Action::For(ref counted) if has_plain_stride(counted) => {
                 // isl is much faster without the remainders that a stride needs.
@@ -60,7 +60,7 @@ impl Flattener<'_> {
                     });
                 self.step(at(unit.into()))?
             }
-            Action::While { .. } => self.sealed(&step)?,
+            Action::While { .. } => self.abstracted(&step)?,
             Action::If { .. } | Action::For(_) => {
                 for block in step.blocks_mut() {
                     let outer = std::mem::take(&mut self.steps);
@@ -110,8 +110,8 @@ impl Flattener<'_> {
         Ok(())
     }
 
-    fn sealed(&mut self, step: &Step) -> Attempt {
-        seal(self.arena, step)?.into_iter().try_for_each(|step| self.step(step))
+    fn abstracted(&mut self, step: &Step) -> Attempt {
+        abstract_loop(self.arena, step)?.into_iter().try_for_each(|step| self.step(step))
     }
 
     fn predicated(&mut self, guard: &Guard, steps: Vec<Step>) -> Attempt {

@@ -4,7 +4,7 @@
 //! bijection between the two multisets is guessed from the cells that they read, and then proved.
 
 use super::{
-    Failure, Traced,
+    DeadEnd, Traced,
     compare::{Comparison, Context},
     flow::same_iteration,
     model::Definition,
@@ -151,8 +151,8 @@ impl Comparison<'_> {
                 target.relation = target.relation.minus(&paired[1])?;
                 Ok(())
             }
-            Err(Failure::Mismatch(..)) => Ok(()),
-            Err(failure) => Err(failure),
+            Err(DeadEnd::Mismatch(..)) => Ok(()),
+            Err(end) => Err(end),
         }
     }
 

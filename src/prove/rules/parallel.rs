@@ -35,7 +35,7 @@ pub fn sequentialize(
         prover,
         side: Side::Target,
         examine: true,
-        doubtful: 0,
+        racy: 0,
         licenses,
         counters: Some(Vec::new()),
     };
@@ -43,7 +43,7 @@ pub fn sequentialize(
         pass.prover.rules.insert("sequentialize");
         pass.block(facts.clone(), target)?;
     }
-    (pass.side, pass.examine, pass.doubtful) = (Side::Source, pass.doubtful > 0, 0);
+    (pass.side, pass.examine, pass.racy) = (Side::Source, pass.racy > 0, 0);
     if walk(source).any(is_parallel) {
         pass.block(facts.clone(), source)?;
     }
@@ -60,7 +60,7 @@ struct Pass<'a> {
     /// Whether to look for races.
     examine: bool,
     /// How many loops so far may have a race.
-    doubtful: usize,
+    racy: usize,
     licenses: Licenses,
     /// The counters of the enclosing loops. A `while` has none to tell its rounds apart.
     counters: Option<Vec<Index>>,
@@ -101,10 +101,10 @@ impl Pass<'_> {
         }
         match &self.counters {
             Some(counters) if may_race => {
-                self.doubtful += 1;
+                self.racy += 1;
                 let mut roots = written(&counted.body);
                 roots.retain(|root| !reductions.contains(root));
-                let claims = Claims { number: self.doubtful, counters, roots };
+                let claims = Claims { number: self.racy, counters, roots };
                 claims.add(arena, &mut counted.body);
             }
             None if may_race && self.side == Side::Target => {
@@ -132,7 +132,7 @@ impl Pass<'_> {
 const RACE: &str = "a race in a parallel loop";
 
 /// States each access of a loop as a `Require` of an unknown predicate: "this iteration of the nth
-/// doubtful loop may read this cell, or write this value to it".
+/// racy loop may read this cell, or write this value to it".
 ///
 /// A proof holds whatever the predicates mean, so let them mean the source's accesses. Then each
 /// iteration of the target does no more than one of the source, and has a race only if that does.

@@ -6,7 +6,7 @@ use crate::{
     refute::{
         counterexample::Note,
         input::Slot,
-        run::{Address, Place, StepId, Trace},
+        run::{Address, ExecutionId, Place, Trace},
     },
 };
 use itertools::Itertools;
@@ -19,7 +19,7 @@ const SOURCE: usize = 0;
 const TARGET: usize = 1;
 
 /// Either the answer, or an earlier pair of steps that differ.
-type Clue = ControlFlow<Option<Note>, [Option<StepId>; 2]>;
+type Clue = ControlFlow<Option<Note>, [Option<ExecutionId>; 2]>;
 
 struct Runs<'a, 'r> {
     traces: &'r [Trace<'a>; 2],
@@ -27,7 +27,11 @@ struct Runs<'a, 'r> {
 }
 
 /// `steps` made the two values that differ. A value that was there from the start has none.
-pub fn find(traces: &[Trace; 2], mut steps: [Option<StepId>; 2], slots: &[Slot]) -> Option<Note> {
+pub fn find(
+    traces: &[Trace; 2],
+    mut steps: [Option<ExecutionId>; 2],
+    slots: &[Slot],
+) -> Option<Note> {
     let runs = Runs { traces, slots };
     if !traces.iter().all(Trace::is_complete) {
         return None;
@@ -48,16 +52,21 @@ pub fn find(traces: &[Trace; 2], mut steps: [Option<StepId>; 2], slots: &[Slot])
 }
 
 impl Runs<'_, '_> {
-    fn note(&self, side: usize, step: StepId, text: impl FnOnce(&str) -> String) -> Option<Note> {
+    fn note(
+        &self,
+        side: usize,
+        step: ExecutionId,
+        text: impl FnOnce(&str) -> String,
+    ) -> Option<Note> {
         let site = self.traces[side].site(step);
         Some(Note { text: text(&words::site(&site)), at: Some(site.statement.origin.clone()) })
     }
 
-    fn kind(&self, side: usize, step: Option<StepId>) -> Option<&Kind> {
+    fn kind(&self, side: usize, step: Option<ExecutionId>) -> Option<&Kind> {
         Some(&self.traces[side][step?].statement.kind)
     }
 
-    fn poison(&self, mut step: StepId) -> Option<Note> {
+    fn poison(&self, mut step: ExecutionId) -> Option<Note> {
         let trace = &self.traces[TARGET];
         while let Some(earlier) = trace[step]
             .operands
@@ -77,7 +86,7 @@ impl Runs<'_, '_> {
     }
 
     /// One value is an earlier state of the other, which a loop went on to change.
-    fn longer_chain(&self, steps: [Option<StepId>; 2]) -> Option<Note> {
+    fn longer_chain(&self, steps: [Option<ExecutionId>; 2]) -> Option<Note> {
         let steps = [steps[SOURCE]?, steps[TARGET]?];
         [TARGET, SOURCE].into_iter().find_map(|side| {
             let (trace, last) = (&self.traces[side], steps[side]);
@@ -89,7 +98,7 @@ impl Runs<'_, '_> {
         })
     }
 
-    fn unmatched(&self, side: usize, step: StepId) -> Option<Note> {
+    fn unmatched(&self, side: usize, step: ExecutionId) -> Option<Note> {
         let looped = !self.traces[side].site(step).iteration.is_empty();
         let what = if looped { "iteration" } else { "store" };
         self.note(side, step, |site| match side {
@@ -98,7 +107,7 @@ impl Runs<'_, '_> {
         })
     }
 
-    fn follow(&self, steps: [Option<StepId>; 2]) -> Clue {
+    fn follow(&self, steps: [Option<ExecutionId>; 2]) -> Clue {
         let kinds = [SOURCE, TARGET].map(|side| self.kind(side, steps[side]));
         let accesses = [SOURCE, TARGET].map(|side| self.traces[side].access(steps[side]?));
         let back = |side: usize| {
@@ -136,16 +145,21 @@ impl Runs<'_, '_> {
         }
     }
 
-    fn operand(&self, side: usize, step: Option<StepId>, position: usize) -> Option<StepId> {
+    fn operand(
+        &self,
+        side: usize,
+        step: Option<ExecutionId>,
+        position: usize,
+    ) -> Option<ExecutionId> {
         self.traces[side][step?].operands[position]
     }
 
     /// The first operands of one op that differ.
-    fn operands(&self, steps: [Option<StepId>; 2]) -> Clue {
+    fn operands(&self, steps: [Option<ExecutionId>; 2]) -> Clue {
         let pairs =
             (0..3).map(|at| [SOURCE, TARGET].map(|side| self.operand(side, steps[side], at)));
         let bits =
-            |side: usize, step: Option<StepId>| step.map(|step| &self.traces[side][step].bits);
+            |side: usize, step: Option<ExecutionId>| step.map(|step| &self.traces[side][step].bits);
         let pairs = pairs.filter(|pair| bits(SOURCE, pair[SOURCE]) != bits(TARGET, pair[TARGET]));
         match pairs.collect_vec()[..] {
             [] => Break(None),
@@ -159,7 +173,7 @@ impl Runs<'_, '_> {
         }
     }
 
-    fn other_op(&self, steps: [Option<StepId>; 2]) -> Option<Note> {
+    fn other_op(&self, steps: [Option<ExecutionId>; 2]) -> Option<Note> {
         let expected = words::site(&self.traces[SOURCE].site(steps[SOURCE]?));
         let text = |site: &str| format!("the runs part where the target has {site} for {expected}");
         self.note(TARGET, steps[TARGET]?, text)
@@ -168,7 +182,7 @@ impl Runs<'_, '_> {
     /// Two loads gave different values. Each comes with its cell and the stores to it so far.
     fn loads(
         &self,
-        steps: [StepId; 2],
+        steps: [ExecutionId; 2],
         [(cell, expected), (other, found)]: [(&Address, usize); 2],
     ) -> Clue {
         let name = words::address(cell, self.slots);
@@ -210,7 +224,7 @@ impl Runs<'_, '_> {
                 .count()
         };
         let longer = usize::from(counts[TARGET] > counts[SOURCE]);
-        let stored = |steps: [Option<StepId>; 2]| {
+        let stored = |steps: [Option<ExecutionId>; 2]| {
             [SOURCE, TARGET].map(|side| self.operand(side, steps[side], 0))
         };
         match counts[SOURCE].cmp(&counts[TARGET]) {

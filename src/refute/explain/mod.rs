@@ -12,7 +12,7 @@ use super::{
         Trace,
     },
     trial::Bench,
-    witness::{Failure, Witness},
+    witness::{Violation, Witness},
 };
 use crate::{ir::Kind, problem::Problem};
 use itertools::Itertools;
@@ -30,39 +30,39 @@ pub fn explain<'a>(bench: &Bench<'a>, witness: Witness<'a>) -> Counterexample {
     let stores_tell_all = calls.is_none() || witness.input.callee.writes == Writes::Nothing;
     notes.extend(calls.map(|text| Note { text, at: None }));
     // If the runs are too long to trace, the verdict stands without the cause.
-    let (failure, traces) = match bench.trace(&witness) {
-        Some((failure, traces)) => (failure, Some(traces)),
-        None => (witness.failure.clone(), None),
+    let (violation, traces) = match bench.trace(&witness) {
+        Some((violation, traces)) => (violation, Some(traces)),
+        None => (witness.violation.clone(), None),
     };
     let writers = witness.shortcut.map(|shortcut| shortcut.writers);
     let mut explainer = Explainer { slots, traces, writers, stores_tell_all, notes };
-    let headline = match &failure {
-        Failure::Undefined(fault) => explainer.fault(fault),
-        Failure::Leak(leak) => explainer.leak(leak),
-        Failure::Mismatch(mismatch) => explainer.mismatch(mismatch),
+    let headline = match &violation {
+        Violation::Undefined(fault) => explainer.fault(fault),
+        Violation::Leak(leak) => explainer.leak(leak),
+        Violation::Mismatch(mismatch) => explainer.mismatch(mismatch),
     };
     Counterexample {
         headline,
         notes: explainer.notes,
         input,
-        script: script(witness.input, &failure, slots),
+        script: script(witness.input, &violation, slots),
     }
 }
 
-fn script(input: Input, failure: &Failure, slots: &[Slot]) -> Script {
+fn script(input: Input, violation: &Violation, slots: &[Slot]) -> Script {
     let (mut spot, mut call) = (None, None);
-    if let Failure::Mismatch(mismatch) = failure
+    if let Violation::Mismatch(mismatch) = violation
         && let Some((subject, contrast)) = &mismatch.detail
     {
         let action = &mismatch.occasions[0].action;
         if !matches!(action, Action::Print(_)) && !matches!(contrast, Contrast::Freed) {
-            spot = Some(Spot { subject: *subject, at: failure.cell() });
+            spot = Some(Spot { subject: *subject, at: violation.cell() });
         }
         if let Action::Call(callee) = action {
             call = Some((callee.clone(), input.callee.answer + mismatch.calls));
         }
     }
-    let undefined = matches!(failure, Failure::Undefined(_));
+    let undefined = matches!(violation, Violation::Undefined(_));
     Script { slots: slots.to_vec(), input, undefined, spot, call }
 }
 

@@ -9,7 +9,7 @@ use crate::{
         guess::{Flavor, Guesser},
         run::Contrast,
         trial::{Bench, Trial},
-        witness::{Failure, Shortcut, Witness},
+        witness::{Shortcut, Violation, Witness},
     },
 };
 use itertools::Itertools;
@@ -20,7 +20,7 @@ const STEPS: u64 = 10_000_000;
 
 /// The two values of a wrong cell, or `None` for undefined behavior.
 fn values(witness: &Witness) -> Option<String> {
-    let Failure::Mismatch(mismatch) = &witness.failure else { return None };
+    let Violation::Mismatch(mismatch) = &witness.violation else { return None };
     let Some((_, Contrast::Values { data, .. })) = &mismatch.detail else { panic!("no values") };
     Some(format!("{:?}", data.each_ref().map(|datum| &datum.bits)))
 }

@@ -4,7 +4,7 @@ use super::{
     datum::Datum,
     frame::{Frame, Held},
     machine::Machine,
-    memory::{Array, Background, Buffer, Place, Root, points},
+    memory::{Array, Background, Buffer, MemoryObject, Place, points},
     race::{Access, Conflict},
     sharing::{self, Freshness},
     stop::Stop,
@@ -61,7 +61,7 @@ impl<'a> Machine<'a, '_> {
         self.allocations += 1;
         let place = Place::Local(self.allocations, array.shape.clone());
         let made_in_loop = !self.iteration.is_empty();
-        Root { made_in_loop, ..Root::new(place, array, Some(storage)) }.into()
+        MemoryObject { made_in_loop, ..MemoryObject::new(place, array, Some(storage)) }.into()
     }
 
     pub fn global(&mut self, name: &Name) -> Result<Buffer<'a>, Stop<'a>> {
@@ -80,7 +80,7 @@ impl<'a> Machine<'a, '_> {
                     global.initial.clone().map_or(Background::Unknown, Background::Dense);
                 let array =
                     Array::new(global.ty.element, shape.ok_or(Stop::Inconclusive)?, background);
-                Root::new(Place::Global(name.clone()), array, None).into()
+                MemoryObject::new(Place::Global(name.clone()), array, None).into()
             }
         };
         buffer.root().borrow_mut().constant = global.constant;

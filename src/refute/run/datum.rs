@@ -3,7 +3,7 @@
 //! The semantics leave some results open. The interpreter picks one and tracks a *slack* that
 //! covers the rest, so two values differ only if no choice could make them agree.
 
-use super::{stop::Stop, trace::StepId};
+use super::{stop::Stop, trace::ExecutionId};
 use crate::ir::{Bits, Flags, FloatFormat, Freedom, MathFunction, Op, Outcome, Scalar, eval};
 use smallvec::SmallVec;
 
@@ -13,7 +13,7 @@ pub struct Datum {
     pub bits: Option<Bits>,
     pub slack: Slack,
     /// What made it, if the run is traced.
-    pub step: Option<StepId>,
+    pub step: Option<ExecutionId>,
 }
 
 /// The other values that a datum could rightly have.

@@ -4,7 +4,7 @@ use super::{
     datum::{Application, Datum},
     frame::{Frame, Held, Tuple},
     heap::Heap,
-    memory::{Array, Background, Buffer, Place, Root, saturate},
+    memory::{Array, Background, Buffer, MemoryObject, Place, saturate},
     observe::Event,
     race::Parallelism,
     sharing,
@@ -88,7 +88,7 @@ pub(super) struct Machine<'a, 'r> {
     next_check: u64,
     depth: usize,
     /// A function took a view for a whole allocation, so a fault may be none.
-    doubts_faults: bool,
+    faults_may_be_spurious: bool,
 }
 
 impl Run<'_> {
@@ -130,10 +130,10 @@ impl<'a> Stage<'a> {
             step_limit: options.steps,
             next_check: 0,
             depth: 0,
-            doubts_faults: false,
+            faults_may_be_spurious: false,
         };
         let end = match machine.main() {
-            Err(Stop::Undefined(_)) if machine.doubts_faults => Err(Stop::Inconclusive),
+            Err(Stop::Undefined(_)) if machine.faults_may_be_spurious => Err(Stop::Inconclusive),
             Err(Stop::Ended) => Ok(()),
             Ok(()) => match source.and_then(|source| source.heap.leak(&machine.heap)) {
                 Some(leak) => Err(Stop::Leak(leak.into())),
@@ -171,7 +171,7 @@ impl<'a> Stage<'a> {
                 let array = Array::new(ty.element, shape.clone(), background);
                 let storage = if ty.by_value { Storage::Value } else { Storage::Heap };
                 let storage = slot.global.is_none().then_some(storage);
-                let mut root = Root::new(Place::Input(position), array, storage);
+                let mut root = MemoryObject::new(Place::Input(position), array, storage);
                 root.elastic.extend(slot.dynamic_axes().filter(|_| elastic));
                 Held::Buffer(root.into())
             }
@@ -181,7 +181,9 @@ impl<'a> Stage<'a> {
                     let shape = ty.shape.iter().flatten().copied().collect();
                     let array = Array::new(ty.element, shape, Background::Unknown);
                     let storage = if ty.by_value { Storage::Value } else { Storage::Heap };
-                    Held::Buffer(Root::new(Place::Input(position), array, Some(storage)).into())
+                    Held::Buffer(
+                        MemoryObject::new(Place::Input(position), array, Some(storage)).into(),
+                    )
                 }
                 _ => Held::Opaque,
             },
@@ -248,7 +250,7 @@ impl<'a> Machine<'a, '_> {
         }
         self.charge(function.types.len() / 8)?;
         let is_view = |&at: &usize| !matches!(&arguments[at], Held::Buffer(b) if b.is_whole());
-        self.doubts_faults |= function.takes_whole.iter().any(is_view);
+        self.faults_may_be_spurious |= function.takes_whole.iter().any(is_view);
         let sizes = self.expected.is_none().then(|| self.stage.sizes(function));
         let mut frame = Frame::new(function, sizes);
         frame.define_all(&function.body.parameters, arguments)?;

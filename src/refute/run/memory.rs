@@ -21,12 +21,12 @@ const VIEW_DEPTH_LIMIT: usize = 256;
 /// What a memref, a tensor or a vector refers to.
 #[derive(Clone)]
 pub enum Buffer<'a> {
-    Root(Rc<RefCell<Root<'a>>>),
+    Root(Rc<RefCell<MemoryObject<'a>>>),
     View(Rc<View<'a>>),
 }
 
 /// An allocation, an argument or a global.
-pub struct Root<'a> {
+pub struct MemoryObject<'a> {
     pub place: Place,
     pub array: Array,
     /// `None` for a global.
@@ -79,9 +79,9 @@ pub enum Background {
     Input(usize, Arc<Filling>),
 }
 
-impl<'a> Root<'a> {
-    pub fn new(place: Place, array: Array, storage: Option<Storage>) -> Root<'a> {
-        Root {
+impl<'a> MemoryObject<'a> {
+    pub fn new(place: Place, array: Array, storage: Option<Storage>) -> MemoryObject<'a> {
+        MemoryObject {
             place,
             array,
             storage,
@@ -102,8 +102,8 @@ impl Place {
     }
 }
 
-impl<'a> From<Root<'a>> for Buffer<'a> {
-    fn from(root: Root<'a>) -> Buffer<'a> {
+impl<'a> From<MemoryObject<'a>> for Buffer<'a> {
+    fn from(root: MemoryObject<'a>) -> Buffer<'a> {
         Buffer::Root(Rc::new(RefCell::new(root)))
     }
 }
@@ -152,7 +152,7 @@ impl<'a> Buffer<'a> {
         }
     }
 
-    pub fn root(&self) -> &Rc<RefCell<Root<'a>>> {
+    pub fn root(&self) -> &Rc<RefCell<MemoryObject<'a>>> {
         match self {
             Buffer::Root(root) => root,
             Buffer::View(view) => view.source.root(),

@@ -22,4 +22,4 @@ pub use machine::{Options, Run, Stage};
 pub use memory::{Array, Background, Place, out_of_bounds, points, saturate};
 pub use observe::{Action, Contrast, Mismatch, Occasion, Subject};
 pub use stop::{Fault, Remedy, Site, Stop};
-pub use trace::{Address, StepId, Trace};
+pub use trace::{Address, ExecutionId, Trace};

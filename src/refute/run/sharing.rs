@@ -3,7 +3,7 @@
 //! A change to one of them leaves the others stale. Reading a stale tensor is undefined. What any
 //! other stale buffer holds is open, so a run that reads one shows nothing.
 
-use super::memory::{Buffer, Root};
+use super::memory::{Buffer, MemoryObject};
 use crate::ir::{Sharing, Storage};
 use std::{cell::Cell, rc::Rc};
 
@@ -71,7 +71,7 @@ pub fn update(original: &Buffer, copy: &Buffer) {
     }
 }
 
-impl Root<'_> {
+impl MemoryObject<'_> {
     pub fn freshness(&self) -> Freshness {
         let Some(Member { family, stores, frees, borrows, is_optional }) = &self.member else {
             return Freshness::Current;

@@ -20,24 +20,24 @@ pub type Address = (Place, Point);
 
 #[derive(Default)]
 pub struct Trace<'a> {
-    steps: Vec<Step<'a>>,
+    steps: Vec<Execution<'a>>,
     iterations: Vec<Point>,
     /// The stores to each cell that was touched.
-    histories: IndexMap<Address, Vec<StepId>, FxBuildHasher>,
+    histories: IndexMap<Address, Vec<ExecutionId>, FxBuildHasher>,
     /// The cells of inputs whose contents on entry were used.
     pub reads: IndexSet<(usize, Point), FxBuildHasher>,
     watched: Option<Point>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct StepId(NonZeroU32);
+pub struct ExecutionId(NonZeroU32);
 
 /// One execution of a constant, a scalar op, a load or a store.
-pub struct Step<'a> {
+pub struct Execution<'a> {
     pub statement: &'a Statement,
     pub bits: Option<Bits>,
     /// That of a load is the store that it saw.
-    pub operands: [Option<StepId>; 3],
+    pub operands: [Option<ExecutionId>; 3],
     /// A hash of the expression over the inputs, which loads and stores pass on unchanged.
     pub expression: u64,
     iteration: u32,
@@ -56,13 +56,13 @@ impl<'a> Trace<'a> {
         result: &Datum,
         operands: &[&Datum],
         address: Option<Address>,
-    ) -> Option<StepId> {
+    ) -> Option<ExecutionId> {
         let stores = matches!(site.statement.kind, Kind::Store { .. });
         let watched = stores && address.as_ref().map(|(_, point)| point) == self.watched.as_ref();
         if self.steps.len() >= STEP_LIMIT * (1 + usize::from(watched)) {
             return None;
         }
-        let id = StepId(NonZeroU32::new(self.steps.len() as u32 + 1)?);
+        let id = ExecutionId(NonZeroU32::new(self.steps.len() as u32 + 1)?);
         let mut hasher = FxHasher::default();
         match (&site.statement.kind, &address) {
             (Kind::Scalar { op, .. }, _) => {
@@ -88,7 +88,7 @@ impl<'a> Trace<'a> {
         }
         let (statement, iteration) = (site.statement, self.iterations.len() as u32 - 1);
         let bits = result.bits.clone();
-        self.steps.push(Step { statement, bits, operands, expression, iteration, access });
+        self.steps.push(Execution { statement, bits, operands, expression, iteration, access });
         Some(id)
     }
 
@@ -97,24 +97,24 @@ impl<'a> Trace<'a> {
         self.steps.len() < STEP_LIMIT
     }
 
-    pub fn site(&self, id: StepId) -> Site<'a> {
+    pub fn site(&self, id: ExecutionId) -> Site<'a> {
         let step = &self[id];
         let iteration = self.iterations[step.iteration as usize].clone();
         Site { statement: step.statement, iteration }
     }
 
     /// The cell of a load or a store, and how many stores to it came before.
-    pub fn access(&self, id: StepId) -> Option<(&Address, usize)> {
+    pub fn access(&self, id: ExecutionId) -> Option<(&Address, usize)> {
         let (cell, version) = self[id].access?;
         Some((self.histories.get_index(cell as usize)?.0, version as usize))
     }
 
-    pub fn history(&self, address: &Address) -> &[StepId] {
+    pub fn history(&self, address: &Address) -> &[ExecutionId] {
         self.histories.get(address).map_or(&[], Vec::as_slice)
     }
 
     /// A step and all that its value was computed from.
-    pub fn ancestors(&self, id: Option<StepId>) -> impl Iterator<Item = StepId> {
+    pub fn ancestors(&self, id: Option<ExecutionId>) -> impl Iterator<Item = ExecutionId> {
         let (mut pending, mut seen) = (Vec::from_iter(id), FxHashSet::default());
         std::iter::from_fn(move || {
             let next = pending.pop()?;
@@ -124,9 +124,9 @@ impl<'a> Trace<'a> {
     }
 }
 
-impl<'a> Index<StepId> for Trace<'a> {
-    type Output = Step<'a>;
-    fn index(&self, id: StepId) -> &Step<'a> {
+impl<'a> Index<ExecutionId> for Trace<'a> {
+    type Output = Execution<'a>;
+    fn index(&self, id: ExecutionId) -> &Execution<'a> {
         &self.steps[id.0.get() as usize - 1]
     }
 }

@@ -135,11 +135,11 @@ impl Builder<'_> {
             _ => self.memref(site.clone(), sizes, ty, placement),
         };
         if placement.storage == Storage::Heap {
-            let escapes = self.lessons.escaping.contains_key(&site);
+            let escapes = self.analysis.escaping.contains_key(&site);
             self.heap.allocate(buffer.root(), ty, once, escapes, self.origin);
         }
         match (contents, buffer.root()) {
-            (Contents::Fresh, Some(root)) if self.lessons.arbitrary.contains(&site) => {
+            (Contents::Fresh, Some(root)) if self.analysis.arbitrary.contains(&site) => {
                 let contents = self.arena.arbitrary_contents();
                 self.emit(Action::Fill { root, contents });
             }
@@ -181,7 +181,7 @@ impl Builder<'_> {
     pub(super) fn updatable(&mut self, original: &Buffer, site: Site) -> Rc<Buffer> {
         if let Base::Root { root, version } = original.base
             && self.allocations.get(&root).is_some_and(|known| known.level == self.scope.level)
-            && !self.lessons.copies.contains(&site)
+            && !self.analysis.copies.contains(&site)
             && self.versions.get(&root).is_none_or(|present| *present == version)
         {
             self.overwritten_by.push((version, site));
@@ -212,7 +212,7 @@ impl Builder<'_> {
             let updates = self.overwritten_by.iter().filter(|(old, _)| *old == version);
             let sites: Vec<_> = updates.map(|(_, site)| site.clone()).collect();
             assert!(!sites.is_empty(), "only an update in place ends a version");
-            self.lessons.copies.extend(sites);
+            self.analysis.copies.extend(sites);
         }
     }
 
@@ -232,7 +232,7 @@ impl Builder<'_> {
             self.emit(Action::Fill { root, contents });
             root
         } else {
-            self.lessons.exposed.insert(shared);
+            self.analysis.exposed.insert(shared);
             shared
         };
         let sizes = shape.into_iter().map(Expr::constant).collect();
@@ -327,20 +327,20 @@ impl Builder<'_> {
         placement: Placement,
     ) -> Rc<Buffer> {
         let storage = placement.storage;
-        let escapes = self.lessons.escaping.get(&site).copied();
+        let escapes = self.analysis.escaping.get(&site).copied();
         self.frame.exposes_stack |= storage == Storage::Stack && escapes == Some(true);
         let root = match escapes {
             None => self.local(ty.element, sizes.len(), Allocated::Memref(site, placement)),
             // Only a row-major allocation that happens once can be named by its position.
             Some(exposed)
                 if self.scope.block != 0
-                    || exposed && (self.lessons.opaque_memory || ty.layout.is_some()) =>
+                    || exposed && (self.analysis.opaque_memory || ty.layout.is_some()) =>
             {
                 let operands = sizes
                     .iter()
                     .map(|size| self.arena.affine(size.clone(), Scalar::Index))
                     .collect();
-                let depth = (storage == Storage::Stack && self.lessons.stack_events)
+                let depth = (storage == Storage::Stack && self.analysis.stack_events)
                     .then_some(self.callers.len());
                 let name = format!("alloc {placement} {depth:?} {} {:?}", ty.element, ty.layout);
                 let handle = self.event(name.into(), operands, Vec::new(), true);
@@ -389,7 +389,7 @@ impl Builder<'_> {
                         (source, subscripts.iter().map(|s| s.map(&mut replace)).collect());
                 }
                 &Base::Root { root, .. }
-                    if !(self.lessons.opaque_memory && self.is_exposed(buffer)) =>
+                    if !(self.analysis.opaque_memory && self.is_exposed(buffer)) =>
                 {
                     self.check_version(buffer);
                     self.require_live(root, "an access to a freed buffer");
@@ -397,7 +397,7 @@ impl Builder<'_> {
                 }
                 _ => {
                     // Another handle may read the same cell as an integer.
-                    self.lessons.shows_bits = true;
+                    self.analysis.shows_bits = true;
                     let mut operands = vec![self.handle(buffer, true)];
                     operands.extend(cell.into_iter().map(|s| self.arena.affine(s, Scalar::Index)));
                     return Located::Unknown(operands);
@@ -407,7 +407,7 @@ impl Builder<'_> {
     }
 
     fn is_exposed(&self, buffer: &Buffer) -> bool {
-        buffer.root().is_some_and(|root| self.lessons.exposed.contains(&root))
+        buffer.root().is_some_and(|root| self.analysis.exposed.contains(&root))
     }
 
     fn for_each_cell(

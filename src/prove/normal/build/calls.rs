@@ -1,6 +1,6 @@
 //! Inlines calls. One that is external or recursive is an event.
 
-use super::{Binding, Builder, Built, Frame, buffers::Base};
+use super::{Binding, Builder, Built, Invocation, buffers::Base};
 use crate::{
     ir::{Effects, Function, Library, Name, Value},
     problem::{Program, Side},
@@ -51,7 +51,7 @@ impl<'a> Builder<'a> {
             return Err(self.stuck(Feature::ReachPastView));
         }
         self.callers.push(self.frame.function.name.clone());
-        let outer = std::mem::replace(&mut self.frame, Frame::new(callee, self.side));
+        let outer = std::mem::replace(&mut self.frame, Invocation::new(callee, self.side));
         let results = self.block(&callee.body, arguments)?;
         self.free_stack();
         self.frame = outer;
@@ -62,8 +62,8 @@ impl<'a> Builder<'a> {
     /// Holds a recursive call to what the proof of its callee assumes: each cell of its memrefs is
     /// there, is no other cell of them or of a global, and is not in use by another iteration.
     fn recurse(&mut self, callee: Program, arguments: &[Value]) -> Built {
-        self.lessons.recursive.insert(callee.function.name.clone());
-        self.lessons.shows_bits = true;
+        self.analysis.recursive.insert(callee.function.name.clone());
+        self.analysis.shows_bits = true;
         // That proof lets the target make more accesses than the source.
         if self.side == Side::Target && self.scope.parallel {
             return Err(self.stuck(Feature::ParallelRecursion));
@@ -86,7 +86,7 @@ impl<'a> Builder<'a> {
             if self.side == Side::Target {
                 self.require_live(root, "a recursive call is given a freed buffer");
             }
-            if self.lessons.opaque_memory {
+            if self.analysis.opaque_memory {
                 return Err(self.stuck(Feature::FreedInRecursion));
             }
             match self.side {

@@ -42,7 +42,7 @@ impl Builder<'_> {
                     let root = carrier.root().expect("an updatable tensor is a root");
                     Slot::Tensor(carrier, root)
                 }
-                Binding::Buffer(memref) if self.lessons.varying.contains(&site) => {
+                Binding::Buffer(memref) if self.analysis.varying.contains(&site) => {
                     let handle = self.handle(&memref, true);
                     Slot::Memref(self.cell_holding(handle), self.buffer_type(parameter))
                 }
@@ -109,7 +109,7 @@ impl Builder<'_> {
                     self.store(*root, Vec::new(), handle);
                 }
                 (Slot::Same(before, site), Binding::Buffer(after)) => {
-                    self.lessons.varying.extend((*before != after).then(|| site.clone()));
+                    self.analysis.varying.extend((*before != after).then(|| site.clone()));
                 }
                 (Slot::Tensor(carrier, _), Binding::Buffer(tensor))
                     if carrier.sizes != tensor.sizes =>

@@ -47,8 +47,8 @@ impl<'a> Builder<'a> {
         ]);
         let counts = self.arena.settle(&counts);
         if !self.scope.required.state(&counts) {
-            self.lessons.keeps_while |= self.side == Side::Source;
-            if self.lessons.keeps_while {
+            self.analysis.keeps_while |= self.side == Side::Source;
+            if self.analysis.keeps_while {
                 return None;
             }
             self.require(counts, "a counter that overflows");

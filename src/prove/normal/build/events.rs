@@ -22,13 +22,13 @@ use std::rc::Rc;
 
 impl Builder<'_> {
     pub(super) fn opaque_op(&mut self, op: &Opaque, results: &[Value]) -> Vec<Binding> {
-        self.lessons.shows_bits |= matches!(op.effects, Effects::None | Effects::Any);
+        self.analysis.shows_bits |= matches!(op.effects, Effects::None | Effects::Any);
         // A pure op can turn an address into a number.
         let is_scalar = |value: &Value| self.frame.function.type_of(*value).scalar().is_some();
         self.leaks_addresses |= op.effects == Effects::Any
             || results.iter().any(is_scalar) && !op.operands.iter().all(is_scalar);
         self.frame.exposes_stack |= op.takes_stack;
-        let name = match op.takes_stack && self.lessons.stack_events {
+        let name = match op.takes_stack && self.analysis.stack_events {
             true => format!("{} at depth {}", op.identity, self.callers.len()).into(),
             false => op.identity.clone(),
         };
@@ -100,12 +100,12 @@ impl Builder<'_> {
         mut roots: Vec<Root>,
         touches_memory: bool,
     ) -> Term {
-        self.lessons.opaque_memory |= self.dangling && touches_memory;
+        self.analysis.opaque_memory |= self.dangling && touches_memory;
         let world = self.arena.root(Role::World, HANDLE, 0);
         operands.push(self.load(world, Vec::new()));
         let escaped = self.escaped.iter().filter(|(_, exposed)| *exposed).map(|(root, _)| *root);
         let seen = self
-            .lessons
+            .analysis
             .exposed
             .iter()
             .copied()
@@ -128,7 +128,7 @@ impl Builder<'_> {
         let mut operands = self.size_terms(buffer);
         let name = match &buffer.base {
             Base::Handle(handle) => {
-                self.lessons.opaque_memory |= self.dangling;
+                self.analysis.opaque_memory |= self.dangling;
                 return *handle;
             }
             Base::Root { root, .. } => {
@@ -142,7 +142,7 @@ impl Builder<'_> {
             Base::View { source, coordinates, subscripts, extent } => {
                 let identity =
                     subscripts.iter().map(Expr::as_leaf).eq(coordinates.iter().copied().map(Some));
-                if identity && buffer.sizes == source.sizes && !self.lessons.opaque_memory {
+                if identity && buffer.sizes == source.sizes && !self.analysis.opaque_memory {
                     return self.handle(source, expose);
                 }
                 let mut leaves: IndexSet<Term> = coordinates.iter().copied().collect();
@@ -182,12 +182,12 @@ impl Builder<'_> {
 
     fn name_root(&mut self, root: Root, expose: bool) -> String {
         let Some(allocation) = self.allocations.get(&root) else {
-            self.lessons.exposed.extend(expose.then_some(root));
+            self.analysis.exposed.extend(expose.then_some(root));
             return format!("{:?}", self.arena.info(root).role);
         };
         let name = match &allocation.kind {
             Allocated::Memref(site, placement) => {
-                *self.lessons.escaping.entry(site.clone()).or_default() |= expose;
+                *self.analysis.escaping.entry(site.clone()).or_default() |= expose;
                 format!("{:?} {placement}", self.arena.info(root).role)
             }
             Allocated::Constant(name, _) => format!("{:?}", Role::Global(name.clone())),

@@ -50,10 +50,10 @@ impl Builder<'_> {
             }
         }
         // A recursive call may hand its buffers to any of the ops.
-        let recurses = !self.lessons.recursive.is_empty();
+        let recurses = !self.analysis.recursive.is_empty();
         let reached =
             self.fresh.iter().filter(|(root, _)| recurses || seen.contains(&Holder::Root(*root)));
-        self.lessons.arbitrary.extend(reached.map(|(_, site)| site.clone()));
+        self.analysis.arbitrary.extend(reached.map(|(_, site)| site.clone()));
     }
 }
 

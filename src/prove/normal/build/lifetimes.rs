@@ -34,8 +34,8 @@ impl Builder<'_> {
             self.dangling |= self.escaped.contains(&(root, true)) && self.side == Side::Target;
             return;
         }
-        self.lessons.opaque_memory |= self.side == Side::Target;
-        if self.lessons.opaque_memory {
+        self.analysis.opaque_memory |= self.side == Side::Target;
+        if self.analysis.opaque_memory {
             let handle = self.handle(buffer, true);
             self.event("dealloc".into(), vec![handle], Vec::new(), true);
         }
@@ -45,7 +45,7 @@ impl Builder<'_> {
     pub(super) fn free_unseen(&mut self) {
         self.freed_unseen |= self.side == Side::Target;
         // In a loop, an access that was built earlier may run later.
-        self.lessons.opaque_memory |= self.freed_unseen && self.scope.level != 0;
+        self.analysis.opaque_memory |= self.freed_unseen && self.scope.level != 0;
     }
 
     /// Holds the target to keep each exposed allocation that the source leaves to the caller.
@@ -59,7 +59,7 @@ impl Builder<'_> {
         let function = self.program.function;
         let hides_address = |value: &Value| match function.type_of(*value) {
             Type::Scalar(_) => false,
-            Type::Buffer(ty) => !ty.by_value && self.lessons.reenters,
+            Type::Buffer(ty) => !ty.by_value && self.analysis.reenters,
             Type::Opaque(_) => true,
         };
         let may_outlive = self.leaks_addresses || function.body.yields.iter().any(hides_address);
@@ -78,8 +78,8 @@ impl Builder<'_> {
         if !self.frame.exposes_stack || self.callers.is_empty() {
             return;
         }
-        self.lessons.stack_events |= self.side == Side::Target;
-        if self.lessons.stack_events {
+        self.analysis.stack_events |= self.side == Side::Target;
+        if self.analysis.stack_events {
             // A buffer that has a handle for a name has this depth in the event that made it.
             let exposed = self.escaped.iter().positions(|(root, _)| roots.contains(root));
             let name = format!("end of stack {} [{}]", self.callers.len(), exposed.format(", "));
@@ -91,9 +91,9 @@ impl Builder<'_> {
         if self.allocations.get(&root).is_some_and(|allocation| allocation.freed) {
             self.require(false.into(), failure);
         }
-        self.lessons.opaque_memory |= self.freed_unseen
+        self.analysis.opaque_memory |= self.freed_unseen
             && !self.is_global(root)
-            && (self.lessons.exposed.contains(&root) || self.escaped.contains(&(root, true)));
+            && (self.analysis.exposed.contains(&root) || self.escaped.contains(&(root, true)));
     }
 
     pub(super) fn is_global(&self, root: Root) -> bool {

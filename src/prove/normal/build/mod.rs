@@ -1,8 +1,8 @@
 //! Builds the normal forms of a pair.
 //!
 //! The builder is optimistic: it updates tensors in place, takes a carried buffer to stay the same
-//! and an allocation to stay private. When it finds that it was wrong, it records the lesson and
-//! starts again, so only a build that learned nothing is kept.
+//! and an allocation to stay private. When it finds that it was wrong, it records that in its
+//! [`Analysis`] and starts again, until that reaches a fixed point.
 
 mod branches;
 mod buffers;
@@ -87,37 +87,38 @@ pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Re
             arena.narrow(term, Interval { low: -expr.offset(), ..Interval::NATURAL });
         }
     }
-    let mut lessons = Lessons { shows_bits: recursive, reenters: recursive, ..Lessons::default() };
+    let mut analysis =
+        Analysis { shows_bits: recursive, reenters: recursive, ..Analysis::default() };
     for argument in arguments.iter().filter(|_| recursive) {
         if let Binding::Buffer(memref) = argument
             && !memref.by_value
         {
-            lessons.exposed.extend(memref.root());
+            analysis.exposed.extend(memref.root());
         }
     }
-    let partners = Partners::new(&mut arena, problem, &mut lessons);
+    let partners = Partners::new(&mut arena, problem, &mut analysis);
     loop {
-        let known = lessons.clone();
+        let known = analysis.clone();
         let mut freed = Vec::new();
         let mut side = |side, program| {
-            Builder::new(&mut arena, &mut lessons, &partners, side, program, deadline)
+            Builder::new(&mut arena, &mut analysis, &partners, side, program, deadline)
                 .function(&arguments, &mut freed)
         };
         let (source, target) =
             (side(Side::Source, problem.source), side(Side::Target, problem.target));
-        partners.expose(&mut lessons);
-        if lessons == known {
+        partners.expose(&mut analysis);
+        if analysis == known {
             let [(source, before), (target, after)] = [source?, target?];
             before.compare(&after)?;
             let steps = [source, target];
-            let relies_on = lessons.recursive.into_iter().collect();
+            let relies_on = analysis.recursive.into_iter().collect();
             return Ok(Forms {
                 arena,
                 steps,
                 inputs,
                 facts,
                 relies_on,
-                shows_bits: lessons.shows_bits,
+                shows_bits: analysis.shows_bits,
             });
         }
     }
@@ -149,12 +150,13 @@ fn arguments(arena: &mut Arena, function: &Function) -> (Vec<Binding>, Vec<(Term
     (arguments, inputs)
 }
 
-/// The place in a program that a lesson is about.
+/// The place in a program that a fact of the analysis is about.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Site(bool, Name, Value);
 
+/// What the builds so far have found. It only grows.
 #[derive(Clone, Default, PartialEq)]
-struct Lessons {
+struct Analysis {
     /// Tensor updates whose original is still needed.
     copies: FxHashSet<Site>,
     /// Carried memrefs that change.
@@ -187,7 +189,7 @@ enum Binding {
 }
 
 /// One call of a function.
-struct Frame<'a> {
+struct Invocation<'a> {
     function: &'a Function,
     values: Vec<Option<Binding>>,
     /// Empty in the target, which may assume nothing about sizes.
@@ -211,12 +213,12 @@ struct Scope {
 
 struct Builder<'a> {
     arena: &'a mut Arena,
-    lessons: &'a mut Lessons,
+    analysis: &'a mut Analysis,
     partners: &'a Partners,
     side: Side,
     program: Program<'a>,
     deadline: Deadline,
-    frame: Frame<'a>,
+    frame: Invocation<'a>,
     callers: Vec<Name>,
     scope: Scope,
     steps: Vec<Step>,
@@ -246,10 +248,10 @@ struct Builder<'a> {
 
 type Built<T = ()> = Result<T, Stuck>;
 
-impl<'a> Frame<'a> {
+impl<'a> Invocation<'a> {
     fn new(function: &'a Function, side: Side) -> Self {
         let sizes = if side == Side::Source { ir::sizes(function) } else { Vec::new() };
-        Frame {
+        Invocation {
             function,
             values: vec![None; function.types.len()],
             sizes,
@@ -262,7 +264,7 @@ impl<'a> Frame<'a> {
 impl<'a> Builder<'a> {
     fn new(
         arena: &'a mut Arena,
-        lessons: &'a mut Lessons,
+        analysis: &'a mut Analysis,
         partners: &'a Partners,
         side: Side,
         program: Program<'a>,
@@ -270,12 +272,12 @@ impl<'a> Builder<'a> {
     ) -> Self {
         Builder {
             arena,
-            lessons,
+            analysis,
             partners,
             side,
             program,
             deadline,
-            frame: Frame::new(program.function, side),
+            frame: Invocation::new(program.function, side),
             callers: Vec::new(),
             scope: Scope::default(),
             steps: Vec::new(),
@@ -316,7 +318,7 @@ impl<'a> Builder<'a> {
             Binding::Scalar(term) => *term,
             Binding::Buffer(buffer) if !buffer.by_value => {
                 self.heap.settle(buffer.bottom().root(), Fate::Exempt);
-                self.handle(buffer, self.lessons.reenters)
+                self.handle(buffer, self.analysis.reenters)
             }
             Binding::Buffer(tensor) => {
                 let shape = self.arena.root(Role::Shape(position), Scalar::Index, 1);

@@ -4,7 +4,7 @@
 //! by an unknown function of those contents and the store. Every real overlap is such a function,
 //! so a proof for all of them holds for it.
 
-use super::{Builder, Lessons};
+use super::{Analysis, Builder};
 use crate::{
     ir::{Outside, Scalar, Term},
     problem::Problem,
@@ -20,17 +20,17 @@ use rustc_hash::FxHashMap;
 pub struct Partners(FxHashMap<Root, Vec<Root>>);
 
 impl Partners {
-    pub(super) fn new(arena: &mut Arena, problem: &Problem, lessons: &mut Lessons) -> Partners {
+    pub(super) fn new(arena: &mut Arena, problem: &Problem, analysis: &mut Analysis) -> Partners {
         let mut partners = Partners::default();
         for pair in problem.overlaps {
             match pair.each_ref().map(|buffer| root(arena, problem, buffer)) {
                 [Some(a), Some(b)] => {
                     partners.0.entry(a).or_default().push(b);
                     partners.0.entry(b).or_default().push(a);
-                    lessons.shows_bits |= arena.info(a).element != arena.info(b).element;
+                    analysis.shows_bits |= arena.info(a).element != arena.info(b).element;
                 }
                 // Only events reach a buffer of a type without semantics.
-                roots => lessons.exposed.extend(roots.into_iter().flatten()),
+                roots => analysis.exposed.extend(roots.into_iter().flatten()),
             }
         }
         partners
@@ -41,9 +41,9 @@ impl Partners {
     }
 
     /// Whoever can reach a root can reach the cells that its partners share with it.
-    pub(super) fn expose(&self, lessons: &mut Lessons) {
-        let reached = Vec::from_iter(lessons.exposed.iter().flat_map(|&root| self.of(root)));
-        lessons.exposed.extend(reached);
+    pub(super) fn expose(&self, analysis: &mut Analysis) {
+        let reached = Vec::from_iter(analysis.exposed.iter().flat_map(|&root| self.of(root)));
+        analysis.exposed.extend(reached);
     }
 }
 

@@ -1,4 +1,4 @@
-//! The numbers that the two programs mention. A wrong pass tends to be wrong next to one.
+//! A fuzzer's dictionary: the numbers in the two programs. A pass tends to be wrong next to one.
 
 use crate::{
     ir::{Atom, Bits, Cond, Expr, Kind, Scalar},
@@ -7,7 +7,7 @@ use crate::{
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
-pub struct Landmarks {
+pub struct Dictionary {
     /// The magnitudes of steps, divisors and the constants in bounds and guards.
     pub strides: BTreeSet<i64>,
     /// The magnitudes of the offsets in subscripts, of static sizes, and of other integers.
@@ -15,10 +15,10 @@ pub struct Landmarks {
     pub constants: BTreeMap<Scalar, BTreeSet<Bits>>,
 }
 
-impl Landmarks {
-    pub fn of(problem: &Problem) -> Landmarks {
-        let mut all = Landmarks::default();
-        let Landmarks { strides, offsets, constants } = &mut all;
+impl Dictionary {
+    pub fn of(problem: &Problem) -> Dictionary {
+        let mut all = Dictionary::default();
+        let Dictionary { strides, offsets, constants } = &mut all;
         for program in [problem.source, problem.target] {
             program.walk(&mut |function, statement| match &statement.kind {
                 Kind::Const(bits) => {

@@ -1,4 +1,4 @@
-//! Seals a loop that is not affine into one opaque step.
+//! Abstracts a loop that is not affine as one uninterpreted function.
 //!
 //! Its text, with everything from outside as a parameter, names an unknown function of those
 //! parameters and of the roots that it touches. Two loops with one text compute the same.
@@ -15,7 +15,7 @@ use crate::{
 use rustc_hash::FxHashSet;
 use std::slice::from_ref;
 
-pub fn seal(arena: &mut Arena, step: &Step) -> Attempt<Vec<Step>> {
+pub fn abstract_loop(arena: &mut Arena, step: &Step) -> Attempt<Vec<Step>> {
     let changed = written(from_ref(step));
     // Such a loop may be endless and yet defined, and then nothing after it runs.
     if step.may_hang() && changed.iter().any(|root| arena.info(*root).role == Role::World) {
