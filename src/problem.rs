@@ -77,6 +77,13 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// Whether a statement that [`walk`](Self::walk) visits passes the test.
+    pub fn any(self, mut test: impl FnMut(&'a Function, &'a Statement) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |function, statement| found = found || test(function, statement));
+        found
+    }
+
     /// Whether it may free a buffer that its caller can see.
     pub fn may_free(self) -> bool {
         let (mut own, mut found) = (BTreeSet::new(), false);
@@ -101,10 +108,7 @@ impl<'a> Program<'a> {
         wanted: Hazard,
         overlaps: &[Overlap],
     ) -> Result<Option<&'a Origin>, TooLong> {
-        let mut shares = false;
-        self.walk(&mut |_, statement| {
-            shares |= matches!(statement.kind, Kind::Share(it) if !matches!(it.sharing, Sharing::InPlace | Sharing::Detached));
-        });
+        let shares = self.any(|_, statement| matches!(statement.kind, Kind::Share(it) if !matches!(it.sharing, Sharing::InPlace | Sharing::Detached)));
         Ok(if shares { self.aliasing()?.hazard(wanted, overlaps) } else { None })
     }
 
@@ -121,20 +125,13 @@ impl<'a> Program<'a> {
 
     /// Whether it, or a function that it calls, takes an argument for a whole allocation.
     pub fn takes_whole(self) -> bool {
-        let mut found = false;
-        self.walk(&mut |function, _| found |= !function.takes_whole.is_empty());
-        found
+        self.any(|function, _| !function.takes_whole.is_empty())
     }
 
     /// Whether a chain of calls leads back to the function.
     pub fn is_recursive(self) -> bool {
-        let mut found = false;
-        self.walk(&mut |_, statement| {
-            if let Kind::Call { callee, .. } = &statement.kind {
-                found |= *callee == self.function.name;
-            }
-        });
-        found
+        let name = &self.function.name;
+        self.any(|_, it| matches!(&it.kind, Kind::Call { callee, .. } if callee == name))
     }
 }
 

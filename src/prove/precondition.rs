@@ -60,12 +60,9 @@ pub fn precondition(
     let at_least = |bound| sizes.iter().map(move |size| Condition::AtLeast(*size, bound));
     // Conditions are dropped from the end, so the plainest come first.
     let mut strongest = (0..=MAX_BOUND).flat_map(at_least).collect_vec();
-    strongest.extend(
-        sizes
-            .iter()
-            .tuple_combinations()
-            .flat_map(|(a, b)| [Condition::Ordered(*a, *b), Condition::Ordered(*b, *a)]),
-    );
+    for (&a, &b) in sizes.iter().tuple_combinations() {
+        strongest.extend([Condition::Ordered(a, b), Condition::Ordered(b, a)]);
+    }
     let steps = steps.into_iter().filter(|step| *step > 1).sorted().dedup();
     strongest.extend(
         steps.cartesian_product(&sizes).map(|(step, size)| Condition::Multiple(*size, step)),
@@ -89,19 +86,13 @@ pub fn precondition(
         }
         chunk /= 2;
     }
-    Some(
-        conditions
-            .iter()
-            .map(|condition| condition.describe(problem.source.function))
-            .join(" and "),
-    )
+    Some(conditions.iter().map(|it| it.describe(problem.source.function)).join(" and "))
 }
 
 /// The inputs that control the source's loops, if there are any.
 fn sizes(problem: &Problem, deadline: Deadline) -> Option<Vec<Input>> {
-    let strategy =
-        Strategy::new(&Problem { target: problem.source, ..*problem }, &true.into(), deadline)
-            .ok()?;
+    let alone = Problem { target: problem.source, ..*problem };
+    let strategy = Strategy::new(&alone, &true.into(), deadline).ok()?;
     let (arena, mut used) = (&strategy.prover.arena, Vec::new());
     walk(&strategy.steps[0])
         .filter(|step| step.as_loop().is_some())
@@ -109,12 +100,8 @@ fn sizes(problem: &Problem, deadline: Deadline) -> Option<Vec<Input>> {
     let used = arena.terms().reachable(used);
     let is_size =
         |term| arena.is_narrow(term) && arena.type_of(term).width() >= 8 && used.contains(&term);
-    let sizes = strategy
-        .inputs
-        .iter()
-        .filter(|(term, _)| is_size(*term))
-        .map(|(_, input)| *input)
-        .collect_vec();
+    let sizes = strategy.inputs.iter().filter(|(term, _)| is_size(*term));
+    let sizes = sizes.map(|(_, input)| *input).collect_vec();
     (!sizes.is_empty()).then_some(sizes)
 }
 

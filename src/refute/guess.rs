@@ -95,8 +95,8 @@ impl Guesser {
         self.constants = constants.into_iter().map(|(ty, all)| (ty, Vec::from_iter(all))).collect();
     }
 
-    /// An input with a number for each parameter. `roomy` buffers are larger than the source is likely
-    /// to need, so that a stray store shows as a wrong value. The others start empty, to be fitted.
+    /// An input with a number for each parameter. `roomy` buffers are larger than the source
+    /// needs, so that a stray store shows as a wrong value. The others start empty, to be fitted.
     pub fn sized(&mut self, flavor: Flavor, roomy: bool, size_of: impl Fn(usize) -> i64) -> Input {
         let largest = (0..self.parameters.len()).map(&size_of).fold(0, i64::max).min(1 << 32);
         let mut input = self.filled(flavor, if roomy { 2 * largest + 64 } else { 0 });
@@ -289,9 +289,7 @@ impl Guesser {
 }
 
 fn asks_for_sizes(program: Program) -> bool {
-    let mut asks = false;
-    program.walk(&mut |_, statement| asks |= matches!(statement.kind, Kind::Dim { .. }));
-    asks
+    program.any(|_, statement| matches!(statement.kind, Kind::Dim { .. }))
 }
 
 fn parameters(slots: &[Slot], with_sizes: bool) -> Vec<Parameter> {

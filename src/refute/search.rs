@@ -8,6 +8,7 @@ use super::{
     witness::{Flaws, Witness},
 };
 use crate::problem::Hint;
+use itertools::Itertools;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// Steps for one run, for probing an input that is too long to run, and for a whole phase.
@@ -68,10 +69,8 @@ pub fn search<'a>(bench: &mut Bench<'a>, effort: Effort) -> Option<Witness<'a>> 
         (search.improving, search.guesser.alias) = (true, None);
         search.guesser.study(&search.bench.stage.problem);
         search.phase(IMPROVING, Search::sizes);
-        search.phase(
-            Budget { run: QUICK.run, phase: IMPROVING.phase / 2, ..IMPROVING },
-            Search::random,
-        );
+        let brief = Budget { run: QUICK.run, phase: IMPROVING.phase / 2, ..IMPROVING };
+        search.phase(brief, Search::random);
     }
     search.best
 }
@@ -102,9 +101,7 @@ impl Search<'_, '_> {
         self.phase(PROBING, |search| search.hinted(hints));
         self.phase(PROBING, Search::large);
         if !self.finished {
-            self.phase(LARGE, |search| {
-                search.sized(Flavor::Signed, true, |_| 2).map_continue(drop)
-            });
+            self.phase(LARGE, |search| search.sized(Flavor::Signed, |_| 2).map_continue(drop));
         }
     }
 
@@ -136,13 +133,8 @@ impl Search<'_, '_> {
         Continue(!too_long || run == 0)
     }
 
-    fn sized(
-        &mut self,
-        flavor: Flavor,
-        roomy: bool,
-        turn: impl Fn(usize) -> i64,
-    ) -> ControlFlow<(), bool> {
-        let input = self.guesser.sized(flavor, roomy, turn);
+    fn sized(&mut self, flavor: Flavor, size_of: impl Fn(usize) -> i64) -> ControlFlow<(), bool> {
+        let input = self.guesser.sized(flavor, true, size_of);
         self.attempt(input)
     }
 
@@ -160,20 +152,20 @@ impl Search<'_, '_> {
 
     /// Loops that are empty, crossed or a few iterations long.
     fn tiny(&mut self) -> Phase {
-        if !self.sized(Flavor::Signed, true, |_| 2)? && self.guesser.parameters.is_empty() {
+        if !self.sized(Flavor::Signed, |_| 2)? && self.guesser.parameters.is_empty() {
             return Break(());
         }
-        self.sized(Flavor::Positive, true, |_| 0)?;
-        self.sized(Flavor::Tiny, true, |_| 1)?;
+        self.sized(Flavor::Positive, |_| 0)?;
+        self.sized(Flavor::Tiny, |_| 1)?;
         if !self.bench.stage.problem.assumptions.nonnegative {
             for (position, parameter) in self.guesser.parameters.clone().into_iter().enumerate() {
                 if let Parameter::Argument(_) = parameter {
-                    self.sized(Flavor::Positive, true, |at| if at == position { -1 } else { 1 })?;
+                    self.sized(Flavor::Positive, |at| if at == position { -1 } else { 1 })?;
                 }
             }
-            self.sized(Flavor::Signed, true, |_| -1)?;
+            self.sized(Flavor::Signed, |_| -1)?;
         }
-        self.sized(Flavor::Positive, true, |at| 3 + at as i64 % 2)?;
+        self.sized(Flavor::Positive, |at| 3 + at as i64 % 2)?;
         Continue(())
     }
 
@@ -188,7 +180,7 @@ impl Search<'_, '_> {
         Continue(())
     }
 
-    /// Rising sizes for all parameters at once, for one parameter alone, and for all but one. Each of these
+    /// Rising sizes for all parameters at once, for one alone, and for all but one. Each of these
     /// ladders is climbed until its runs get too long.
     fn sizes(&mut self) -> Phase {
         let parameters = self.guesser.parameters.len();
@@ -200,14 +192,11 @@ impl Search<'_, '_> {
             ladders.push(Box::new(move |at, size| if at == one { 2 } else { size }));
         }
         let larger = self.guesser.sizes.iter().copied().filter(|&size| size > 5);
-        let sizes = Vec::from_iter((0..=5).chain(larger).take(if parameters == 0 {
-            2
-        } else {
-            usize::MAX
-        }));
+        let rungs = if parameters == 0 { 2 } else { usize::MAX };
+        let sizes = Vec::from_iter((0..=5).chain(larger).take(rungs));
         for (rung, size) in sizes.into_iter().enumerate() {
             for ladder in std::mem::take(&mut ladders) {
-                if self.sized(Flavor::ALL[rung % 2], true, |at| ladder(at, size))? {
+                if self.sized(Flavor::ALL[rung % 2], |at| ladder(at, size))? {
                     ladders.push(ladder);
                 }
             }
@@ -219,12 +208,8 @@ impl Search<'_, '_> {
     /// a tiling can reverse a dependence, and the ladders take long to get there.
     fn second_tile(&mut self) -> Phase {
         for stride in self.guesser.strides.clone() {
-            for parameter in 0..self.guesser.parameters.len() {
-                self.sized(
-                    Flavor::Signed,
-                    true,
-                    |at| if at == parameter { stride + 3 } else { 2 },
-                )?;
+            for one in 0..self.guesser.parameters.len() {
+                self.sized(Flavor::Signed, |at| if at == one { stride + 3 } else { 2 })?;
             }
         }
         Continue(())
@@ -232,10 +217,8 @@ impl Search<'_, '_> {
 
     /// One parameter at zero and the others at one, and the reverse.
     fn sparse(&mut self) -> Phase {
-        for (odd, rest) in (0..self.guesser.parameters.len())
-            .flat_map(|parameter| [(parameter, 0), (parameter, 1)])
-        {
-            self.sized(Flavor::Positive, true, |at| if at == odd { 1 - rest } else { rest })?;
+        for (odd, rest) in (0..self.guesser.parameters.len()).cartesian_product([0, 1]) {
+            self.sized(Flavor::Positive, |at| if at == odd { 1 - rest } else { rest })?;
         }
         Continue(())
     }
@@ -244,7 +227,7 @@ impl Search<'_, '_> {
     fn large(&mut self) -> Phase {
         let sizes = self.guesser.sizes.iter().copied().filter(|&size| size > 16);
         for size in Vec::from_iter(sizes.filter(|_| self.guesser.parameters.len() > 1).step_by(2)) {
-            self.sized(Flavor::Signed, true, |_| size)?;
+            self.sized(Flavor::Signed, |_| size)?;
         }
         Continue(())
     }

@@ -135,11 +135,8 @@ impl<'a> Bench<'a> {
             Some(shortcut) if shortcut.trips <= TRACED_TRIPS => TRACED_TRIPS * STEPS_PER_TRIP,
             Some(_) => return None,
         };
-        let options = || Options {
-            steps,
-            elastic: false,
-            trace: Some(Trace::watching(witness.violation.cell())),
-        };
+        let trace = || Some(Trace::watching(witness.violation.cell()));
+        let options = || Options { steps, elastic: false, trace: trace() };
         let source = self.stage.run(&witness.input, None, options());
         source.end.as_ref().ok()?;
         let target = self.stage.run(&witness.input, Some(&source), options());

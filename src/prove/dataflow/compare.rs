@@ -70,10 +70,8 @@ impl<'a> Comparison<'a> {
         let ids = [0, 1].map(|side| self.flows[side].model.definitions[&vars[side]].0);
         let rank = self.statements(ids)[0].dims.len();
         let relation = self.space.isl().relation(rank, rank, &same_iteration(rank))?;
-        self.terms(
-            &mut Context::new(ids, relation.with_parameters_of(self.space.context(false))?),
-            vars,
-        )
+        let relation = relation.with_parameters_of(self.space.context(false))?;
+        self.terms(&mut Context::new(ids, relation), vars)
     }
 
     pub fn terms(&mut self, context: &mut Context, terms: [Term; 2]) -> Traced {

@@ -44,10 +44,8 @@ impl Comparison<'_> {
             {
                 let origin =
                     model.statements[check.id].origin.as_ref().expect("a check has an origin");
-                return Err(DeadEnd::Mismatch(
-                    Gap::at(Reason::MayBeUndefined(check.failure), origin),
-                    Some(failing),
-                ));
+                let gap = Gap::at(Reason::MayBeUndefined(check.failure), origin);
+                return Err(DeadEnd::Mismatch(gap, Some(failing)));
             }
         }
         Ok(())
@@ -163,11 +161,8 @@ impl Comparison<'_> {
                 }
             }
         }
-        guesses.push(self.space.isl().relation(
-            inputs,
-            outputs,
-            &same_iteration(inputs.min(outputs)),
-        )?);
+        let same = same_iteration(inputs.min(outputs));
+        guesses.push(self.space.isl().relation(inputs, outputs, &same)?);
         Ok(guesses)
     }
 }

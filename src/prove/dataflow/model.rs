@@ -136,16 +136,9 @@ impl Builder<'_> {
                 }
                 Action::Opaque { var, function, nature, operands, roots } => {
                     let memory = roots.iter().map(|&root| self.read_all(root)).collect();
-                    self.define(
-                        *var,
-                        &[],
-                        Definition::Call {
-                            function: function.clone(),
-                            nature: *nature,
-                            operands: operands.clone(),
-                            memory,
-                        },
-                    );
+                    let (function, operands) = (function.clone(), operands.clone());
+                    let call = Definition::Call { function, nature: *nature, operands, memory };
+                    self.define(*var, &[], call);
                 }
                 Action::Require { guard, failure } => {
                     let id = self.statement(&[]);
@@ -211,13 +204,8 @@ impl Builder<'_> {
         let (mut dims, mut position): (Vec<_>, Vec<_>) = self.loops.iter().copied().unzip();
         dims.extend(coordinates);
         position.push(self.clock);
-        let domain = Cond::all(self.guards.iter().cloned());
-        self.model.statements.push(Statement {
-            dims,
-            domain,
-            position,
-            origin: self.origin.clone(),
-        });
+        let (domain, origin) = (Cond::all(self.guards.iter().cloned()), self.origin.clone());
+        self.model.statements.push(Statement { dims, domain, position, origin });
         self.model.statements.len() - 1
     }
 }

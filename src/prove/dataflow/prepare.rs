@@ -10,7 +10,7 @@ use crate::{
     limits::with_stack,
     prove::{
         arena::{Arena, Guard, HANDLE, Index, Root, Variance},
-        normal::{Action, Loop, Nature, Step, Substitution, walk},
+        normal::{Action, Loop, Step, Substitution, walk},
         prover::Attempt,
     },
 };
@@ -71,13 +71,7 @@ impl Flattener<'_> {
             }
             Action::Load { var, place } if !affine => {
                 let operands = self.terms(&place.subscripts);
-                self.steps.push(at(Action::Opaque {
-                    var,
-                    function: "load".into(),
-                    nature: Nature::Function,
-                    operands,
-                    roots: vec![place.root],
-                }));
+                self.steps.push(at(Action::function(var, "load", operands, vec![place.root])));
             }
             Action::Store { place, value } if !affine => {
                 let mut operands = self.terms(&place.subscripts);
@@ -87,10 +81,8 @@ impl Flattener<'_> {
             Action::Store { place, value } if self.path.is_some() => {
                 let var = self.arena.var(self.arena.type_of(value), Variance::Data, true);
                 let value = self.if_reached(value, var);
-                self.steps.extend(
-                    [Action::Load { var, place: place.clone() }, Action::Store { place, value }]
-                        .map(at),
-                );
+                self.steps.push(at(Action::Load { var, place: place.clone() }));
+                self.steps.push(at(Action::Store { place, value }));
             }
             Action::Fill { root, contents } if self.path.is_some() => {
                 self.update(at, "fill", vec![contents], root)
@@ -139,21 +131,12 @@ impl Flattener<'_> {
         let function = if self.path.is_some() { format!("{function} if") } else { function.into() };
         operands.extend(self.path);
         let var = self.arena.var(HANDLE, Variance::Data, false);
-        self.steps.push(at(Action::Opaque {
-            var,
-            function: function.into(),
-            nature: Nature::Function,
-            operands,
-            roots: vec![root],
-        }));
+        self.steps.push(at(Action::function(var, &function, operands, vec![root])));
         self.steps.push(at(Action::Fill { root, contents: var }));
     }
 
     fn terms(&mut self, subscripts: &[Index]) -> Vec<Term> {
-        subscripts
-            .iter()
-            .map(|subscript| self.arena.affine(subscript.clone(), Scalar::Index))
-            .collect()
+        subscripts.iter().map(|at| self.arena.affine(at.clone(), Scalar::Index)).collect()
     }
 }
 

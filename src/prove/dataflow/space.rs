@@ -53,11 +53,8 @@ impl Space {
                 }
             }
         }
-        let mut space = Space {
-            isl: Isl::new(parameters.len(), prover.deadline),
-            parameters,
-            contexts: Vec::new(),
-        };
+        let isl = Isl::new(parameters.len(), prover.deadline);
+        let mut space = Space { isl, parameters, contexts: Vec::new() };
 
         let mut facts = facts.clone();
         for step in steps[0].iter().take_while(|step| !step.may_hang()) {
@@ -95,11 +92,8 @@ impl Space {
         inputs: &[Term],
         outputs: &[Term],
     ) -> Answer<Relation> {
-        self.isl.relation(
-            inputs.len(),
-            outputs.len(),
-            &self.guard(arena, guard, inputs, outputs).ok_or(GaveUp)?,
-        )
+        let cond = self.guard(arena, guard, inputs, outputs).ok_or(GaveUp)?;
+        self.isl.relation(inputs.len(), outputs.len(), &cond)
     }
 
     pub fn guard(
@@ -160,12 +154,10 @@ fn translate(
             Atom::Floor(quotient) if quotient.1.as_constant().is_some() => {
                 inner(&quotient.0)?.floor_div(quotient.1.offset().into())
             }
-            Atom::Min(options) => options
-                .iter()
-                .map(inner)
-                .collect::<Option<Vec<_>>>()?
-                .into_iter()
-                .reduce(Expr::minimum)?,
+            Atom::Min(options) => {
+                let options: Option<Vec<_>> = options.iter().map(inner).collect();
+                options?.into_iter().reduce(Expr::minimum)?
+            }
             Atom::Select(choice) => Expr::select(
                 translate_guard(&choice.0, &mut inner)?,
                 inner(&choice.1)?,

@@ -6,7 +6,7 @@ use crate::{
     prove::{
         facts::Facts,
         normal::Nature,
-        prover::{Gap, Prover},
+        prover::{Attempt, Gap, Prover},
     },
     reason::{Equality, Occasion, Reason},
 };
@@ -148,12 +148,7 @@ impl Call {
             && self.memory.iter().zip(&other.memory).all(|(a, b)| a.is_same(b))
     }
 
-    fn is_refined_by(
-        &self,
-        target: &Call,
-        prover: &mut Prover,
-        facts: &Facts,
-    ) -> Result<(), Box<Gap>> {
+    fn is_refined_by(&self, target: &Call, prover: &mut Prover, facts: &Facts) -> Attempt {
         for (&source, &operand) in self.operands.iter().zip(&target.operands).rev() {
             prover.refines(facts, source, operand).map_err(|why| {
                 let reason = Reason::Unproved(Equality::Operands(target.origin.op.clone()));

@@ -33,11 +33,8 @@ impl Lockstep<'_> {
             for (side, counter) in counters.into_iter().enumerate() {
                 this.substitutions[side].bind_counter(loops[side].var, counter);
             }
-            this.block(
-                inner,
-                loops.map(|counted| &counted.body[..]),
-                &Goal { pairs: &pairs, origin },
-            )
+            let bodies = loops.map(|counted| &counted.body[..]);
+            this.block(inner, bodies, &Goal { pairs: &pairs, origin })
         })?;
         self.forget(state, steps, &pairs);
         self.keep_invariants(&mut state.facts, &learned, &shared);
@@ -53,10 +50,8 @@ impl Lockstep<'_> {
             };
             let [stop, go_on] = [0, 1].map(|flag| {
                 let place = Place { root: again, subscripts: Vec::new() };
-                step.doing(Action::Store {
-                    place,
-                    value: self.prover.arena.int(flag, Scalar::BOOL),
-                })
+                let value = self.prover.arena.int(flag, Scalar::BOOL);
+                step.doing(Action::Store { place, value })
             });
             let then = after.iter().cloned().chain([go_on]).collect();
             let test = step.doing(Action::If { guard: guard.clone(), then, otherwise: vec![stop] });

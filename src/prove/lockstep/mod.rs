@@ -228,10 +228,8 @@ impl Lockstep<'_> {
                     self.substitutions[side].bind(*var, value);
                 }
                 Action::Store { place, value } => {
-                    let (subscripts, value) = (
-                        substitution.place(arena, place).subscripts,
-                        substitution.term(arena, *value),
-                    );
+                    let subscripts = substitution.place(arena, place).subscripts;
+                    let value = substitution.term(arena, *value);
                     let present = self.contents(state, side, place.root);
                     let contents =
                         state.memories[side].entry(place.root).or_insert_with(|| present.clone());
@@ -306,14 +304,8 @@ impl Lockstep<'_> {
         let shared = |root: &Root| {
             !self.prover.arena.is_local(*root) || sources.contains(root) && targets.contains(root)
         };
-        let mut pairs = sources
-            .iter()
-            .chain(&targets)
-            .copied()
-            .filter(shared)
-            .unique()
-            .map(|root| [root; 2])
-            .collect_vec();
+        let written = sources.iter().chain(&targets).copied();
+        let mut pairs = written.filter(shared).unique().map(|root| [root; 2]).collect_vec();
         for roots in [&mut sources, &mut targets] {
             roots.retain(|root| !pairs.contains(&[*root; 2]));
         }
@@ -346,10 +338,9 @@ impl Lockstep<'_> {
         let (marks, calls) =
             (self.substitutions.each_ref().map(Substitution::mark), self.calls.mark());
         let result = work(self);
-        self.substitutions
-            .iter_mut()
-            .zip(marks)
-            .for_each(|(substitution, mark)| substitution.rewind(mark));
+        for (substitution, mark) in self.substitutions.iter_mut().zip(marks) {
+            substitution.rewind(mark);
+        }
         self.calls.rewind(calls);
         result
     }

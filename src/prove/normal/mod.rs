@@ -157,6 +157,13 @@ impl Loop {
     }
 }
 
+impl Action {
+    /// An opaque step that gives the same whenever it is given the same.
+    pub fn function(var: Term, name: &str, operands: Vec<Term>, roots: Vec<Root>) -> Action {
+        Action::Opaque { var, function: name.into(), nature: Nature::Function, operands, roots }
+    }
+}
+
 impl From<Loop> for Action {
     fn from(counted: Loop) -> Action {
         Action::For(Box::new(counted))

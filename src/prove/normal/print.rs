@@ -61,18 +61,8 @@ pub fn print(
 
 impl<'a> Printer<'a> {
     pub fn new(arena: &'a Arena, is_parameter: &'a dyn Fn(Term) -> bool) -> Self {
-        let (terms, parameters, roots, text) = Default::default();
-        Printer {
-            arena,
-            is_parameter,
-            name_roots: false,
-            values: None,
-            terms,
-            parameters,
-            roots,
-            text,
-            depth: 0,
-        }
+        let (name_roots, values, terms, parameters, roots, text, depth) = Default::default();
+        Printer { arena, is_parameter, name_roots, values, terms, parameters, roots, text, depth }
     }
 
     pub fn steps(&mut self, steps: &[Step]) {
@@ -94,7 +84,7 @@ impl<'a> Printer<'a> {
             }
             Action::MayStop => "may stop".into(),
             Action::Opaque { var, function, operands, roots, .. } => {
-                let operands = operands.iter().map(|&operand| self.term(operand)).join(", ");
+                let operands = self.list(operands);
                 let roots = roots.iter().map(|&root| self.root(root)).join(", ");
                 format!("{} = opaque {function:?}({operands}) reads [{roots}]", self.define(*var))
             }
@@ -103,10 +93,8 @@ impl<'a> Printer<'a> {
                 let [lower, upper, step] =
                     [&counted.lower, &counted.upper, &counted.step].map(|e| self.index(e));
                 let keyword = if counted.parallel.is_some() { "parallel" } else { "for" };
-                let head = format!(
-                    "{keyword} {} = {lower} to {upper} step {step} {{",
-                    self.define(counted.var)
-                );
+                let var = self.define(counted.var);
+                let head = format!("{keyword} {var} = {lower} to {upper} step {step} {{");
                 self.block(head, &counted.body);
                 "}".into()
             }
@@ -163,19 +151,20 @@ impl<'a> Printer<'a> {
             Node::Affine(expr) => self.index(expr),
             Node::Op { op, flags, operands } => {
                 let flags = flags.iter_names().map(|(name, _)| format!(" {name}")).join("");
-                let operands = operands.iter().map(|&operand| self.term(operand)).join(", ");
+                let operands = self.list(operands);
                 format!("{op:?}({operands}){flags}").to_lowercase()
             }
             Node::Apply { function, operands, .. } => {
-                format!(
-                    "{function:?}({})",
-                    operands.iter().map(|&operand| self.term(operand)).join(", ")
-                )
+                format!("{function:?}({})", self.list(operands))
             }
         });
         let number = self.define(term);
         self.line(format!("{number}: {ty} = {definition}"));
         number
+    }
+
+    fn list(&mut self, terms: &[Term]) -> String {
+        terms.iter().map(|&term| self.term(term)).join(", ")
     }
 
     fn value(&mut self, term: Term) -> String {

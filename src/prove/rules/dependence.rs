@@ -81,15 +81,11 @@ pub fn may_sink(site: &mut Site, depth: usize) -> bool {
         let nest = std::iter::successors(step.as_loop(), |outer| outer.body.first()?.as_loop());
         nest.take(depth + 1).map(|counted| Expr::leaf(counted.var)).collect_vec()
     });
-    let falls = early[1..].iter().zip(&late[1..]).rev().fold(
-        false.into(),
-        |inner, (early, late): (&Index, &Index)| {
-            Cond::any([
-                late.clone().below(early.clone()),
-                Cond::all([late.clone().equals(early.clone()), inner]),
-            ])
-        },
-    );
+    let mut falls = Guard::from(false);
+    for (early, late) in early[1..].iter().zip(&late[1..]).rev() {
+        let inner = Cond::all([late.clone().equals(early.clone()), falls]);
+        falls = Cond::any([late.clone().below(early.clone()), inner]);
+    }
     let reversed = Cond::all([early[0].clone().below(late[0].clone()), falls]);
     !site.step.may_hang()
         && !may_conflict(site.prover, site.facts, &reversed, [from_ref(site.step), &twin], &[])
@@ -114,10 +110,8 @@ fn collect<'a>(
         let reads = step.reads().iter().map(|root| (*root, false));
         for (root, writes) in reads.chain(step.writes().map(|root| (root, true))) {
             let required = required.clone().unwrap_or(true.into());
-            found(
-                Access { root, subscripts: step.subscripts(), guard: guard.clone(), required },
-                writes,
-            );
+            let subscripts = step.subscripts();
+            found(Access { root, subscripts, guard: guard.clone(), required }, writes);
         }
         for (block, inner) in step.blocks().zip(step.guards()) {
             let is_certain = is_static(&inner) && !matches!(step.action, Action::While { .. });

@@ -18,13 +18,8 @@ pub fn fuse(site: &mut Site) -> Option<Rewrite> {
         return None;
     }
     let swapped = (Expr::leaf(second.var) - shift.clone()).below(Expr::leaf(first.var));
-    if dependence::may_conflict(
-        site.prover,
-        site.facts,
-        &swapped,
-        [from_ref(site.step), from_ref(site.next?)],
-        &[],
-    ) {
+    let loops = [site.step, site.next?].map(from_ref);
+    if dependence::may_conflict(site.prover, site.facts, &swapped, loops, &[]) {
         return None;
     }
     let fused = Loop::new(&mut site.prover.arena, first.bounds(), |arena, counter| {

@@ -13,7 +13,7 @@ use crate::{
         Stuck,
         arena::{Arena, HANDLE, Index, Root, Variance},
         facts::Facts,
-        normal::{Action, Loop, Nature, Step, Substitution, walk, written},
+        normal::{Action, Loop, Step, Substitution, walk, written},
         prover::Prover,
     },
     reason::{Equality, Reason},
@@ -31,14 +31,8 @@ pub fn sequentialize(
         return Ok(());
     }
     let licenses = Licenses::new(&mut prover.arena, prover.floats.reassoc, [source, target]);
-    let mut pass = Pass {
-        prover,
-        side: Side::Target,
-        examine: true,
-        racy: 0,
-        licenses,
-        counters: Some(Vec::new()),
-    };
+    let counters = Some(Vec::new());
+    let mut pass = Pass { prover, side: Side::Target, examine: true, racy: 0, licenses, counters };
     if walk(target).any(is_parallel) {
         pass.prover.rules.insert("sequentialize");
         pass.block(facts.clone(), target)?;
@@ -119,13 +113,9 @@ impl Pass<'_> {
         let twin = Substitution::default().steps(&mut self.prover.arena, from_ref(step));
         let [early, late]: [&Loop; 2] =
             [step, &twin[0]].map(|step| step.as_loop().expect("it is a loop"));
-        may_conflict(
-            self.prover,
-            facts,
-            &Expr::leaf(early.var).below(Expr::leaf(late.var)),
-            [from_ref(step), &twin],
-            early.parallel.as_deref().unwrap_or_default(),
-        )
+        let order = Expr::leaf(early.var).below(Expr::leaf(late.var));
+        let reductions = early.parallel.as_deref().unwrap_or_default();
+        may_conflict(self.prover, facts, &order, [from_ref(step), &twin], reductions)
     }
 }
 
@@ -149,12 +139,8 @@ impl Claims<'_> {
             step.blocks_mut().for_each(|block| with_stack(|| self.add(arena, block)));
             let reads = step.reads().iter().map(|root| ("read", *root));
             for (kind, root) in reads.chain(step.writes().map(|root| ("write", root))) {
-                steps.extend(
-                    self.claim(arena, &step, kind, root)
-                        .into_iter()
-                        .flatten()
-                        .map(|action| step.doing(action)),
-                );
+                let actions = self.claim(arena, &step, kind, root).unwrap_or_default();
+                steps.extend(actions.into_iter().map(|action| step.doing(action)));
             }
             steps.push(step);
         }
@@ -165,11 +151,8 @@ impl Claims<'_> {
         let name = if arena.is_local(root) { position.to_string() } else { format!("{root:?}") };
         let is_cell = matches!(step.action, Action::Load { .. } | Action::Store { .. });
         let part = if is_cell { "a cell" } else { "all" };
-        let predicate = format!(
-            "loop {} of depth {} may {kind} {part} of {name}",
-            self.number,
-            self.counters.len()
-        );
+        let (number, depth) = (self.number, self.counters.len());
+        let predicate = format!("loop {number} of depth {depth} may {kind} {part} of {name}");
         let place = self.counters.iter().chain(step.subscripts());
         let mut operands = Vec::from_iter(place.map(|e| arena.affine(e.clone(), Scalar::Index)));
         let mut actions = Vec::new();
@@ -177,8 +160,7 @@ impl Claims<'_> {
         // events that also holds an iteration to the very same hidden accesses.
         if let Action::Store { value, .. } = step.action {
             let var = arena.var(HANDLE, Variance::Data, false);
-            let (function, nature, roots) = ("stored".into(), Nature::Function, Vec::new());
-            actions.push(Action::Opaque { var, function, nature, operands: vec![value], roots });
+            actions.push(Action::function(var, "stored", vec![value], Vec::new()));
             operands.push(var);
         }
         let guard = Cond::truth(arena.apply(&predicate, &operands, Scalar::BOOL, false));

@@ -42,14 +42,8 @@ pub fn reroll(site: &mut Site) -> Option<Rewrite> {
     factors.take(MAX_GUESSES).find_map(|factor| {
         let body = shape.first_copy(&site.prover.arena, factor);
         let step = unrolled.step.exact_div(&Expr::constant(factor as i128))?;
-        let copy = Loop {
-            var: unrolled.var,
-            lower: 0.into(),
-            upper: 0.into(),
-            step,
-            body,
-            parallel: None,
-        };
+        let (var, lower, upper) = (unrolled.var, 0.into(), 0.into());
+        let copy = Loop { var, lower, upper, step, body, parallel: None };
         try_copy(site, unrolled, &copy, factor as i128)
     })
 }

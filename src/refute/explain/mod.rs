@@ -8,7 +8,7 @@ use super::{
     input::{Callee, Input, Slot, Writes},
     probe::Spot,
     run::{
-        Action, Contrast, Datum, Fault, Leak, Mismatch, Occasion, RETURNED_SIZE, Site, Subject,
+        Action, Contrast, Datum, Fault, Leak, Mismatch, Occurrence, RETURNED_SIZE, Site, Subject,
         Trace,
     },
     trial::Bench,
@@ -54,7 +54,7 @@ fn script(input: Input, violation: &Violation, slots: &[Slot]) -> Script {
     if let Violation::Mismatch(mismatch) = violation
         && let Some((subject, contrast)) = &mismatch.detail
     {
-        let action = &mismatch.occasions[0].action;
+        let action = &mismatch.occurrences[0].action;
         if !matches!(action, Action::Print(_)) && !matches!(contrast, Contrast::Freed) {
             spot = Some(Spot { subject: *subject, at: violation.cell() });
         }
@@ -105,25 +105,25 @@ impl Explainer<'_, '_> {
         "the target has a leak: it keeps an allocation that the source frees".into()
     }
 
-    fn mismatch(&mut self, Mismatch { position, occasions, detail, .. }: &Mismatch) -> String {
+    fn mismatch(&mut self, Mismatch { position, occurrences, detail, .. }: &Mismatch) -> String {
         let Some((subject, contrast)) = detail else {
-            let deeds = occasions.each_ref().map(deed);
-            for ((side, deed), occasion) in SIDES.iter().zip(&deeds).zip(occasions) {
+            let deeds = occurrences.each_ref().map(deed);
+            for ((side, deed), occurrence) in SIDES.iter().zip(&deeds).zip(occurrences) {
                 let text = format!("after {position} calls and prints that agree, {side} {deed}");
-                self.note(text, occasion.site.as_ref());
+                self.note(text, occurrence.site.as_ref());
             }
             return format!("the target {} where the source {}", deeds[1], deeds[0]);
         };
-        let name = match (subject, &occasions[0].action) {
+        let name = match (subject, &occurrences[0].action) {
             (Subject::Operand(at), Action::Return) => format!("result #{at}"),
             (Subject::Operand(at), _) => format!("operand #{at}"),
             (Subject::Input(slot), _) => self.slots[*slot].name.clone(),
             (Subject::Retained(_), _) => "the buffer of an earlier call".into(),
         };
-        let when = match &occasions[1].site {
+        let when = match &occurrences[1].site {
             Some(site) => {
                 self.note(format!("the target shows it at {}", words::site(site)), Some(site));
-                format!("when the function {}, ", deed(&occasions[1]))
+                format!("when the function {}, ", deed(&occurrences[1]))
             }
             None => String::new(),
         };
@@ -167,8 +167,8 @@ impl Explainer<'_, '_> {
     }
 }
 
-fn deed(occasion: &Occasion) -> String {
-    match &occasion.action {
+fn deed(occurrence: &Occurrence) -> String {
+    match &occurrence.action {
         Action::Call(callee) => format!("calls @{callee}"),
         Action::Print(_) => "prints".into(),
         Action::Return => "returns".into(),

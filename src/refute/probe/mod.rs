@@ -15,7 +15,7 @@ mod writer;
 
 use super::{
     input::{Given, Input, Point, Slot, contains},
-    run::{Action, Contrast, Datum, Mismatch, Occasion, Site, Subject},
+    run::{Action, Contrast, Datum, Mismatch, Occurrence, Site, Subject},
 };
 use crate::{
     ir::{Hazard, Kind, Scalar},
@@ -109,12 +109,12 @@ impl<'a> Prober<'a> {
         let (found, _, second) = target.settle(|side| self.observe(side, spot))?;
         Ok(expected.rules_out(&found, ty).then(|| {
             let contrast = Contrast::Values { at: spot.at.clone(), ty, data: [expected, found] };
-            let occasions = [(); 2].map(|()| Occasion { action: Action::Return, site: None });
+            let occurrences = [(); 2].map(|()| Occurrence { action: Action::Return, site: None });
             (
                 Mismatch {
                     position: 0,
                     calls: 0,
-                    occasions,
+                    occurrences,
                     detail: Some((spot.subject, contrast)),
                 },
                 [first, second],

@@ -5,7 +5,7 @@ use super::{
     frame::{Frame, Held, Tuple},
     machine::Machine,
     memory::{Array, Background, Buffer, points},
-    observe::{Action, Event, Occasion, Sight, Subject},
+    observe::{Action, Event, Occurrence, Sight, Subject},
     sharing::Freshness,
     stop::Stop,
 };
@@ -32,8 +32,8 @@ impl<'a> Machine<'a, '_> {
         let shown = operands(function, &function.body.yields, results);
         let buffers = self.input_buffers(|_| true);
         let sights = self.sights(&shown, &buffers)?;
-        let occasion = Occasion { action: Action::Return, site: None };
-        self.emit(Event { occasion, sights, written: Vec::new(), retained: Vec::new() })
+        let occurrence = Occurrence { action: Action::Return, site: None };
+        self.emit(Event { occurrence, sights, written: Vec::new(), retained: Vec::new() })
     }
 
     pub fn print(
@@ -45,8 +45,8 @@ impl<'a> Machine<'a, '_> {
         let shown = operands(frame.function, &print.operands, frame.get_all(&print.operands));
         let sights = self.sights(&shown, &[])?;
         let action = Action::Print(print.identity.clone());
-        let occasion = Occasion { action, site: Some(self.site(statement)) };
-        self.emit(Event { occasion, sights, written: Vec::new(), retained: Vec::new() })
+        let occurrence = Occurrence { action, site: Some(self.site(statement)) };
+        self.emit(Event { occurrence, sights, written: Vec::new(), retained: Vec::new() })
     }
 
     pub fn call_external(
@@ -85,9 +85,9 @@ impl<'a> Machine<'a, '_> {
         let answer = self.input.callee.answer + self.calls;
 
         let action = Action::Call(callee.clone());
-        let occasion = Occasion { action, site: Some(self.site(statement)) };
+        let occurrence = Occurrence { action, site: Some(self.site(statement)) };
         self.emit(Event {
-            occasion,
+            occurrence,
             sights,
             written: written.clone(),
             retained: retained.clone(),
@@ -233,7 +233,7 @@ impl<'a> Machine<'a, '_> {
         };
         let expected = expected.get(position).ok_or(Stop::Inconclusive)?;
         let Some(mismatch) = expected.mismatch(&event, position, self.calls) else { return Ok(()) };
-        let actions = mismatch.occasions.each_ref().map(|occasion| &occasion.action);
+        let actions = mismatch.occurrences.each_ref().map(|occurrence| &occurrence.action);
         if mismatch.detail.is_none() && self.may_be_a_lowering(actions) {
             return Err(Stop::Inconclusive);
         }

@@ -177,14 +177,10 @@ impl<'a> Stage<'a> {
             }
             (Given::Opaque, _) => match &slot.ty {
                 Type::Scalar(_) => Held::Scalar(Datum::unknown()),
-                Type::Buffer(ty) if !ty.shape.contains(&None) => {
-                    let shape = ty.shape.iter().flatten().copied().collect();
-                    let array = Array::new(ty.element, shape, Background::Unknown);
-                    let storage = if ty.by_value { Storage::Value } else { Storage::Heap };
-                    Held::Buffer(
-                        MemoryObject::new(Place::Input(position), array, Some(storage)).into(),
-                    )
-                }
+                Type::Buffer(ty) => Array::unknown(ty).map_or(Held::Opaque, |array| {
+                    let storage = Some(if ty.by_value { Storage::Value } else { Storage::Heap });
+                    Held::Buffer(MemoryObject::new(Place::Input(position), array, storage).into())
+                }),
                 _ => Held::Opaque,
             },
             _ => Held::Opaque,
@@ -192,11 +188,8 @@ impl<'a> Stage<'a> {
     }
 
     fn sizes(&self, function: &Function) -> Rc<[bool]> {
-        self.sizes
-            .borrow_mut()
-            .entry(function)
-            .or_insert_with(|| ir::sizes(function).into())
-            .clone()
+        let mut known = self.sizes.borrow_mut();
+        known.entry(function).or_insert_with(|| ir::sizes(function).into()).clone()
     }
 }
 
@@ -331,11 +324,10 @@ impl<'a> Machine<'a, '_> {
                 let size = frame.buffer(*buffer)?.shape()[*axis];
                 Held::Scalar(Datum::exact(Bits::from(size as u64)))
             }
-            Kind::Load { buffer, subscripts } => Held::Scalar(self.load(
-                statement,
-                frame.buffer(*buffer)?,
-                frame.point(subscripts)?,
-            )?),
+            Kind::Load { buffer, subscripts } => {
+                let (buffer, point) = (frame.buffer(*buffer)?, frame.point(subscripts)?);
+                Held::Scalar(self.load(statement, buffer, point)?)
+            }
             Kind::Store { buffer, subscripts, value } => {
                 let (buffer, point) = (frame.buffer(*buffer)?, frame.point(subscripts)?);
                 return self.store(statement, buffer, point, frame.datum(*value)?);
@@ -443,11 +435,8 @@ impl<'a> Machine<'a, '_> {
     pub fn unknown(&mut self, ty: &Type) -> Held<'a> {
         match ty {
             Type::Scalar(_) => Held::Scalar(Datum::unknown()),
-            Type::Buffer(ty) if ty.by_value && !ty.shape.contains(&None) => {
-                let shape = ty.shape.iter().flatten().copied().collect();
-                let array = Array::new(ty.element, shape, Background::Unknown);
-                Held::Buffer(self.local(array, Storage::Value))
-            }
+            Type::Buffer(ty) if ty.by_value => Array::unknown(ty)
+                .map_or(Held::Opaque, |array| Held::Buffer(self.local(array, Storage::Value))),
             _ => Held::Opaque,
         }
     }

@@ -211,6 +211,12 @@ impl Array {
         Array { element, shape, background, cells: FxHashMap::default() }
     }
 
+    /// One about which nothing is known, if its type gives its shape.
+    pub fn unknown(ty: &ir::BufferType) -> Option<Array> {
+        let shape = ty.shape.iter().copied().collect::<Option<_>>()?;
+        Some(Array::new(ty.element, shape, Background::Unknown))
+    }
+
     pub fn at(&self, point: &Point) -> Datum {
         self.cells.get(point).cloned().unwrap_or_else(|| match &self.background {
             Background::Poison => Datum::POISON,

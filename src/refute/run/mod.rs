@@ -20,6 +20,6 @@ pub use events::RETURNED_SIZE;
 pub use heap::Leak;
 pub use machine::{Options, Run, Stage};
 pub use memory::{Array, Background, Place, out_of_bounds, points, saturate};
-pub use observe::{Action, Contrast, Mismatch, Occasion, Subject};
+pub use observe::{Action, Contrast, Mismatch, Occurrence, Subject};
 pub use stop::{Fault, Remedy, Site, Stop};
 pub use trace::{Address, ExecutionId, Trace};

@@ -15,7 +15,7 @@ const BACKGROUND_SAMPLE: usize = 1 << 16;
 
 /// A call to an external function, a print, or the return at the end.
 pub struct Event<'a> {
-    pub occasion: Occasion<'a>,
+    pub occurrence: Occurrence<'a>,
     pub sights: Vec<(Subject, Sight)>,
     /// The buffers that the callee overwrites, and those that it keeps for later calls. The
     /// target's callee does as the source's did, since it cannot tell the two apart.
@@ -24,7 +24,7 @@ pub struct Event<'a> {
 }
 
 #[derive(Clone)]
-pub struct Occasion<'a> {
+pub struct Occurrence<'a> {
     pub action: Action,
     /// `None` for the return.
     pub site: Option<Site<'a>>,
@@ -63,7 +63,7 @@ pub struct Mismatch<'a> {
     pub position: usize,
     /// How many of those were calls.
     pub calls: i64,
-    pub occasions: [Occasion<'a>; 2],
+    pub occurrences: [Occurrence<'a>; 2],
     /// `None` if the actions differ.
     pub detail: Option<(Subject, Contrast)>,
 }
@@ -88,7 +88,7 @@ impl<'a> Event<'a> {
         position: usize,
         calls: i64,
     ) -> Option<Mismatch<'a>> {
-        let detail = if self.occasion.action == target.occasion.action {
+        let detail = if self.occurrence.action == target.occurrence.action {
             let contrasts = self.sights.iter().filter_map(|(subject, expected)| {
                 let (_, found) = target.sights.iter().find(|(other, _)| other == subject)?;
                 match (subject, expected.contrast(found)?) {
@@ -101,8 +101,8 @@ impl<'a> Event<'a> {
         } else {
             None
         };
-        let occasions = [self.occasion.clone(), target.occasion.clone()];
-        Some(Mismatch { position, calls, occasions, detail })
+        let occurrences = [self.occurrence.clone(), target.occurrence.clone()];
+        Some(Mismatch { position, calls, occurrences, detail })
     }
 }
 

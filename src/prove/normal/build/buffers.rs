@@ -255,12 +255,8 @@ impl Builder<'_> {
             return source;
         }
         let (element, by_value) = (source.element, source.by_value);
-        Rc::new(Buffer {
-            base: Base::View { source, coordinates, subscripts, extent: view.extent },
-            sizes,
-            element,
-            by_value,
-        })
+        let base = Base::View { source, coordinates, subscripts, extent: view.extent };
+        Rc::new(Buffer { base, sizes, element, by_value })
     }
 
     pub(super) fn read(&mut self, buffer: &Buffer, subscripts: Vec<Index>) -> Term {
@@ -336,10 +332,7 @@ impl Builder<'_> {
                 if self.scope.block != 0
                     || exposed && (self.analysis.opaque_memory || ty.layout.is_some()) =>
             {
-                let operands = sizes
-                    .iter()
-                    .map(|size| self.arena.affine(size.clone(), Scalar::Index))
-                    .collect();
+                let operands = self.index_terms(&sizes);
                 let depth = (storage == Storage::Stack && self.analysis.stack_events)
                     .then_some(self.callers.len());
                 let name = format!("alloc {placement} {depth:?} {} {:?}", ty.element, ty.layout);
@@ -399,7 +392,7 @@ impl Builder<'_> {
                     // Another handle may read the same cell as an integer.
                     self.analysis.shows_bits = true;
                     let mut operands = vec![self.handle(buffer, true)];
-                    operands.extend(cell.into_iter().map(|s| self.arena.affine(s, Scalar::Index)));
+                    operands.extend(self.index_terms(&cell));
                     return Located::Unknown(operands);
                 }
             }

@@ -60,7 +60,7 @@ impl Builder<'_> {
                     operands.push(self.handle(&memref, true))
                 }
                 Binding::Buffer(tensor) => {
-                    operands.extend(self.size_terms(&tensor));
+                    operands.extend(self.index_terms(&tensor.sizes));
                     // A copy has poison outside its bounds, whatever the original was made from.
                     roots.extend(self.duplicate(&tensor).root());
                 }
@@ -104,14 +104,8 @@ impl Builder<'_> {
         let world = self.arena.root(Role::World, HANDLE, 0);
         operands.push(self.load(world, Vec::new()));
         let escaped = self.escaped.iter().filter(|(_, exposed)| *exposed).map(|(root, _)| *root);
-        let seen = self
-            .analysis
-            .exposed
-            .iter()
-            .copied()
-            .chain(escaped)
-            .filter(|_| touches_memory)
-            .collect_vec();
+        let exposed = self.analysis.exposed.iter().copied().chain(escaped);
+        let seen = exposed.filter(|_| touches_memory).collect_vec();
         roots.extend(&seen);
         let history = self.unknown_function(name, Nature::Function, operands, roots);
         self.store(world, Vec::new(), history);
@@ -125,7 +119,7 @@ impl Builder<'_> {
 
     /// A term for the identity of a memref. With `expose`, opaque ops can reach it from now on.
     pub(super) fn handle(&mut self, buffer: &Buffer, expose: bool) -> Term {
-        let mut operands = self.size_terms(buffer);
+        let mut operands = self.index_terms(&buffer.sizes);
         let name = match &buffer.base {
             Base::Handle(handle) => {
                 self.analysis.opaque_memory |= self.dangling;
@@ -173,10 +167,8 @@ impl Builder<'_> {
             return Buffer::new(Base::Handle(handle), sizes, ty);
         }
         let tensor = self.tensor(sizes, ty.element);
-        self.emit(Action::Fill {
-            root: tensor.root().expect("a new tensor is a root"),
-            contents: handle,
-        });
+        let root = tensor.root().expect("a new tensor is a root");
+        self.emit(Action::Fill { root, contents: handle });
         tensor
     }
 
@@ -212,7 +204,7 @@ impl Builder<'_> {
         var
     }
 
-    fn size_terms(&mut self, buffer: &Buffer) -> Vec<Term> {
-        buffer.sizes.iter().map(|size| self.arena.affine(size.clone(), Scalar::Index)).collect()
+    pub(super) fn index_terms(&mut self, indices: &[Index]) -> Vec<Term> {
+        indices.iter().map(|index| self.arena.affine(index.clone(), Scalar::Index)).collect()
     }
 }

@@ -111,15 +111,8 @@ pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Re
             let [(source, before), (target, after)] = [source?, target?];
             before.compare(&after)?;
             let steps = [source, target];
-            let relies_on = analysis.recursive.into_iter().collect();
-            return Ok(Forms {
-                arena,
-                steps,
-                inputs,
-                facts,
-                relies_on,
-                shows_bits: analysis.shows_bits,
-            });
+            let (relies_on, shows_bits) = (Vec::from_iter(analysis.recursive), analysis.shows_bits);
+            return Ok(Forms { arena, steps, inputs, facts, relies_on, shows_bits });
         }
     }
 }
@@ -251,13 +244,8 @@ type Built<T = ()> = Result<T, Stuck>;
 impl<'a> Invocation<'a> {
     fn new(function: &'a Function, side: Side) -> Self {
         let sizes = if side == Side::Source { ir::sizes(function) } else { Vec::new() };
-        Invocation {
-            function,
-            values: vec![None; function.types.len()],
-            sizes,
-            stack_roots: Vec::new(),
-            exposes_stack: false,
-        }
+        let values = vec![None; function.types.len()];
+        Invocation { function, values, sizes, stack_roots: Vec::new(), exposes_stack: false }
     }
 }
 
