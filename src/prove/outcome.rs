@@ -35,9 +35,9 @@ pub struct Statistics {
 pub struct Stuck {
     pub reason: Reason,
     pub at: Option<Origin>,
-    pub tried: Vec<&'static str>,
+    pub tried: Box<[&'static str]>,
     /// Inputs on which the two programs may differ.
-    pub hints: Vec<Hint>,
+    pub hints: Box<[Hint]>,
 }
 
 impl From<TooLong> for Stuck {
@@ -61,6 +61,6 @@ impl Stuck {
     }
 
     pub fn new(reason: Reason, at: Option<&Origin>) -> Stuck {
-        Stuck { reason, at: at.cloned(), tried: Vec::new(), hints: Vec::new() }
+        Stuck { reason, at: at.cloned(), tried: Box::default(), hints: Box::default() }
     }
 }

@@ -204,7 +204,7 @@ impl Strategy {
             }
             _ => Stuck::timeout(),
         };
-        Stuck { hints: hints.collect(), tried, ..stuck }
+        Stuck { hints: hints.collect(), tried: tried.into(), ..stuck }
     }
 
     /// An op without semantics that only one side has is the likeliest cause of any failure.
