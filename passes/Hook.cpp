@@ -1,5 +1,5 @@
 // The hook round every pass, and the `hec-validate` pass that marks where it
-// validates. The other half is src/mlir/plugin/.
+// validates. The other half is src/plugin/.
 
 #include "Hec.h"
 #include "mlir/CAPI/IR.h"

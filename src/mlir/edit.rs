@@ -6,10 +6,7 @@ use super::{
 };
 use crate::ir::Scalar;
 use indexmap::IndexSet;
-use melior::ir::{
-    BlockLike, Identifier,
-    operation::{OperationBuilder, OperationLike},
-};
+use melior::ir::{BlockLike, Identifier, operation::OperationBuilder};
 use mlir_sys::{mlirOperationDestroy, mlirValueReplaceAllUsesOfWith};
 
 /// One function or other op of a module, which nothing else reads meanwhile.

@@ -31,7 +31,7 @@ struct Walk<'a> {
 }
 
 /// One call of a function.
-struct Frame<'a> {
+struct Inlined<'a> {
     function: &'a Function,
     nodes: FxHashMap<Value, NodeId>,
     stack: Vec<(NodeId, &'a Origin)>,
@@ -69,7 +69,7 @@ pub fn analyze<'a>(function: &'a Function, module: &'a Module) -> Result<Aliasin
 
 impl<'a> Walk<'a> {
     fn function(&mut self, function: &'a Function, arguments: Nodes) -> Result<Nodes, TooLong> {
-        let mut frame = Frame { function, nodes: FxHashMap::default(), stack: Vec::new() };
+        let mut frame = Inlined { function, nodes: FxHashMap::default(), stack: Vec::new() };
         self.callers.push(&function.name);
         let results = self.block(&mut frame, &function.body, arguments)?;
         self.callers.pop();
@@ -91,7 +91,7 @@ impl<'a> Walk<'a> {
 
     fn block(
         &mut self,
-        frame: &mut Frame<'a>,
+        frame: &mut Inlined<'a>,
         block: &'a Block,
         arguments: Nodes,
     ) -> Result<Nodes, TooLong> {
@@ -109,7 +109,7 @@ impl<'a> Walk<'a> {
 
     fn statement(
         &mut self,
-        frame: &mut Frame<'a>,
+        frame: &mut Inlined<'a>,
         statement: &'a Statement,
     ) -> Result<Nodes, TooLong> {
         let origin = &statement.origin;
@@ -207,7 +207,7 @@ impl<'a> Walk<'a> {
     /// An external call, or an op without semantics.
     fn unknown(
         &mut self,
-        frame: &Frame<'a>,
+        frame: &Inlined<'a>,
         statement: &'a Statement,
         operands: &[Value],
         effects: Effects,
@@ -236,7 +236,7 @@ impl<'a> Walk<'a> {
         statement.results.iter().map(result).collect()
     }
 
-    fn share(&mut self, frame: &mut Frame<'a>, share: &Share, origin: &'a Origin) {
+    fn share(&mut self, frame: &mut Inlined<'a>, share: &Share, origin: &'a Origin) {
         let original = frame.nodes[&share.original];
         let copy = match share.sharing {
             Sharing::InPlace => {
@@ -295,7 +295,7 @@ impl<'a> Walk<'a> {
     }
 }
 
-impl Frame<'_> {
+impl Inlined<'_> {
     /// Whether it is a tensor or a vector.
     fn is_value(&self, value: Value) -> bool {
         self.function.type_of(value).buffer().is_some_and(|ty| ty.by_value)

@@ -30,7 +30,7 @@ pub enum Order {
 pub type Body<'a> = &'a mut dyn FnMut(&mut Importer, &[Value], &[Value]) -> Option<Vec<Value>>;
 
 /// Gives the next sum from a point and the sum so far.
-pub type Step<'a> = &'a mut dyn FnMut(&mut Importer, &[Expr], Value) -> Option<Value>;
+pub type Combine<'a> = &'a mut dyn FnMut(&mut Importer, &[Expr], Value) -> Option<Value>;
 
 impl Range {
     pub fn up_to(upper: Expr) -> Range {
@@ -252,7 +252,7 @@ impl Importer {
     }
 
     /// A sequential nest that carries one value.
-    pub fn fold(&mut self, ranges: &[Range], initial: Value, step: Step) -> Option<Value> {
+    pub fn fold(&mut self, ranges: &[Range], initial: Value, step: Combine) -> Option<Value> {
         let mut body = |this: &mut Self, point: &[Value], sum: &[Value]| {
             Some(vec![step(this, &this.exprs(point), sum[0])?])
         };
