@@ -108,7 +108,7 @@ impl<'a> Program<'a> {
         wanted: Hazard,
         overlaps: &[Overlap],
     ) -> Result<Option<&'a Origin>, TooLong> {
-        let shares = self.any(|_, statement| matches!(statement.kind, Kind::Share(it) if !matches!(it.sharing, Sharing::InPlace | Sharing::Detached)));
+        let shares = self.any(|_, statement| matches!(statement.kind, Kind::Share(it) if matches!(it.sharing, Sharing::Tensor | Sharing::Memref | Sharing::Clone)));
         Ok(if shares { self.aliasing()?.hazard(wanted, overlaps) } else { None })
     }
 

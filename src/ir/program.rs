@@ -229,6 +229,9 @@ pub enum Sharing {
     InPlace,
     /// Takes that back: the copy has memory of its own.
     Detached,
+    /// The copy is a tensor that is about to be stored to the original. If it lies there already,
+    /// that may change nothing.
+    Materialized,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -45,8 +45,10 @@ impl Scan<'_> {
                     body?;
                 }
                 Action::If { then, otherwise, .. } => {
+                    // An arm need not run at the ends of the loops round it.
+                    let mut inner = Scan { arena: self.arena, ends: Vec::new() };
                     let mut fault =
-                        |arm| with_stack(|| self.block(Facts::default(), arm)).break_value();
+                        |arm| with_stack(|| inner.block(Facts::default(), arm)).break_value();
                     if let Some(stuck) = fault(then).filter(|_| fault(otherwise).is_some()) {
                         return Break(stuck);
                     }

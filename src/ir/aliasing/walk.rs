@@ -242,6 +242,7 @@ impl<'a> Walk<'a> {
             Sharing::InPlace => {
                 self.node(NodeKind::Choice, vec![frame.nodes[&share.copy], original])
             }
+            Sharing::Materialized => return,
             Sharing::Detached => self.memory(None, true, None),
             sharing => {
                 if sharing == Sharing::Memref {

@@ -1,8 +1,8 @@
 //! Builtin attributes. Each accessor gives `None` for an attribute of another kind.
 
 use super::{
-    Address, AffineMap, Attribute, IntegerSet, Type, bytes, prelude::*, printed, spelled,
-    types::known,
+    Address, AffineMap, Attribute, IntegerSet, Type, bytes, distinct, prelude::*, printed_bytes,
+    spelled, types::known,
 };
 use crate::{ir::Bits, limits::MAX_SPARSE_ELEMENTS};
 use melior::ir::attribute::{
@@ -27,7 +27,8 @@ pub trait ReadAttribute<'a>: Into<Attribute<'a>> + Copy {
 
     /// As MLIR prints it, which for an unregistered dialect need not be UTF-8.
     fn text(self) -> String {
-        printed(|write, data| unsafe { mlirAttributePrint(self.into().to_raw(), write, data) })
+        let print = |write, data| unsafe { mlirAttributePrint(self.into().to_raw(), write, data) };
+        distinct(&printed_bytes(print)).into()
     }
 
     /// The exact bits of a number, or of each element in row-major order. A splat gives one.
@@ -80,8 +81,7 @@ pub trait ReadAttribute<'a>: Into<Attribute<'a>> + Copy {
         (0..array.len()).map(|at| array.element(at).ok()).collect()
     }
 
-    /// A string, or the name in a flat symbol reference. Bytes that are not UTF-8, on which melior
-    /// panics, are escaped, so that different symbols keep different names.
+    /// A string, or the name in a flat symbol reference. melior would panic if it is not UTF-8.
     fn string(self) -> Option<String> {
         let bytes = match self.into() {
             it if it.is_string() => unsafe { bytes(mlirStringAttrGetValue(it.to_raw())) },
@@ -90,7 +90,7 @@ pub trait ReadAttribute<'a>: Into<Attribute<'a>> + Copy {
             },
             _ => return None,
         };
-        Some(str::from_utf8(bytes).map_or_else(|_| bytes.escape_ascii().to_string(), String::from))
+        Some(distinct(bytes).into())
     }
 
     /// The entries of a dictionary.

@@ -56,14 +56,27 @@ pub unsafe fn text<'a>(string: MlirStringRef) -> Cow<'a, str> {
 
 /// Collects what one of MLIR's printing functions writes. Unlike melior, it takes any bytes.
 pub fn printed(print: impl FnOnce(MlirStringCallback, *mut c_void)) -> String {
+    String::from_utf8_lossy(&printed_bytes(print)).into_owned()
+}
+
+fn printed_bytes(print: impl FnOnce(MlirStringCallback, *mut c_void)) -> Vec<u8> {
     unsafe extern "C" fn append(piece: MlirStringRef, buffer: *mut c_void) {
         unsafe { (*buffer.cast::<Vec<u8>>()).extend_from_slice(bytes(piece)) }
     }
     let mut buffer = Vec::<u8>::new();
     print(Some(append), (&raw mut buffer).cast());
-    String::from_utf8_lossy(&buffer).into_owned()
+    buffer
+}
+
+/// Text that no other bytes give, so that it can stand for a name. What is not UTF-8 is escaped,
+/// and so is what looks like such an escape.
+fn distinct(bytes: &[u8]) -> Cow<'_, str> {
+    match str::from_utf8(bytes) {
+        Ok(text) if !(bytes.contains(&b'\\') && text.contains(r"\x")) => text.into(),
+        _ => bytes.escape_ascii().to_string().into(),
+    }
 }
 
 fn spelled(name: Identifier<'_>) -> Cow<'_, str> {
-    unsafe { text(mlirIdentifierStr(name.to_raw())) }
+    distinct(unsafe { bytes(mlirIdentifierStr(name.to_raw())) })
 }

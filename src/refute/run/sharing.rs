@@ -38,14 +38,23 @@ pub enum Freshness {
 
 /// Fails where a root would belong to two families.
 pub fn share(original: &Buffer, copy: &Buffer, sharing: Sharing) -> Option<()> {
-    if sharing == Sharing::Detached {
-        copy.root().borrow_mut().member = None;
-        return Some(());
-    } else if sharing == Sharing::InPlace {
-        let Some(member) = original.root().borrow().member.clone() else { return Some(()) };
-        let other = copy.root().borrow_mut().member.replace(Member { is_optional: true, ..member });
-        return other.is_none().then_some(());
+    let member = |buffer: &Buffer| buffer.root().borrow().member.clone();
+    match (sharing, member(original), member(copy)) {
+        (Sharing::Tensor | Sharing::Memref | Sharing::Clone, ..) => join(original, copy, sharing),
+        (Sharing::InPlace, Some(_), Some(_)) => return None,
+        (Sharing::InPlace, Some(member), None) => {
+            copy.root().borrow_mut().member = Some(Member { is_optional: true, ..member });
+        }
+        (Sharing::Detached, ..) => copy.root().borrow_mut().member = None,
+        (Sharing::Materialized, Some(a), Some(b)) if Rc::ptr_eq(&a.family, &b.family) => {
+            a.family.is_loose.set(true);
+        }
+        (Sharing::InPlace | Sharing::Materialized, ..) => {}
     }
+    Some(())
+}
+
+fn join(original: &Buffer, copy: &Buffer, sharing: Sharing) {
     let root = &mut *original.root().borrow_mut();
     let borrows = root.storage == Some(Storage::Value);
     let member = root.member.get_or_insert_with(|| Member {
@@ -61,7 +70,6 @@ pub fn share(original: &Buffer, copy: &Buffer, sharing: Sharing) -> Option<()> {
     }
     let member = Member { borrows: !is_clone, is_optional: false, ..member.clone() };
     copy.root().borrow_mut().member = Some(member);
-    Some(())
 }
 
 /// A copy of a tensor is made for an update, which MLIR may do in place.

@@ -157,12 +157,17 @@ fn materialize_in_destination(this: &mut Importer, op: Operation) -> Option<Vec<
     // The verifier asks for it exactly if the destination is a memref.
     this.account_for(op, &["writable"]);
     let target = this.writable(this.operand(op, 1));
+    let mut source = this.operand(op, 0);
+    if !this.buffer_type(target).by_value {
+        this.share(target, source, Sharing::Materialized);
+    }
+    // With `restrict`, a tensor that lies in the destination lies nowhere else, and has its shape.
+    let is_restricted = |memref: &Value| this.restricted.iter().any(|it| it.memref == *memref);
+    let memrefs = || this.known.memrefs.values();
+    if memrefs().contains(&target) && memrefs().all(is_restricted) {
+        source = detached(this, source);
+    }
     restrict(this, op, target);
-    // A tensor of this shape that lies in the destination is all of it, so nothing is overwritten.
-    let source = match this.known.memrefs.values().contains(&target) {
-        true => detached(this, this.operand(op, 0)),
-        false => this.operand(op, 0),
-    };
     memref::copy_whole(this, source, target)?;
     Some(this.updated(&[target]))
 }
