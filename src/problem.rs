@@ -2,7 +2,7 @@
 
 use crate::ir::{
     Aliasing, Bits, BufferType, Function, Hazard, Kind, Library, Module, Name, Origin, Outside,
-    Overlap, Sharing, Statement, TooLong,
+    Overlap, Statement, TooLong,
 };
 use std::collections::BTreeSet;
 
@@ -27,7 +27,7 @@ impl<'a> Problem<'a> {
         let Function { body, promises, .. } = self.source.function;
         let is_open = |value: &&_| {
             let ty = self.source.function.type_of(**value);
-            let is_value = ty.scalar().is_some() || ty.buffer().is_some_and(|ty| ty.by_value);
+            let is_value = ty.scalar().is_some() || ty.is_value_buffer();
             !is_value && !promises.unaliased.contains(value) && !promises.noalias.contains(value)
         };
         let has_global = [self.source.module, self.target.module].iter().any(|module| {
@@ -108,7 +108,8 @@ impl<'a> Program<'a> {
         wanted: Hazard,
         overlaps: &[Overlap],
     ) -> Result<Option<&'a Origin>, TooLong> {
-        let shares = self.any(|_, statement| matches!(statement.kind, Kind::Share(it) if matches!(it.sharing, Sharing::Tensor | Sharing::Memref | Sharing::Clone)));
+        let shares =
+            self.any(|_, it| matches!(it.kind, Kind::Share(share) if share.sharing.joins()));
         Ok(if shares { self.aliasing()?.hazard(wanted, overlaps) } else { None })
     }
 

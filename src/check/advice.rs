@@ -1,7 +1,7 @@
 //! Flags that change a verdict. One is suggested only after a proof with it.
 
 use crate::{
-    ir::{Kind, Op},
+    ir::{Kind, Op, Statement},
     limits::Deadline,
     problem::Problem,
     prove::{Effort, Search, Stuck},
@@ -45,27 +45,25 @@ pub fn proved_with(
 impl Advice {
     /// Whether the flag bears on a pair that is stuck.
     pub fn may_settle(self, problem: &Problem, stuck: &Stuck) -> bool {
-        let (mut adds_floats, mut stuck_on_opaque) = (false, false);
-        for side in [problem.source, problem.target] {
-            side.walk(&mut |_, statement| match statement.kind {
-                Kind::Scalar { op: Op::AddF | Op::MulF, .. } => adds_floats = true,
-                Kind::Opaque(_) => {
-                    stuck_on_opaque |=
-                        stuck.at.as_ref().is_some_and(|at| at.op == statement.origin.op)
-                }
-                _ => {}
-            });
-        }
+        let any = |test: &dyn Fn(&Statement) -> bool| {
+            [problem.source, problem.target].iter().any(|side| side.any(|_, it| test(it)))
+        };
+        let adds_floats =
+            |it: &Statement| matches!(it.kind, Kind::Scalar { op: Op::AddF | Op::MulF, .. });
+        let is_opaque_obstacle = |it: &Statement| {
+            matches!(it.kind, Kind::Opaque(_))
+                && stuck.at.as_ref().is_some_and(|at| at.op == it.origin.op)
+        };
         let function = problem.source.function;
         let mut types = function.body.parameters.iter().flat_map(|&x| function.type_of(x).scalar());
         match self {
             Advice::Distinct => !problem.overlaps.is_empty(),
             Advice::Timeout => false,
-            _ if stuck_on_opaque => false,
+            _ if any(&is_opaque_obstacle) => false,
             Advice::Nonnegative => {
                 !problem.assumptions.nonnegative && types.any(|ty| !ty.is_float() && ty.width() > 1)
             }
-            Advice::Reassoc => !problem.assumptions.reassoc && adds_floats,
+            Advice::Reassoc => !problem.assumptions.reassoc && any(&adds_floats),
         }
     }
 

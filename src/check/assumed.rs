@@ -1,15 +1,14 @@
 //! Which of the assumptions in `docs/trust.md` a proof rests on.
 
 use crate::{
-    ir::{Flags, Kind, Storage, Type},
+    ir::{Flags, Kind, Storage},
     problem::Problem,
 };
 
 /// Those that speak of something in the two programs, by their names in a record.
 pub fn of(problem: &Problem) -> Vec<&'static str> {
     let function = problem.source.function;
-    let is_memref = |ty: &Type| ty.buffer().is_some_and(|ty| !ty.by_value);
-    let mut buffers = function.body.parameters.iter().any(|&x| is_memref(function.type_of(x)));
+    let mut buffers = function.body.parameters.iter().any(|&x| function.type_of(x).is_memref());
     let (mut sizes, mut allocates, mut calls, mut is_free) = Default::default();
     for program in [problem.source, problem.target] {
         program.walk(&mut |_, statement| match &statement.kind {

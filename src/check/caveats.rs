@@ -18,26 +18,10 @@ use crate::{
 };
 use itertools::Itertools;
 
-/// The width of `index` where no data layout inside the compared IR gives one.
-#[derive(Clone, Copy)]
-pub struct OuterWidth(u32);
-
-impl OuterWidth {
-    /// `live` is the op that a pass ran on. Its copy has no parent, but was under the same layouts.
-    pub fn round(live: &Symbol) -> OuterWidth {
-        OuterWidth(live.outer_index_width().unwrap_or(Scalar::Index.width()))
-    }
-
-    /// The width in a symbol of either side.
-    pub fn at(self, symbol: &Symbol) -> u32 {
-        symbol.index_width().unwrap_or(self.0)
-    }
-}
-
 /// The verdict on two functions.
-pub fn decide(pair: Pair, wanted: Wanted, outer: OuterWidth) -> Finding {
+pub fn decide(pair: Pair, wanted: Wanted) -> Finding {
     let reach = Reach::of(pair);
-    if let Some(width) = reach.foreign_index_width(outer) {
+    if let Some(width) = reach.foreign_index_width() {
         let reason = Reason::Unsupported(Feature::IndexWidth(width));
         return pair.finding(Outcome::unknown(reason));
     }
@@ -86,9 +70,10 @@ impl<'a> Reach<'a> {
     }
 
     /// A width other than that of the core language, if the verdict could depend on it.
-    fn foreign_index_width(&self, outer: OuterWidth) -> Option<u32> {
+    fn foreign_index_width(&self) -> Option<u32> {
         let symbols = || self.source.iter().chain(&self.target);
-        let width = symbols().map(|s| outer.at(s)).find(|&width| width != Scalar::Index.width())?;
+        let width =
+            symbols().map(|s| s.index_width()).find(|&width| width != Scalar::Index.width())?;
         symbols().any(|symbol| symbol.has_indices()).then_some(width)
     }
 

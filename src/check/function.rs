@@ -125,7 +125,7 @@ impl Check<'_> {
         let Seconds { prove: proving, refute: refuting, .. } = &mut self.seconds;
         let mut search = timed(proving, || Search::new(problem, deadline.share(PROOF_SHARE)));
         let vacuous = timed(proving, || {
-            let by_run = || refute::never_defined(problem, deadline).filter(|_| runnable);
+            let by_run = || runnable.then(|| refute::never_defined(problem, deadline))?;
             search
                 .vacuous()
                 .or_else(|| by_run().map(|(fault, at)| Stuck::never_defined(&fault, &at)))

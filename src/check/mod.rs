@@ -25,7 +25,6 @@ use crate::{
     mlir::{Symbol, SymbolKind, Table},
     reason::{Change, Reason},
 };
-use caveats::OuterWidth;
 use function::{Pair, Wanted};
 use module::Comparison;
 use std::{
@@ -97,7 +96,7 @@ pub fn pass_on_symbol(
     if source.is_identical_to(target) {
         (source.kind != SymbolKind::Declaration).then(|| pair.finding(Outcome::Unchanged))
     } else if [source.kind, target.kind] == [SymbolKind::Function; 2] {
-        Some(caveats::decide(pair, Wanted::Everything, OuterWidth::round(target)))
+        Some(caveats::decide(pair, Wanted::Everything))
     } else if source.kind == SymbolKind::Function {
         Some(pair.finding(Outcome::uncovered(Change::LostBody)))
     } else {

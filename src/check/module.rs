@@ -3,7 +3,7 @@
 use super::{
     Finding, Options, Outcome,
     attributes::interface_change,
-    caveats::{self, OuterWidth},
+    caveats,
     function::{Pair, Wanted},
     other,
 };
@@ -97,13 +97,12 @@ impl<'a> Comparison<'a> {
     /// Settles whatever needs no proof.
     fn first_look(self) -> Ledger<'a> {
         let mut ledger = Ledger::default();
-        let width = OuterWidth::round(self.root);
         for source in self.source.symbols.values() {
             let target = self.partner(source);
             let kinds = (source.kind, target.map(|target| target.kind));
             let is_same = |target: &Symbol| {
                 source.is_identical_to(target)
-                    && (source.kind != Function || width.at(source) == width.at(target))
+                    && (source.kind != Function || source.index_width() == target.index_width())
             };
             let outcome = if target.is_some_and(is_same) {
                 (source.kind != Module).then_some(Outcome::Unchanged)
@@ -137,7 +136,7 @@ impl<'a> Comparison<'a> {
             let wanted = if self.is_entry(source) { Wanted::Everything } else { Wanted::Proof };
             let tables = [self.source, self.target];
             let pair = Pair { source, target, tables, options: self.options };
-            let finding = caveats::decide(pair, wanted, OuterWidth::round(self.root));
+            let finding = caveats::decide(pair, wanted);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, ledger.pending.len());
             finding
         });

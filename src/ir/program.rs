@@ -337,6 +337,23 @@ pub enum Effects {
     Any,
 }
 
+impl Ambiguity {
+    /// What a counterexample needs to hold in a run of the source, or else of the target.
+    pub fn condition(&self, in_source: bool) -> Option<&Cond> {
+        match self {
+            Ambiguity::Defined(cond) => in_source.then_some(cond),
+            Ambiguity::Undefined(cond) | Ambiguity::Choice(cond) => (!in_source).then_some(cond),
+        }
+    }
+}
+
+impl Sharing {
+    /// Whether it makes two buffers one memory. The others only say where a tensor may lie.
+    pub fn joins(self) -> bool {
+        matches!(self, Sharing::Tensor | Sharing::Memref | Sharing::Clone)
+    }
+}
+
 impl Function {
     pub fn type_of(&self, value: Value) -> &Type {
         &self.types[value.0 as usize]

@@ -55,6 +55,15 @@ impl Type {
         }
     }
 
+    /// Whether this is a tensor or a vector.
+    pub fn is_value_buffer(&self) -> bool {
+        self.buffer().is_some_and(|ty| ty.by_value)
+    }
+
+    pub fn is_memref(&self) -> bool {
+        self.buffer().is_some_and(|ty| !ty.by_value)
+    }
+
     pub fn buffer(&self) -> Option<&BufferType> {
         match self {
             Type::Buffer(buffer) => Some(buffer),

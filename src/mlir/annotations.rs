@@ -4,7 +4,7 @@ use super::{
     Symbol,
     api::{Address, Attribute, Block, Container, Operation, Region, Value, prelude::*},
 };
-use crate::ir::Place;
+use crate::ir::{Place, Scalar};
 use itertools::Itertools;
 use mlir_sys::{MlirOperation, MlirValue};
 use std::{borrow::Cow, iter::from_fn};
@@ -14,7 +14,8 @@ use std::{borrow::Cow, iter::from_fn};
 pub struct Annotation {
     pub place: Place,
     pub name: String,
-    /// The value as MLIR prints it. It is empty for elements, which may be huge.
+    /// The value as MLIR prints it. It is empty for a name without a dialect, which nothing
+    /// reads, and for elements, which may be huge.
     pub text: String,
     value: Address,
 }
@@ -25,15 +26,9 @@ impl Symbol<'_> {
         self.annotations.get_or_init(|| annotations(self.op))
     }
 
-    /// The width of `index` in the innermost data layout that gives one. A detached copy does not
-    /// know the layouts round its original.
-    pub fn index_width(&self) -> Option<u32> {
+    /// The width of `index` here. A snapshot has the data layouts round its original too.
+    pub fn index_width(&self) -> u32 {
         self.op.index_width()
-    }
-
-    /// The same, without the symbol's own layout.
-    pub fn outer_index_width(&self) -> Option<u32> {
-        self.op.parent()?.index_width()
     }
 
     /// Whether a value inside has an `index`. The sizes and subscripts of a buffer count.
@@ -75,14 +70,16 @@ impl Operation<'_> {
         unsafe { hecIndexWidth(self.raw(), &mut width) }.then_some(width)
     }
 
-    pub(super) fn index_width(self) -> Option<u32> {
-        self.ancestors().find_map(Operation::own_index_width)
+    /// That of the innermost data layout that gives one, or else that of the core language.
+    pub(super) fn index_width(self) -> u32 {
+        self.ancestors().find_map(Operation::own_index_width).unwrap_or(Scalar::Index.width())
     }
 }
 
 fn annotations(op: Operation) -> Vec<Annotation> {
     let annotate = |place, (name, value): (Cow<str>, Attribute)| {
-        let text = if value.is_elements() { String::new() } else { value.text() };
+        let text =
+            if name.contains('.') && !value.is_elements() { value.text() } else { String::new() };
         Annotation { place, name: name.into(), text, value: value.address() }
     };
     let entries =

@@ -45,7 +45,7 @@ pub fn refute(problem: &Problem, effort: Effort, deadline: Deadline) -> Option<C
 
 /// The fault that ends a run of the source before it has depended on any input, with its op.
 pub fn never_defined(problem: &Problem, deadline: Deadline) -> Option<(String, Origin)> {
-    /// It comes after each proof, so it must cost less than one.
+    /// It comes before each proof, so it must cost less than one.
     const STEPS: u64 = 2_000;
     let stage = run::Stage::new(*problem, deadline);
     // Only a function without inputs is likely to get far.

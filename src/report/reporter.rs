@@ -209,3 +209,29 @@ impl Pass {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        check::{KnownFailure, OnUnknown},
+        mlir::Context,
+    };
+
+    #[test]
+    fn a_fault_is_an_error_under_any_setting() {
+        let context = Context::new(false);
+        let module = context.parse("in.mlir", b"module @m {}").unwrap();
+        let finding = Finding::new(&module.symbol(), Outcome::Fault("a bug".into()));
+        let known = [KnownFailure { pass: None, function: "m".into() }].into();
+        let reporter = Reporter {
+            options: &Options::default(),
+            cause: Cause::File("out.mlir".into()),
+            modules: None,
+            gate: &Gate { known, on_unknown: OnUnknown::Ignore },
+        };
+        assert_eq!(reporter.report(&finding).1, Consequence::Fails);
+        let said = context.take_diagnostics();
+        assert!(said.contains("error: while checking @m in out.mlir: a bug"), "{said}");
+    }
+}

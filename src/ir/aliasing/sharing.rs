@@ -21,20 +21,20 @@ pub enum Hazard {
 impl<'a> Aliasing<'a> {
     /// An op that may change or free memory which another buffer still shows, or that is read-only.
     pub fn hazard(&self, wanted: Hazard, overlaps: &[Overlap]) -> Option<&'a Origin> {
+        let stale = self.stale_use(wanted, overlaps, false);
+        if wanted == Hazard::Visible {
+            return stale;
+        }
+        stale.or_else(|| self.read_only_change()).or_else(|| self.stale_use(wanted, overlaps, true))
+    }
+
+    fn read_only_change(&self) -> Option<&'a Origin> {
         let changes =
             |access: &&Access| matches!(access.kind, AccessKind::Write | AccessKind::Free);
         let is_read_only = |node: &NodeId| matches!(self.nodes[*node].kind, NodeKind::ReadOnly);
         let mut changes = self.accesses.iter().filter(changes).unique_by(|access| access.node);
-        let read_only =
-            changes.find(|access| self.reach([access.node], true).iter().any(is_read_only));
-        let any = || {
-            let in_clone = || self.stale_use(wanted, overlaps, true);
-            read_only
-                .map(|access| access.origin)
-                .or_else(in_clone)
-                .filter(|_| wanted == Hazard::Any)
-        };
-        self.stale_use(wanted, overlaps, false).or_else(any)
+        let found = changes.find(|access| self.reach([access.node], true).iter().any(is_read_only));
+        found.map(|access| access.origin)
     }
 
     /// A clone shares only cells, so `with_clones` looks only at stores.

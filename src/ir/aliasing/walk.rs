@@ -52,7 +52,7 @@ pub fn analyze<'a>(function: &'a Function, module: &'a Module) -> Result<Aliasin
     let argument = |(position, &value): (usize, &Value)| {
         let ty = function.type_of(value);
         // A type without semantics may be that of a memref or a pointer.
-        let by_value = ty.buffer().is_some_and(|ty| ty.by_value);
+        let by_value = ty.is_value_buffer();
         ty.scalar().is_none().then(|| walk.input(Outside::Argument(position), by_value))
     };
     let arguments = function.body.parameters.iter().enumerate().map(argument).collect();
@@ -299,7 +299,7 @@ impl<'a> Walk<'a> {
 impl Inlined<'_> {
     /// Whether it is a tensor or a vector.
     fn is_value(&self, value: Value) -> bool {
-        self.function.type_of(value).buffer().is_some_and(|ty| ty.by_value)
+        self.function.type_of(value).is_value_buffer()
     }
 
     fn define(&mut self, values: &[Value], nodes: Nodes) {

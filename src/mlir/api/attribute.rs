@@ -1,7 +1,7 @@
 //! Builtin attributes. Each accessor gives `None` for an attribute of another kind.
 
 use super::{
-    Address, AffineMap, Attribute, IntegerSet, Type, bytes, distinct, prelude::*, printed_bytes,
+    Address, AffineMap, Attribute, IntegerSet, Type, bytes, distinct, prelude::*, printed_name,
     spelled, types::known,
 };
 use crate::{ir::Bits, limits::MAX_SPARSE_ELEMENTS};
@@ -27,8 +27,7 @@ pub trait ReadAttribute<'a>: Into<Attribute<'a>> + Copy {
 
     /// As MLIR prints it, which for an unregistered dialect need not be UTF-8.
     fn text(self) -> String {
-        let print = |write, data| unsafe { mlirAttributePrint(self.into().to_raw(), write, data) };
-        distinct(&printed_bytes(print)).into()
+        printed_name(|write, data| unsafe { mlirAttributePrint(self.into().to_raw(), write, data) })
     }
 
     /// The exact bits of a number, or of each element in row-major order. A splat gives one.

@@ -59,6 +59,11 @@ pub fn printed(print: impl FnOnce(MlirStringCallback, *mut c_void)) -> String {
     String::from_utf8_lossy(&printed_bytes(print)).into_owned()
 }
 
+/// Like [`printed`], for text that stands for what was printed.
+fn printed_name(print: impl FnOnce(MlirStringCallback, *mut c_void)) -> String {
+    distinct(&printed_bytes(print)).into()
+}
+
 fn printed_bytes(print: impl FnOnce(MlirStringCallback, *mut c_void)) -> Vec<u8> {
     unsafe extern "C" fn append(piece: MlirStringRef, buffer: *mut c_void) {
         unsafe { (*buffer.cast::<Vec<u8>>()).extend_from_slice(bytes(piece)) }

@@ -1,6 +1,6 @@
 //! Builtin types.
 
-use super::{Address, AffineMap, Attribute, Type, distinct, printed_bytes};
+use super::{Address, AffineMap, Attribute, Type, printed_name};
 use crate::ir::{FloatFormat, Scalar};
 use melior::ir::{
     attribute::AttributeLike,
@@ -26,8 +26,7 @@ pub trait ReadType<'a>: Into<Type<'a>> + Copy {
 
     /// As MLIR prints it, which for an unregistered dialect need not be UTF-8.
     fn text(self) -> String {
-        let print = |write, data| unsafe { mlirTypePrint(self.into().to_raw(), write, data) };
-        distinct(&printed_bytes(print)).into()
+        printed_name(|write, data| unsafe { mlirTypePrint(self.into().to_raw(), write, data) })
     }
 
     /// `index`, a signless integer of at least one bit, or one of the common float formats.

@@ -115,12 +115,11 @@ mod tests {
 
     #[test]
     fn the_manual_lists_exactly_the_harmless_and_the_lowered_attributes() {
-        for names in [super::HARMLESS, super::LOWERED] {
-            let row = format!("| {} | ", names.iter().map(|name| format!("`{name}`")).join(", "));
-            assert!(
-                include_str!("../../../docs/ops.md").lines().any(|it| it.starts_with(&row)),
-                "{row}"
-            );
+        let lowered = (super::LOWERED, "Makes the op opaque where it is discardable");
+        for (names, meaning) in [(super::HARMLESS, "Harmless"), lowered] {
+            let names = names.iter().map(|name| format!("`{name}`")).join(", ");
+            let row = format!("| {names} | {meaning} |");
+            assert!(include_str!("../../../docs/ops.md").lines().any(|it| it == row), "{row}");
         }
     }
 }

@@ -17,7 +17,7 @@ pub fn single<'a>(
     }
     let has_index =
         op.operands().chain(op.results()).any(|v| v.ty().scalar() == Some(Scalar::Index));
-    if has_index && op.index_width().is_some_and(|width| width != Scalar::Index.width()) {
+    if has_index && op.index_width() != Scalar::Index.width() {
         return None;
     }
     let mut importer = Importer::new(op);

@@ -196,6 +196,11 @@ impl Arena {
         }
     }
 
+    /// Subscripts or sizes as terms of type `index`.
+    pub fn indices<'a>(&mut self, exprs: impl IntoIterator<Item = &'a Index>) -> Vec<Term> {
+        exprs.into_iter().map(|expr| self.affine(expr.clone(), Scalar::Index)).collect()
+    }
+
     /// Like [`affine`](Self::affine), but poison if one of `leaves` is, even one that cancelled.
     pub fn affine_of(&mut self, expr: Index, leaves: &[Term], ty: Scalar) -> Term {
         let mut value = self.affine(expr.clone(), ty);
@@ -304,7 +309,7 @@ impl Arena {
             return self.add(Node::Const(bits), ty);
         }
         let mut operands = vec![contents];
-        operands.extend(subscripts.iter().map(|s| self.affine(s.clone(), Scalar::Index)));
+        operands.extend(self.indices(subscripts));
         self.apply(CELL, &operands, ty, !self.clean.contains(&contents))
     }
 

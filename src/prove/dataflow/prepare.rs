@@ -9,7 +9,7 @@ use crate::{
     ir::{Atom, Cond, Scalar, Term},
     limits::with_stack,
     prove::{
-        arena::{Arena, Guard, HANDLE, Index, Root, Variance},
+        arena::{Arena, Guard, HANDLE, Root, Variance},
         normal::{Action, Loop, Step, Substitution, walk},
         prover::Attempt,
     },
@@ -70,11 +70,11 @@ impl Flattener<'_> {
                 self.steps.push(step);
             }
             Action::Load { var, place } if !affine => {
-                let operands = self.terms(&place.subscripts);
+                let operands = self.arena.indices(&place.subscripts);
                 self.steps.push(at(Action::function(var, "load", operands, vec![place.root])));
             }
             Action::Store { place, value } if !affine => {
-                let mut operands = self.terms(&place.subscripts);
+                let mut operands = self.arena.indices(&place.subscripts);
                 operands.push(value);
                 self.update(at, "store", operands, place.root);
             }
@@ -133,10 +133,6 @@ impl Flattener<'_> {
         let var = self.arena.var(HANDLE, Variance::Data, false);
         self.steps.push(at(Action::function(var, &function, operands, vec![root])));
         self.steps.push(at(Action::Fill { root, contents: var }));
-    }
-
-    fn terms(&mut self, subscripts: &[Index]) -> Vec<Term> {
-        subscripts.iter().map(|at| self.arena.affine(at.clone(), Scalar::Index)).collect()
     }
 }
 

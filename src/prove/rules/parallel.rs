@@ -154,7 +154,7 @@ impl Claims<'_> {
         let (number, depth) = (self.number, self.counters.len());
         let predicate = format!("loop {number} of depth {depth} may {kind} {part} of {name}");
         let place = self.counters.iter().chain(step.subscripts());
-        let mut operands = Vec::from_iter(place.map(|e| arena.affine(e.clone(), Scalar::Index)));
+        let mut operands = arena.indices(place);
         let mut actions = Vec::new();
         // Stores of one value are no race, so the value is part of the claim. For the history of
         // events that also holds an iteration to the very same hidden accesses.

@@ -175,9 +175,8 @@ impl<'a> Plan<'a> {
             self.add_node(node, slots)?;
         }
         self.demand(&block.yields, 2);
-        let passes_memory = block.yields.iter().any(|&value| {
-            self.program.function.type_of(value).buffer().is_some_and(|buffer| !buffer.by_value)
-        });
+        let passes_memory =
+            block.yields.iter().any(|&value| self.program.function.type_of(value).is_memref());
         let live = block.yields.iter().all(|&value| self.is_live(value));
         (live && depth < DEPTH_LIMIT && !(passes_memory && owner.is_some())).then_some(scope)
     }

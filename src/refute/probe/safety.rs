@@ -9,7 +9,7 @@ use super::{
     span::{DATA, Dependence, Ranges, Span, Spans},
 };
 use crate::{
-    ir::{self, Ambiguity, Contents, Expr, For, Kind, SIZE_LIMIT, Statement, Value},
+    ir::{self, Contents, Expr, For, Kind, SIZE_LIMIT, Statement, Value},
     limits::with_stack,
     problem::Side,
     refute::{
@@ -162,14 +162,11 @@ impl<'a> Checker<'a, '_> {
                     .map_err(blur(truth.dependence))
             }
             Kind::For(counted) => self.counted_loop(node, counted),
-            Kind::Ambiguity(ambiguity) => match (ambiguity, self.sizes.is_some()) {
-                (Ambiguity::Defined(cond), true)
-                | (Ambiguity::Undefined(cond) | Ambiguity::Choice(cond), false) => {
-                    let truth = ranges.cond(cond)?;
-                    ensure(truth.high < 0, truth.dependence)
-                }
-                _ => Ok(()),
-            },
+            Kind::Ambiguity(ambiguity) => {
+                let Some(cond) = ambiguity.condition(self.sizes.is_some()) else { return Ok(()) };
+                let truth = ranges.cond(cond)?;
+                ensure(truth.high < 0, truth.dependence)
+            }
             _ => Ok(()),
         }
     }

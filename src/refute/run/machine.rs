@@ -359,13 +359,8 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn avoid(&self, frame: &Frame<'a>, ambiguity: &Ambiguity) -> Result<(), Stop<'a>> {
-        match (ambiguity, self.expected.is_none()) {
-            (Ambiguity::Defined(cond), true)
-            | (Ambiguity::Undefined(cond) | Ambiguity::Choice(cond), false)
-                if !matches!(frame.holds(cond), Ok(true)) =>
-            {
-                Err(Stop::Inconclusive)
-            }
+        match ambiguity.condition(self.expected.is_none()) {
+            Some(cond) if !matches!(frame.holds(cond), Ok(true)) => Err(Stop::Inconclusive),
             _ => Ok(()),
         }
     }

@@ -1,9 +1,9 @@
 //! Each thread's isl context, and the watchdog that ends a call at its deadline.
 
-use crate::{clock::Alarm, limits::Deadline};
+use crate::{clock::Alarm, limits::Deadline, solver::lock};
 use isl_rs::{Context, Options};
 use std::{
-    sync::{Arc, Mutex, MutexGuard, Once, Weak},
+    sync::{Arc, Mutex, Once, Weak},
     thread,
     time::Duration,
 };
@@ -73,8 +73,4 @@ fn watch() {
             true
         });
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().expect("nothing panics under the lock")
 }

@@ -6,12 +6,13 @@
 use crate::{
     clock::{self, Clock},
     limits::Deadline,
+    solver::lock,
 };
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 use std::{
     sync::{
-        Mutex, MutexGuard,
+        Mutex,
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
     thread,
@@ -220,10 +221,6 @@ fn read(model: &Model) -> FxHashMap<String, BigUint> {
         Some((constant.name(), BigUint::parse_bytes(digits.as_bytes(), radix)?))
     });
     values.collect()
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().expect("nothing panics under the lock")
 }
 
 #[cfg(test)]

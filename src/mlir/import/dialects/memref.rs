@@ -165,8 +165,7 @@ fn alloca_scope(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
             }
             _ => return,
         };
-        may_keep_address |=
-            operands.iter().any(|x| this.type_of(*x).buffer().is_some_and(|ty| !ty.by_value));
+        may_keep_address |= operands.iter().any(|x| this.type_of(*x).is_memref());
     });
     // A tensor may lie in such a buffer.
     may_keep_address |= shares && scope.yields.iter().any(|x| this.type_of(*x).scalar().is_none());

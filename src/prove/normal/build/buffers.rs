@@ -332,7 +332,7 @@ impl Builder<'_> {
                 if self.scope.block != 0
                     || exposed && (self.analysis.opaque_memory || ty.layout.is_some()) =>
             {
-                let operands = self.index_terms(&sizes);
+                let operands = self.arena.indices(&sizes);
                 let depth = (storage == Storage::Stack && self.analysis.stack_events)
                     .then_some(self.callers.len());
                 let name = format!("alloc {placement} {depth:?} {} {:?}", ty.element, ty.layout);
@@ -392,7 +392,7 @@ impl Builder<'_> {
                     // Another handle may read the same cell as an integer.
                     self.analysis.shows_bits = true;
                     let mut operands = vec![self.handle(buffer, true)];
-                    operands.extend(self.index_terms(&cell));
+                    operands.extend(self.arena.indices(&cell));
                     return Located::Unknown(operands);
                 }
             }

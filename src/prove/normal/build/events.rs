@@ -60,7 +60,7 @@ impl Builder<'_> {
                     operands.push(self.handle(&memref, true))
                 }
                 Binding::Buffer(tensor) => {
-                    operands.extend(self.index_terms(&tensor.sizes));
+                    operands.extend(self.arena.indices(&tensor.sizes));
                     // A copy has poison outside its bounds, whatever the original was made from.
                     roots.extend(self.duplicate(&tensor).root());
                 }
@@ -119,7 +119,7 @@ impl Builder<'_> {
 
     /// A term for the identity of a memref. With `expose`, opaque ops can reach it from now on.
     pub(super) fn handle(&mut self, buffer: &Buffer, expose: bool) -> Term {
-        let mut operands = self.index_terms(&buffer.sizes);
+        let mut operands = self.arena.indices(&buffer.sizes);
         let name = match &buffer.base {
             Base::Handle(handle) => {
                 self.analysis.opaque_memory |= self.dangling;
@@ -202,9 +202,5 @@ impl Builder<'_> {
         let var = self.arena.var(HANDLE, Variance::Data, false);
         self.emit(Action::Opaque { var, function, nature, operands, roots });
         var
-    }
-
-    pub(super) fn index_terms(&mut self, indices: &[Index]) -> Vec<Term> {
-        indices.iter().map(|index| self.arena.affine(index.clone(), Scalar::Index)).collect()
     }
 }

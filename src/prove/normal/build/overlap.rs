@@ -6,7 +6,7 @@
 
 use super::{Analysis, Builder};
 use crate::{
-    ir::{Outside, Scalar, Term},
+    ir::{Outside, Term},
     problem::Problem,
     prove::{
         arena::{Arena, Index, Role, Root},
@@ -51,8 +51,8 @@ impl Builder<'_> {
     /// Shows a store to the partners of its root.
     pub(super) fn store_through_partners(&mut self, root: Root, at: &[Index], value: Term) {
         for &partner in self.partners.of(root) {
-            let subscripts = at.iter().map(|at| self.arena.affine(at.clone(), Scalar::Index));
-            let operands = subscripts.chain([value]).collect();
+            let mut operands = self.arena.indices(at);
+            operands.push(value);
             let [from, to] = [root, partner].map(|root| &self.arena.info(root).role);
             let name = format!("{to:?} after a store to {from:?}").into();
             let contents = self.unknown_function(name, Nature::Overlap, operands, vec![partner]);
