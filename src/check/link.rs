@@ -59,7 +59,11 @@ impl Linked {
             }
         }
         let is_unnamed = |name: &&Name| !linked.module.globals.contains_key(*name);
-        linked.module.unnamed_global = table.variables.iter().find(is_unnamed).cloned();
+        linked.module.unnamed_global = match table.module {
+            Some(_) => table.variables.iter().find(is_unnamed).cloned(),
+            // A module that cannot be seen may hold any global.
+            None => Some("(unseen)".into()),
+        };
         Ok(linked)
     }
 

@@ -120,7 +120,32 @@ fn fault(panic: Box<dyn Any + Send>) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::contain;
+    use super::*;
+    use crate::mlir::Context;
+
+    #[test]
+    fn a_call_may_reach_an_argument_through_a_module_that_is_not_seen() {
+        let context = Context::new(false);
+        let [before, after] = ["%loaded", "%x"].map(|result| {
+            let text = format!(
+                "func.func private @external()
+                 func.func @f(%a: memref<i32>, %x: i32) -> i32 {{
+                   memref.store %x, %a[] : memref<i32>
+                   func.call @external() : () -> ()
+                   %loaded = memref.load %a[] : memref<i32>
+                   return {result} : i32
+                 }}"
+            );
+            context.parse("in.mlir", text.as_bytes()).unwrap()
+        });
+        let (before, after) = (before.table(), after.table());
+        let verdict = |siblings: &Table| {
+            let (source, target) = (&before.symbols["f"], &after.symbols["f"]);
+            pass_on_symbol(source, target, siblings, &Options::default()).unwrap().outcome.verdict()
+        };
+        assert_eq!(verdict(&before), Verdict::Equivalent);
+        assert_eq!(verdict(&Table::default()), Verdict::Unknown);
+    }
 
     #[test]
     fn a_panic_is_an_internal_error() {

@@ -307,8 +307,8 @@ fn buffer_type(ty: api::Type) -> Option<BufferType> {
     let (by_value, vector) = (ty.container()? != Container::MemRef, vector_element(ty));
     let shape = [ty.shape(), vector.map_or(Vec::new(), api::Type::shape)].concat();
     shape.iter().flatten().try_fold(1i64, |cells, size| cells.checked_mul(*size.max(&1)))?;
-    let layout = (!by_value && !ty.has_identity_layout()).then(|| ty.to_string().into());
-    let space = ty.memory_space().map(|space| space.to_string().into());
+    let layout = (!by_value && !ty.has_identity_layout()).then(|| ty.text().into());
+    let space = ty.memory_space().map(|space| space.text().into());
     let element = vector.unwrap_or(ty).element()?.scalar()?;
     Some(BufferType { element, shape, by_value, layout, space })
 }

@@ -41,7 +41,7 @@ impl Importer {
     fn require_cast(&mut self, op: Operation) {
         let is_cast = op.is("memref.cast") || op.is("tensor.cast");
         if is_cast && op.result(0).ty().container().is_some() {
-            let what = format!("success for {}", op.result(0).ty());
+            let what = format!("success for {}", op.result(0).ty().text());
             let succeeds = self.unspecified(&what, &self.operands(op), Type::Scalar(Scalar::BOOL));
             self.require(self.truth(succeeds), "a failed cast");
         }
