@@ -1,5 +1,7 @@
 //! The scalar operations.
 
+use super::MathFunction;
+
 /// A pure function of scalars. The type of its result is kept beside it.
 ///
 /// A poison operand gives a poison result, except in the arm that `Select` does not choose.
@@ -97,39 +99,6 @@ pub enum Rounding {
     Down,
     Up,
     TowardZero,
-}
-
-/// The math dialect's approximate functions. `FPowI` takes an integer exponent, and `IPowI` is on
-/// integers alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum MathFunction {
-    Acos,
-    Acosh,
-    Asin,
-    Asinh,
-    Atan,
-    Atan2,
-    Atanh,
-    Cbrt,
-    Cos,
-    Cosh,
-    Erf,
-    Erfc,
-    Exp,
-    Exp2,
-    ExpM1,
-    FPowI,
-    IPowI,
-    Log,
-    Log10,
-    Log1p,
-    Log2,
-    PowF,
-    Rsqrt,
-    Sin,
-    Sinh,
-    Tan,
-    Tanh,
 }
 
 bitflags::bitflags! {

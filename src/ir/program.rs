@@ -39,7 +39,8 @@ pub struct Global {
 pub struct Function {
     pub name: Name,
     pub origin: Origin,
-    pub signature: Signature,
+    /// As the user wrote them, with the `%`.
+    pub argument_names: Vec<Name>,
     /// Its parameters are the arguments, and it yields the results.
     pub body: Block,
     /// The type of each [`Value`].
@@ -68,13 +69,6 @@ pub struct Promised {
     pub origin: Origin,
     /// It is a whole argument or global, and each run of the function gets to the op.
     pub binds_inputs: bool,
-}
-
-/// How a function looks from MLIR, for messages.
-#[derive(Clone, Debug, Default)]
-pub struct Signature {
-    /// As the user wrote them, with the `%`.
-    pub argument_names: Vec<Name>,
 }
 
 /// An SSA value of one function. It is visible after its definition, in that block and below.

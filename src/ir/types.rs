@@ -55,6 +55,11 @@ impl Type {
         }
     }
 
+    /// A scalar type itself, or that of a buffer's cells.
+    pub fn element(&self) -> Option<Scalar> {
+        self.scalar().or(self.buffer().map(|buffer| buffer.element))
+    }
+
     /// Whether this is a tensor or a vector.
     pub fn is_value_buffer(&self) -> bool {
         self.buffer().is_some_and(|ty| ty.by_value)
@@ -91,6 +96,18 @@ impl Scalar {
     /// Whether this is an integer of 1 to 64 bits, which an exact expression can stand for.
     pub fn is_narrow(self) -> bool {
         !self.is_float() && (1..=64).contains(&self.width())
+    }
+}
+
+impl FloatFormat {
+    /// The digits of the significand, with the hidden one.
+    pub fn precision(self) -> u32 {
+        match self {
+            FloatFormat::F16 => 11,
+            FloatFormat::BF16 => 8,
+            FloatFormat::F32 => 24,
+            FloatFormat::F64 => 53,
+        }
     }
 }
 

@@ -6,10 +6,11 @@ use mlir_sys::*;
 use std::ffi::c_void;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum Severity {
-    Error,
-    Warning,
-    Remark,
+    Error = MlirDiagnosticSeverity_MlirDiagnosticError,
+    Warning = MlirDiagnosticSeverity_MlirDiagnosticWarning,
+    Remark = MlirDiagnosticSeverity_MlirDiagnosticRemark,
 }
 
 /// A sentence about a place.
@@ -21,11 +22,6 @@ pub struct Message {
 
 /// Hands a diagnostic to the handlers of the context that the locations belong to.
 pub fn emit(severity: Severity, head: &Message, notes: &[Message]) {
-    let severity = match severity {
-        Severity::Error => MlirDiagnosticSeverity_MlirDiagnosticError,
-        Severity::Warning => MlirDiagnosticSeverity_MlirDiagnosticWarning,
-        Severity::Remark => MlirDiagnosticSeverity_MlirDiagnosticRemark,
-    };
     let raw =
         |message: &Message| Note(Location::from(message.at).to_raw(), string_ref(&message.text));
     let notes: Vec<_> = notes.iter().map(raw).collect();
@@ -46,5 +42,5 @@ unsafe extern "C" fn hecPrintable(
 
 // From passes/Diagnostics.cpp.
 unsafe extern "C" {
-    fn hecEmit(severity: MlirDiagnosticSeverity, head: Note, notes: *const Note, count: usize);
+    fn hecEmit(severity: Severity, head: Note, notes: *const Note, count: usize);
 }

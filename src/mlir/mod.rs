@@ -30,4 +30,4 @@ pub use spelling::Spelling;
 pub use stated::StatedType;
 pub use symbol::{Symbol, SymbolKind, identical, repeats_elided};
 pub use table::{Table, is_script};
-pub use threads::{lock, parallel_map};
+pub use threads::parallel_map;

@@ -2,7 +2,7 @@
 
 use super::{
     Symbol, Table,
-    api::{Operation, prelude::*, printed, string_ref},
+    api::{Location, Operation, prelude::*, printed, string_ref},
 };
 use melior::ir::{
     self,
@@ -35,18 +35,11 @@ impl Owned {
         unsafe { Owned::from_raw(mlirOperationClone(op.raw())) }
     }
 
-    /// A new module that holds copies of `first` and `rest`.
-    pub(super) fn module_of<'a>(
-        first: Operation<'a>,
-        rest: impl Iterator<Item = Operation<'a>>,
-    ) -> Owned {
-        unsafe {
-            let module = mlirModuleGetOperation(mlirModuleCreateEmpty(first.location().to_raw()));
-            for op in rest.chain([first]) {
-                hecAppendCopy(module, op.raw());
-            }
-            Owned::from_raw(module)
-        }
+    /// A new module that holds copies of `ops`.
+    pub(super) fn module_of<'a>(at: Location, ops: impl Iterator<Item = Operation<'a>>) -> Owned {
+        let module = unsafe { mlirModuleGetOperation(mlirModuleCreateEmpty(at.to_raw())) };
+        ops.for_each(|op| _ = unsafe { hecAppendCopy(module, op.raw()) });
+        unsafe { Owned::from_raw(module) }
     }
 
     /// melior would let the handle outlive `self`.
@@ -81,15 +74,10 @@ impl Owned {
         symbols.sort_by_key(|(name, _)| Reverse(name.len()));
         for (old, op) in symbols {
             let new = format!("{prefix}{old}");
-            unsafe {
-                mlirSymbolTableReplaceAllSymbolUses(
-                    string_ref(&old),
-                    string_ref(&new),
-                    module.raw(),
-                )
-            };
-            op.mutable()
-                .set_attribute("sym_name", StringAttribute::new(&op.context(), &new).into());
+            let [from, to] = [&old, &new].map(|name| string_ref(name));
+            unsafe { mlirSymbolTableReplaceAllSymbolUses(from, to, module.raw()) };
+            let context = op.context();
+            op.mutable().set_attribute("sym_name", StringAttribute::new(&context, &new).into());
         }
     }
 }

@@ -4,14 +4,14 @@
 use super::{
     Fingerprint, Owned, Symbol, Table,
     api::{Address, Operation},
-    lock,
     owned::hecAppendCopy,
 };
 use mlir_sys::MlirOperation;
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::{
     mem::ManuallyDrop,
-    sync::{Arc, Mutex, OnceLock},
+    sync::{Arc, OnceLock},
 };
 
 /// A copy of an op that nothing changes, inside copies of its ancestors.
@@ -40,10 +40,8 @@ impl Snapshot {
     pub fn of(op: Operation) -> Snapshot {
         let Some(parent) = op.parent() else {
             let copy = Owned::copy_of(op);
-            return Snapshot {
-                op: unsafe { Operation::from_raw(copy.op().raw()) },
-                _owner: Arc::new(copy),
-            };
+            let op = unsafe { Operation::from_raw(copy.op().raw()) };
+            return Snapshot { op, _owner: Arc::new(copy) };
         };
         let shell = Snapshot::holding(parent, &[]);
         let op = unsafe { Operation::from_raw(hecAppendCopy(shell.op.raw(), op.raw())) };
@@ -73,7 +71,7 @@ impl Snapshots {
         if op.parent().is_some() {
             return Snapshot::of(op);
         }
-        let mut kept = lock(&self.0);
+        let mut kept = self.0.lock();
         kept.take_if(|(then, _)| *then != now);
         kept.get_or_insert_with(|| (now, Snapshot::of(op))).1.clone()
     }
@@ -92,12 +90,12 @@ impl Siblings {
 
     /// The copy of a live op, if it is still true. From now on it is taken to be stale.
     pub fn take(&self, op: Operation) -> Option<Snapshot> {
-        lock(&self.current).remove(&op.address())
+        self.current.lock().remove(&op.address())
     }
 
     /// Says that a pass left the op as `copy` has it.
     pub fn give_back(&self, op: Operation, copy: Snapshot) {
-        lock(&self.current).insert(op.address(), copy);
+        self.current.lock().insert(op.address(), copy);
     }
 }
 

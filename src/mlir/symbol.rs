@@ -172,11 +172,7 @@ impl PartialEq for Symbol<'_> {
 
 impl fmt::Display for Visibility {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Visibility::Private => "private",
-            Visibility::Nested => "nested",
-            Visibility::Public => "public",
-        })
+        f.write_str(&format!("{self:?}").to_lowercase())
     }
 }
 

@@ -23,9 +23,8 @@ impl<'a> Table<'a> {
         let mut table = Table { module: Some(Symbol::of(module)), ..Table::default() };
         for symbol in module.children().filter(|&op| !is_script(op)).map(Symbol::of) {
             if symbol.is_named && !table.symbols.contains_key(&symbol.name) {
-                if symbol.op.name().ends_with(".global")
-                    && symbol.op.attribute("constant").is_none()
-                {
+                let op = symbol.op;
+                if op.name().ends_with(".global") && op.attribute("constant").is_none() {
                     table.variables.push(symbol.name.clone());
                 }
                 table.symbols.insert(symbol.name.clone(), symbol);
@@ -59,7 +58,8 @@ impl<'a> Table<'a> {
 
     /// A module of `root` and what it needs from this table.
     pub fn extract(&'a self, root: &'a Symbol<'a>) -> Owned {
-        Owned::module_of(root.op, self.reach([root])[1..].iter().map(|symbol| symbol.op))
+        let needed = self.reach([root]).into_iter().skip(1);
+        Owned::module_of(root.op.location(), needed.chain([root]).map(|symbol| symbol.op))
     }
 }
 

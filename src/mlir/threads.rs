@@ -2,10 +2,10 @@
 
 use super::Symbol;
 use mlir_sys::MlirContext;
+use parking_lot::Mutex;
 use std::{
     ffi::c_void,
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
-    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 /// Maps `items` in order, on the threads of the context of `symbol` if it has any.
@@ -23,20 +23,12 @@ pub fn parallel_map<T: Sync, R: Send>(
     // A panic cannot unwind through C++, so it is carried round it.
     let fill: Job = &|index| {
         let result = catch_unwind(AssertUnwindSafe(|| job(&items[index])));
-        *slots[index].lock().expect("one job has the slot") = Some(result);
+        *slots[index].lock() = Some(result);
     };
-    unsafe {
-        hecParallelFor(symbol.op.context().to_raw(), items.len(), run, (&raw const fill).cast())
-    };
-    let results = slots.into_iter().map(|slot| slot.into_inner().ok().flatten());
-    results
-        .map(|result| result.expect("every job ran").unwrap_or_else(|panic| resume_unwind(panic)))
-        .collect()
-}
-
-/// For state of which no update can be left half done, so that a panic does not spoil it.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    let context = symbol.op.context().to_raw();
+    unsafe { hecParallelFor(context, items.len(), run, (&raw const fill).cast()) };
+    let results = slots.into_iter().map(|slot| slot.into_inner().expect("every job ran"));
+    results.map(|result| result.unwrap_or_else(|panic| resume_unwind(panic))).collect()
 }
 
 // From passes/Context.cpp.

@@ -10,12 +10,13 @@ use crate::{
     mlir::{
         Snapshot, Symbol,
         api::{Address, Operation},
-        is_script, lock, parallel_map,
+        is_script, parallel_map,
     },
     report::Pass,
 };
+use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::{collections::BTreeSet, sync::Mutex};
+use std::collections::BTreeSet;
 
 /// By the live function, which may be gone by now.
 #[derive(Default)]
@@ -75,10 +76,10 @@ impl History {
 
     /// To be called before anything more may change `function`. Returns a copy if it needed one.
     pub fn preserve(history: &Mutex<History>, function: Operation) -> Option<Snapshot> {
-        lock(history).open_edit(function)?;
+        history.lock().open_edit(function)?;
         // Other threads need not wait for this.
         let copy = Snapshot::of(function);
-        Some(lock(history).open_edit(function)?.after.insert(copy).clone())
+        Some(history.lock().open_edit(function)?.after.insert(copy).clone())
     }
 
     /// Whether each stage in `module`, or in one nested in it, that has callers passes `check`.
@@ -87,8 +88,8 @@ impl History {
         if self.0.values().all(|versions| versions.edits.is_empty()) {
             return true;
         }
-        if !module.children().filter(|op| op.is_symbol_table()).all(|it| self.all_stages(it, check))
-        {
+        let mut nested = module.children().filter(|op| op.is_symbol_table());
+        if !nested.all(|inner| self.all_stages(inner, check)) {
             return false;
         }
         let ops = module.children().filter(|&op| !is_script(op));

@@ -164,13 +164,8 @@ impl Settings {
             on_unknown: [OnUnknown::Warn, OnUnknown::Error, OnUnknown::Ignore]
                 [usize::from(self.unknown)],
         };
-        Ok(Session {
-            options,
-            gate,
-            stats: self.stats,
-            validate_all: self.validate_all,
-            state: Default::default(),
-        })
+        let Settings { stats, validate_all, .. } = *self;
+        Ok(Session { options, gate, stats, validate_all, state: Default::default() })
     }
 }
 

@@ -10,13 +10,13 @@ use crate::{
     mlir::{
         Siblings, Snapshot, Snapshots, Symbol, SymbolKind, Table,
         api::{Address, Operation},
-        lock,
     },
     reason::Reason,
     report::{Cause, Modules, Pass, Reporter, remark},
 };
+use parking_lot::Mutex;
 use std::sync::{
-    Arc, Mutex, OnceLock,
+    Arc, OnceLock,
     atomic::{AtomicBool, Ordering::Relaxed},
 };
 
@@ -76,7 +76,7 @@ impl Session {
             return self.run(pass, &around);
         }
         // Between two outermost passes nothing runs that could change a blob.
-        if is_first || !lock(&self.state.enclosures).is_empty() {
+        if is_first || !self.state.enclosures.lock().is_empty() {
             self.check_blobs(pass.op);
         }
         let succeeded = self.run(pass, &around);
@@ -86,7 +86,7 @@ impl Session {
 
     fn surroundings(&self, op: Operation) -> Surroundings {
         let mut around = Surroundings { in_scope: self.validate_all, ..Surroundings::default() };
-        for (outer, enclosure) in lock(&self.state.enclosures).iter() {
+        for (outer, enclosure) in self.state.enclosures.lock().iter() {
             let encloses = || op.ancestors().any(|ancestor| ancestor.address() == *outer);
             match enclosure {
                 Enclosure::Validated => around.validated |= encloses(),
@@ -124,9 +124,9 @@ impl Session {
     }
 
     fn within(&self, op: Operation, enclosure: Enclosure, run: impl FnOnce() -> bool) -> bool {
-        lock(&self.state.enclosures).push((op.address(), enclosure));
+        self.state.enclosures.lock().push((op.address(), enclosure));
         let succeeded = run();
-        let mut enclosures = lock(&self.state.enclosures);
+        let mut enclosures = self.state.enclosures.lock();
         let own = enclosures.iter().rposition(|(outer, _)| *outer == op.address());
         enclosures.remove(own.expect("only this call removes its enclosure"));
         succeeded
@@ -136,13 +136,13 @@ impl Session {
     fn run_on_module(&self, pass: &Running) -> bool {
         let history = Arc::new(Mutex::default());
         self.within(pass.op, Enclosure::Module(history.clone()), || pass.run())
-            && lock(&history).all_stages(pass.op, &|stage| self.check_callers(stage))
+            && history.lock().all_stages(pass.op, &|stage| self.check_callers(stage))
     }
 
     fn validate(&self, pass: &Running, copy: Option<Snapshot>, around: &Surroundings) -> bool {
         let (op, fingerprint) = (pass.op, pass.op.fingerprint());
         let before = copy.unwrap_or_else(|| self.state.snapshots.of(op, fingerprint));
-        lock(&self.state.blobs).rely(pass);
+        self.state.blobs.lock().rely(pass);
         if !self.within(op, Enclosure::Validated, || pass.run()) {
             return false;
         }
@@ -166,8 +166,8 @@ impl Session {
         if let Some(history) = around.history.as_ref().filter(|_| op.is("func.func")) {
             let change = findings.pop().filter(|it| !matches!(it.outcome, Outcome::Unchanged));
             let proved = change.map(|finding| finding.outcome.is_equivalent());
-            lock(history)
-                .add(op, proved.map(|proved| Change { pass: pass.describe(), before, proved }));
+            let change = proved.map(|proved| Change { pass: pass.describe(), before, proved });
+            history.lock().add(op, change);
             if adaptor.is_none() {
                 History::preserve(history, op);
             }
@@ -212,7 +212,7 @@ impl Session {
     }
 
     fn check_blobs(&self, root: Operation) {
-        let Some(Edit { blob, passes }) = lock(&self.state.blobs).look(root) else { return };
+        let Some(Edit { blob, passes }) = self.state.blobs.lock().look(root) else { return };
         let reason = format!(
             "could not prove anything, because the resource blob '{blob}' was changed in place; \
              put the new data in a new blob, or leave the pass out with --hec-skip"
@@ -240,9 +240,8 @@ impl Session {
         let mut failed = false;
         for finding in findings {
             let outer = op.ancestors().skip(usize::from(modules.is_none()));
-            outer
-                .filter(|it| it.parent().is_some())
-                .for_each(|it| finding.qualify(&Symbol::of(it)));
+            let outer = outer.filter(|it| it.parent().is_some());
+            outer.for_each(|it| finding.qualify(&Symbol::of(it)));
             let (record, consequence) = reporter.report(finding);
             remark(finding, &record, self.options.explain, self.stats);
             failed |= consequence == Consequence::Fails;

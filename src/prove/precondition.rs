@@ -124,7 +124,7 @@ impl Condition {
 
     /// In the user's own names.
     fn describe(self, function: &Function) -> String {
-        let names = &function.signature.argument_names;
+        let names = &function.argument_names;
         let name = |input| match input {
             Input::Argument(position) => names[position].to_string(),
             Input::Size { argument, axis } => format!("dim({}, {axis})", names[argument]),

@@ -81,7 +81,7 @@ pub enum Writes {
 pub fn slots(problem: &Problem) -> Vec<Slot> {
     let function = problem.source.function;
     let arguments = function.body.parameters.iter().enumerate().map(|(position, &value)| {
-        let name = function.signature.argument_names.get(position);
+        let name = function.argument_names.get(position);
         let name = name.map_or_else(|| format!("%arg{position}"), Name::to_string);
         Slot { name, ty: function.type_of(value).clone(), global: None }
     });

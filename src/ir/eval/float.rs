@@ -118,7 +118,7 @@ fn compute(
         Op::Round(Rounding::TowardZero) => a.trunc(),
         Op::ExtF | Op::TruncF(_) => a,
         Op::Math(MathFunction::FPowI) => math::integer_power(a, &operands[1].signed(types[1])),
-        Op::Math(function) => math::approximate(function, a, b),
+        Op::Math(function) => function.approximate(a, b),
         _ => unreachable!("{op:?} gives no float"),
     };
     narrow(value, format)

@@ -6,6 +6,8 @@ mod integer;
 mod math;
 mod traits;
 
+pub use math::MathFunction;
+
 use super::{Bits, Flags, FloatFormat, Op, Scalar};
 use num_bigint::BigInt;
 

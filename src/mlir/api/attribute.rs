@@ -82,14 +82,12 @@ pub trait ReadAttribute<'a>: Into<Attribute<'a>> + Copy {
 
     /// A string, or the name in a flat symbol reference. melior would panic if it is not UTF-8.
     fn string(self) -> Option<String> {
-        let bytes = match self.into() {
-            it if it.is_string() => unsafe { bytes(mlirStringAttrGetValue(it.to_raw())) },
-            it if it.is_flat_symbol_ref() => unsafe {
-                bytes(mlirFlatSymbolRefAttrGetValue(it.to_raw()))
-            },
+        let read = match self.into() {
+            it if it.is_string() => mlirStringAttrGetValue,
+            it if it.is_flat_symbol_ref() => mlirFlatSymbolRefAttrGetValue,
             _ => return None,
         };
-        Some(distinct(bytes).into())
+        Some(distinct(unsafe { bytes(read(self.into().to_raw())) }).into())
     }
 
     /// The entries of a dictionary.

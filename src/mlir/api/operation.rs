@@ -2,7 +2,7 @@
 //!
 //! Each is melior's reference, made hashable, with iterators that borrow the IR and not the handle.
 
-use super::{Address, Attribute, Location, Type, prelude::*, spelled};
+use super::{Address, Attribute, Location, Type, bytes, prelude::*, spelled, string_ref};
 use melior::ir::{
     self, BlockLike, BlockRef, OperationRef, RegionLike, RegionRef, ValueLike,
     operation::OperationLike,
@@ -63,7 +63,7 @@ impl<'a> Operation<'a> {
     }
 
     pub fn is(self, name: &str) -> bool {
-        self.name() == name
+        unsafe { bytes(mlirIdentifierStr(mlirOperationGetName(self.raw()))) == name.as_bytes() }
     }
 
     pub fn location(self) -> Location<'a> {
@@ -119,12 +119,15 @@ impl<'a> Operation<'a> {
 
     /// An inherent or a discardable attribute.
     pub fn attribute(self, name: &str) -> Option<Attribute<'a>> {
-        self.0.attribute(name).ok()
+        let found = unsafe { mlirOperationGetAttributeByName(self.raw(), string_ref(name)) };
+        unsafe { Attribute::from_option_raw(found) }
     }
 
     /// An attribute that is part of the op's definition.
     pub fn inherent(self, name: &str) -> Option<Attribute<'a>> {
-        self.0.inherent_attribute(name).ok()
+        let found =
+            unsafe { mlirOperationGetInherentAttributeByName(self.raw(), string_ref(name)) };
+        unsafe { Attribute::from_option_raw(found) }
     }
 
     /// The inherent attributes and the other properties, as one attribute.

@@ -42,8 +42,8 @@ const LOWERED: [&str; 12] = [
     "will_return",
 ];
 
-const FAST: Flags = (Flags::NNAN.union(Flags::NINF).union(Flags::NSZ).union(Flags::REASSOC))
-    .union(Flags::ARCP.union(Flags::CONTRACT).union(Flags::AFN));
+const FAST: Flags =
+    Flags::LICENSES.difference(Flags::UNORDERED).union(Flags::NNAN).union(Flags::NINF);
 
 impl Importer {
     /// An inherent attribute. The caller answers for its meaning.

@@ -1,14 +1,14 @@
 //! Appends statements on buffers: memrefs, tensors and vectors alike.
 
 use super::{
-    Importer,
+    Imported, Importer,
     builder::{Order, Range},
 };
 use crate::{
     ir::{
         BufferType, Cond, Contents, Expr, Extent, Kind, Op, Statement, Storage, Type, Value, View,
     },
-    mlir::api::Operation,
+    mlir::api::{self, Operation},
 };
 
 impl Importer {
@@ -35,35 +35,15 @@ impl Importer {
         self.require(Cond::all(same), "the shapes do not agree");
     }
 
-    pub fn allocate(
-        &mut self,
-        ty: Type,
-        sizes: &[Expr],
-        storage: Storage,
-        contents: Contents,
-    ) -> Value {
-        self.allocate_aligned(ty, sizes, storage, contents, None)
-    }
-
-    pub fn allocate_aligned(
-        &mut self,
-        ty: Type,
-        sizes: &[Expr],
-        storage: Storage,
-        contents: Contents,
-        alignment: Option<i64>,
-    ) -> Value {
+    /// A new tensor or vector.
+    pub fn allocate(&mut self, ty: Type, sizes: &[Expr], contents: Contents) -> Value {
+        let (storage, alignment) = (Storage::Value, None);
         self.define_buffer(ty, sizes, |sizes| Kind::Alloc { sizes, storage, contents, alignment })
-    }
-
-    /// A tensor that nothing has been stored to.
-    pub fn empty(&mut self, ty: Type, sizes: &[Expr]) -> Value {
-        self.allocate(ty, sizes, Storage::Value, Contents::Fresh)
     }
 
     /// A tensor or a vector of poison.
     pub fn blank(&mut self, ty: Type, sizes: &[Expr]) -> Value {
-        self.allocate(ty, sizes, Storage::Value, Contents::Poison)
+        self.allocate(ty, sizes, Contents::Poison)
     }
 
     /// The buffer that an op with destination `buffer` stores to: a memref itself, or a copy of a
@@ -73,7 +53,7 @@ impl Importer {
             return buffer;
         }
         let (ty, sizes) = (self.type_of(buffer).clone(), self.sizes(buffer));
-        self.allocate(ty, &sizes, Storage::Value, Contents::CopyOf(buffer))
+        self.allocate(ty, &sizes, Contents::CopyOf(buffer))
     }
 
     /// The results of an op that stored to these [writable](Self::writable) buffers.
@@ -81,15 +61,15 @@ impl Importer {
         buffers.iter().copied().filter(|buffer| self.buffer_type(*buffer).by_value).collect()
     }
 
-    /// A view whose cell at some coordinates is the cell of `source` that `locate` gives.
+    /// A result of `op` whose cell at some coordinates is the cell of the first operand that
+    /// `locate` gives.
     pub fn view(
         &mut self,
-        source: Value,
-        ty: Type,
+        op: Operation,
         sizes: &[Expr],
         locate: impl FnOnce(&[Expr]) -> Vec<Expr>,
     ) -> Value {
-        self.define_view(source, ty, sizes, locate, Extent::Part)
+        self.define_view(self.operand(op, 0), self.result_type(op), sizes, locate, Extent::Part)
     }
 
     /// The same buffer, with a type that may state more or fewer of its sizes.
@@ -107,12 +87,6 @@ impl Importer {
         let layout = self.known.layouts.get(&memref).cloned();
         self.known.layouts.extend(layout.map(|layout| (view, layout)));
         view
-    }
-
-    /// The base buffer of an allocation.
-    pub fn base_buffer(&mut self, allocation: Value, ty: Type) -> Value {
-        let start = vec![Expr::constant(0); self.buffer_type(allocation).shape.len()];
-        self.define_view(allocation, ty, &[], |_| start, Extent::Base)
     }
 
     /// An element of a buffer. A scalar stands for all of its elements.
@@ -136,15 +110,14 @@ impl Importer {
         self.branch(cond, &mut arm)?.pop()
     }
 
-    /// An element of a buffer, or poison out of bounds.
-    pub fn load_or_poison(&mut self, buffer: Value, subscripts: &[Expr]) -> Option<Value> {
-        let (inside, ty) = (within(subscripts, &self.sizes(buffer)), self.buffer_type(buffer));
-        let element = ty.element;
-        self.load_or(inside, buffer, subscripts, |this| Some(this.poison(element)))
-    }
-
     pub fn store(&mut self, buffer: Value, subscripts: &[Expr], value: Value) {
         self.emit(Kind::Store { buffer, subscripts: subscripts.to_vec(), value }, &[]);
+    }
+
+    /// Loads a cell of one buffer and stores it to a cell of another.
+    pub fn move_cell(&mut self, source: Value, from: &[Expr], target: Value, to: &[Expr]) {
+        let element = self.load(source, from);
+        self.store(target, to, element);
     }
 
     /// Builds what `build` makes so that it runs only where `cond` holds.
@@ -174,11 +147,8 @@ impl Importer {
         order: impl Fn(usize) -> Order,
         mut visit: impl FnMut(&mut Self, &[Expr]) -> Option<()>,
     ) -> Option<()> {
-        let range = |(axis, size): (usize, &Expr)| Range {
-            order: order(axis),
-            ..Range::up_to(size.clone())
-        };
-        let ranges = Vec::from_iter(sizes.iter().enumerate().map(range));
+        let mut ranges = Vec::from_iter(sizes.iter().cloned().map(Range::up_to));
+        ranges.iter_mut().enumerate().for_each(|(axis, range)| range.order = order(axis));
         let mut body = |this: &mut Self, point: &[Value], _: &[Value]| {
             visit(this, &this.exprs(point)).map(|()| Vec::new())
         };
@@ -194,8 +164,7 @@ impl Importer {
     ) -> Option<()> {
         let sizes = self.sizes(source);
         self.for_each(&sizes, |this, point| {
-            let element = this.load(source, point);
-            this.store(target, &locate(point), element);
+            this.move_cell(source, point, target, &locate(point));
             Some(())
         })
     }
@@ -206,9 +175,8 @@ impl Importer {
         op: Operation,
         sizes: &[Expr],
         mut element: impl FnMut(&mut Self, &[Expr]) -> Option<Value>,
-    ) -> Option<Vec<Value>> {
-        let ty = self.result_type(op);
-        let result = self.blank(ty, sizes);
+    ) -> Imported {
+        let result = self.blank(self.result_type(op), sizes);
         self.for_each(sizes, |this, point| {
             element(this, point).map(|element| this.store(result, point, element))
         })?;
@@ -219,8 +187,8 @@ impl Importer {
     pub fn lanewise(
         &mut self,
         op: Operation,
-        mut lane: impl FnMut(&mut Self, &[Value]) -> Option<Vec<Value>>,
-    ) -> Option<Vec<Value>> {
+        mut lane: impl FnMut(&mut Self, &[Value]) -> Imported,
+    ) -> Imported {
         let operands = self.operands(op);
         let mut shaped = operands.clone();
         shaped.retain(|operand| self.type_of(*operand).buffer().is_some());
@@ -233,8 +201,8 @@ impl Importer {
             let other_sizes = self.sizes(*other);
             self.require_same_sizes(&sizes, &other_sizes);
         }
-        let types = Vec::from_iter(op.results().map(|result| self.import_type(result.ty())));
-        let results = Vec::from_iter(types.into_iter().map(|ty| self.blank(ty, &sizes)));
+        let blank = |result: api::Value| self.blank(self.import_type(result.ty()), &sizes);
+        let results = Vec::from_iter(op.results().map(blank));
         self.for_each(&sizes, |this, point| {
             let elements =
                 Vec::from_iter(operands.iter().map(|operand| this.load(*operand, point)));
@@ -247,12 +215,12 @@ impl Importer {
     }
 
     /// One element of the result of `op`, which is `scalar` with the flags of `op`.
-    pub fn lane(&mut self, op: Operation, scalar: Op, operands: &[Value]) -> Option<Vec<Value>> {
+    pub fn lane(&mut self, op: Operation, scalar: Op, operands: &[Value]) -> Imported {
         let (flags, ty) = (self.flags(op)?, self.result_element(op)?);
         Some(vec![self.scalar(scalar, flags, operands, ty)])
     }
 
-    fn define_view(
+    pub fn define_view(
         &mut self,
         source: Value,
         ty: Type,
@@ -271,7 +239,7 @@ impl Importer {
     }
 
     /// Defines a buffer whose sizes must agree with those that its type states.
-    fn define_buffer(
+    pub fn define_buffer(
         &mut self,
         ty: Type,
         sizes: &[Expr],

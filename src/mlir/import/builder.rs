@@ -1,10 +1,10 @@
 //! Appends scalar statements and control flow to the block that is being built.
 
-use super::Importer;
+use super::{Imported, Importer};
 use crate::{
     ir::{
         Ambiguity, Bits, Block, Cond, Contents, Expr, Flags, For, IntPredicate, Kind, Op, Scalar,
-        Statement, Storage, Type, Value,
+        Statement, Storage, Type, Value, While,
     },
     limits::{Limit, MAX_NESTING, with_stack},
     mlir::api,
@@ -27,7 +27,7 @@ pub enum Order {
 }
 
 /// Builds the body of a nest from its induction variables and its carried values.
-pub type Body<'a> = &'a mut dyn FnMut(&mut Importer, &[Value], &[Value]) -> Option<Vec<Value>>;
+pub type Body<'a> = &'a mut dyn FnMut(&mut Importer, &[Value], &[Value]) -> Imported;
 
 /// Gives the next sum from a point and the sum so far.
 pub type Combine<'a> = &'a mut dyn FnMut(&mut Importer, &[Expr], Value) -> Option<Value>;
@@ -46,11 +46,7 @@ impl Importer {
 
     /// New values with the types of MLIR values.
     pub fn fresh_like<'a>(&mut self, models: impl Iterator<Item = api::Value<'a>>) -> Vec<Value> {
-        let fresh = |model: api::Value| {
-            let ty = self.import_type(model.ty());
-            self.fresh(ty)
-        };
-        models.map(fresh).collect()
+        models.map(|model| self.fresh(self.import_type(model.ty()))).collect()
     }
 
     /// New values with the types of `models`.
@@ -87,13 +83,8 @@ impl Importer {
             self.known.integers.insert(value, integer);
         }
         self.cache.constants.insert((bits.clone(), ty), value);
-        let (kind, origin) = (Kind::Const(bits), self.origin.clone());
-        self.prologue.push(Statement {
-            kind,
-            results: smallvec![value],
-            origin,
-            speculatable: None,
-        });
+        let (kind, results, origin) = (Kind::Const(bits), smallvec![value], self.origin.clone());
+        self.prologue.push(Statement { kind, results, origin, speculatable: None });
         value
     }
 
@@ -127,6 +118,11 @@ impl Importer {
     /// An op whose result has the type of its operands.
     pub fn binary(&mut self, op: Op, flags: Flags, left: Value, right: Value) -> Value {
         self.scalar(op, flags, &[left, right], self.scalar_type(left))
+    }
+
+    /// Compares two integers of any width.
+    pub fn compare(&mut self, predicate: IntPredicate, left: Value, right: Value) -> Value {
+        self.scalar(Op::CmpI(predicate), Flags::empty(), &[left, right], Scalar::BOOL)
     }
 
     /// An integer as another integer type. `extend` is the op that widens it.
@@ -172,11 +168,6 @@ impl Importer {
         }
     }
 
-    /// Requires that an `index` can hold `expr`.
-    pub fn require_fits(&mut self, expr: &Expr, failure: &'static str) {
-        self.require(fits_index(expr), failure);
-    }
-
     pub fn note_ambiguity(&mut self, ambiguity: Ambiguity) {
         match &ambiguity {
             Ambiguity::Defined(cond) | Ambiguity::Undefined(cond) | Ambiguity::Choice(cond)
@@ -191,16 +182,17 @@ impl Importer {
         self.note_ambiguity(ambiguity(Cond::all(has_value)));
     }
 
-    /// Builds a block apart from the present one. `build` gives what it yields.
+    /// Builds a block apart from the present one, whose parameters have the types of `models`.
+    /// `build` gives what it yields.
     pub fn block(
         &mut self,
-        parameters: Vec<Value>,
-        build: impl FnOnce(&mut Self, &[Value]) -> Option<Vec<Value>>,
+        models: &[Value],
+        build: impl FnOnce(&mut Self, &[Value]) -> Imported,
     ) -> Option<Block> {
         if self.depth >= MAX_NESTING {
             return self.refuse(Limit::Nesting);
         }
-        let outer = std::mem::take(&mut self.statements);
+        let (parameters, outer) = (self.twins(models), std::mem::take(&mut self.statements));
         self.depth += 1;
         let yields = with_stack(|| build(self, &parameters));
         self.depth -= 1;
@@ -213,13 +205,13 @@ impl Importer {
     pub fn branch(
         &mut self,
         cond: Cond,
-        build: &mut dyn FnMut(&mut Self, bool) -> Option<Vec<Value>>,
-    ) -> Option<Vec<Value>> {
+        build: &mut dyn FnMut(&mut Self, bool) -> Imported,
+    ) -> Imported {
         if let Some(holds) = cond.as_constant() {
             return with_stack(|| build(self, holds));
         }
-        let then = Box::new(self.block(Vec::new(), |this, _| build(this, true))?);
-        let otherwise = Box::new(self.block(Vec::new(), |this, _| build(this, false))?);
+        let then = Box::new(self.block(&[], |this, _| build(this, true))?);
+        let otherwise = Box::new(self.block(&[], |this, _| build(this, false))?);
         let results = self.twins(&then.yields);
         self.emit(Kind::If { cond, then, otherwise, cuts_iterations: false }, &results);
         Some(results)
@@ -230,8 +222,8 @@ impl Importer {
     pub fn switch(
         &mut self,
         conds: &[Cond],
-        build: &mut dyn FnMut(&mut Self, usize) -> Option<Vec<Value>>,
-    ) -> Option<Vec<Value>> {
+        build: &mut dyn FnMut(&mut Self, usize) -> Imported,
+    ) -> Imported {
         if conds.is_empty() {
             return build(self, 0);
         }
@@ -244,11 +236,24 @@ impl Importer {
 
     /// Branches on a value to no effect, which is still undefined if it is poison.
     pub fn require_defined(&mut self, value: Value) -> Option<()> {
-        let operands =
-            [value, self.constant(Bits::wrap(0, self.scalar_type(value)), self.scalar_type(value))];
-        let is_zero =
-            self.scalar(Op::CmpI(IntPredicate::Eq), Flags::empty(), &operands, Scalar::BOOL);
+        let zero = self.integer(0, self.scalar_type(value));
+        let is_zero = self.compare(IntPredicate::Eq, value, zero);
         self.when(Cond::truth(is_zero), |_| {})
+    }
+
+    /// Emits a `While`, and gives its results. `after` builds the rest of an iteration from what
+    /// `before` yields.
+    pub fn repeat(
+        &mut self,
+        initial: Vec<Value>,
+        before: Block,
+        cond: Cond,
+        after: impl FnOnce(&mut Self, &[Value]) -> Imported,
+    ) -> Imported {
+        let after = self.block(&before.yields, after)?;
+        let results = self.twins(&before.yields);
+        self.emit(Kind::While(Box::new(While { initial, before, cond, after })), &results);
+        Some(results)
     }
 
     /// A sequential nest that carries one value.
@@ -260,12 +265,12 @@ impl Importer {
     }
 
     /// A loop for each range, the first outermost. Gives the last carried values.
-    pub fn nest(&mut self, ranges: &[Range], initial: &[Value], body: Body) -> Option<Vec<Value>> {
+    pub fn nest(&mut self, ranges: &[Range], initial: &[Value], body: Body) -> Imported {
         let Some((outer, inner)) = ranges.split_first() else {
             return body(self, &[], initial);
         };
-        let parameters = [vec![self.fresh(Type::INDEX)], self.twins(initial)].concat();
-        let body = self.block(parameters, |this, parameters| {
+        let models = [&[self.fresh(Type::INDEX)], initial].concat();
+        let body = self.block(&models, |this, parameters| {
             let (variable, carried) = parameters.split_at(1);
             this.nest(inner, carried, &mut |this, variables, carried| {
                 body(this, &[variable, variables].concat(), carried)
@@ -279,6 +284,7 @@ impl Importer {
     }
 }
 
+/// Whether an `index` can hold `expr`.
 pub fn fits_index(expr: &Expr) -> Cond {
     (expr.clone() - i128::from(i64::MIN)).within(1 << 64)
 }

@@ -3,7 +3,7 @@
 use super::{Importer, Known, buffers::product, dialects};
 use crate::{
     ir::{Atom, Expr, Value},
-    mlir::api::{self, Container, prelude::*},
+    mlir::api::{self, prelude::*},
 };
 use itertools::Itertools;
 
@@ -19,7 +19,7 @@ pub struct Layout {
 impl Importer {
     /// Records that `buffer`, if it is a row-major memref, is all of its memory.
     pub fn note_allocation(&mut self, buffer: Value, ty: api::Type) {
-        if ty.container() == Some(Container::MemRef) && ty.has_identity_layout() {
+        if ty.has_identity_layout() {
             self.known.layouts.insert(buffer, Layout { base: Some(buffer), ..Layout::default() });
         }
     }

@@ -42,20 +42,16 @@ pub enum Refusal {
 
 /// Imports a verified `func.func` that has a body. Reads nothing outside `op`.
 pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
-    check_size(op)?;
     let mut importer = Importer::new(op);
+    importer.values.reserve(count_ops(op)?);
     let entry = op.region(0).entry().expect("the function has a body");
     let parameters = importer.fresh_like(entry.arguments());
     for (argument, parameter) in entry.arguments().zip(&parameters) {
         importer.note_shared(*parameter, argument.ty());
     }
     importer.promises.noalias.extend(signature::unaliased(op).map(|at| parameters[at]));
-    let results = Vec::from_iter(
-        signature::types(op)
-            .into_iter()
-            .flat_map(|[_, results]| results)
-            .map(|ty| importer.import_type(ty)),
-    );
+    let results = signature::types(op).into_iter().flat_map(|[_, results]| results);
+    let results = Vec::from_iter(results.map(|ty| importer.import_type(ty)));
     let yields = dialects::import_graph(&mut importer, op.region(0), &parameters, &results);
     let Some(yields) = yields else {
         let reason = Refusal::Terminator;
@@ -68,7 +64,7 @@ pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
         takes_whole: parameters.iter().positions(reached).collect(),
         name: op.symbol().unwrap_or_default().into(),
         origin: origin(op),
-        signature: signature::of(entry),
+        argument_names: signature::names(entry),
         body: Block { parameters, statements: importer.prologue, yields },
         types: importer.types,
         promises: importer.promises,
@@ -98,21 +94,24 @@ pub fn library<'a>(
     ir::Library::of(name, on_floats)
 }
 
-/// How an op is imported. Each function gives the values of the op's results.
+/// The values of the results of an op or a block, or `None` if it cannot be expressed.
+type Imported = Option<Vec<Value>>;
+
+/// How an op is imported.
 #[derive(Clone, Copy)]
 enum Rule {
     /// One scalar op with the flags of the MLIR op, applied to each element.
     Scalar(Op),
     /// Scalar ops on the given elements of the operands, applied to each element.
-    Lanes(fn(&mut Importer, Operation, &[Value]) -> Option<Vec<Value>>),
+    Lanes(fn(&mut Importer, Operation, &[Value]) -> Imported),
     /// An op whose operands and results all have types with semantics.
-    Typed(fn(&mut Importer, Operation) -> Option<Vec<Value>>),
+    Typed(fn(&mut Importer, Operation) -> Imported),
     /// Like `Typed`, for an op with a precondition that MLIR hoists all the same.
-    Speculatable(fn(&mut Importer, Operation) -> Option<Vec<Value>>),
+    Speculatable(fn(&mut Importer, Operation) -> Imported),
     /// Like `Typed`, but a memref may hold vectors, whose axes then follow its own.
-    Memory(fn(&mut Importer, Operation) -> Option<Vec<Value>>),
+    Memory(fn(&mut Importer, Operation) -> Imported),
     /// An op that only passes values on, so that their types may be opaque.
-    Untyped(fn(&mut Importer, Operation) -> Option<Vec<Value>>),
+    Untyped(fn(&mut Importer, Operation) -> Imported),
     /// An op that the rule of the op around it reads, such as a terminator.
     Part,
 }
@@ -166,8 +165,9 @@ struct Known {
 /// MLIR keeps each name, type and attribute once, so each is read once.
 #[derive(Default)]
 struct Cache {
-    rules: FxHashMap<Address, (Name, Option<Rule>)>,
-    types: FxHashMap<Address, Type>,
+    /// The name of a kind of op, its rule, and whether it takes its memrefs to be distinct.
+    rules: FxHashMap<Address, (Name, Option<Rule>, bool)>,
+    types: RefCell<FxHashMap<Address, Type>>,
     flags: FxHashMap<Address, Flags>,
     attributes: FxHashMap<Address, Name>,
     constants: FxHashMap<(ir::Bits, Scalar), Value>,
@@ -195,7 +195,7 @@ impl Importer {
     }
 
     /// Imports the ops of a region of one block here, and gives what its terminator passes on.
-    fn inline(&mut self, region: api::Region, arguments: &[Value]) -> Option<Vec<Value>> {
+    fn inline(&mut self, region: api::Region, arguments: &[Value]) -> Imported {
         let terminator = self.import_block(region.entry()?, arguments)?;
         Some(self.operands(terminator))
     }
@@ -217,9 +217,9 @@ impl Importer {
     }
 
     fn import_op(&mut self, op: Operation) -> Option<()> {
-        let (name, rule) = (self.cache.rules.entry(op.kind()))
-            .or_insert_with(|| (op.name().into(), dialects::rule(op)))
-            .clone();
+        let look_up = || (op.name().into(), dialects::rule(op), dialects::assumes_distinct(op));
+        let (name, rule, assumes_distinct) =
+            self.cache.rules.entry(op.kind()).or_insert_with(look_up).clone();
         let origin = Origin { op: name, location: op.location().into() };
         let outer = (std::mem::replace(&mut self.origin, origin), self.speculatable.take());
         let start = self.statements.len();
@@ -232,8 +232,8 @@ impl Importer {
                 self.opaque(op, if op.is_pure() { ir::Effects::None } else { ir::Effects::Any })
             }
         };
-        if dialects::assumes_distinct(&self.origin.op) {
-            let memrefs = op.operands().filter(|x| x.ty().container() == Some(Container::MemRef));
+        if assumes_distinct {
+            let memrefs = op.operands().filter(|operand| operand.ty().is_mem_ref());
             self.promises.unaliased.extend(memrefs.map(|memref| self.values[&memref.address()]));
         }
         debug_assert_eq!(results.len(), op.results().len());
@@ -242,7 +242,7 @@ impl Importer {
         Some(())
     }
 
-    fn apply(&mut self, rule: Rule, op: Operation) -> Option<Vec<Value>> {
+    fn apply(&mut self, rule: Rule, op: Operation) -> Imported {
         match rule {
             Rule::Untyped(import) => import(self, op),
             Rule::Part => None,
@@ -257,7 +257,7 @@ impl Importer {
         }
     }
 
-    fn lacks_a_type(&mut self, op: Operation, may_hold_vectors: bool) -> bool {
+    fn lacks_a_type(&self, op: Operation, may_hold_vectors: bool) -> bool {
         let mut types = op.operands().chain(op.results()).map(api::Value::ty);
         types.any(|ty| match self.import_type(ty) {
             Type::Scalar(_) => false,
@@ -270,13 +270,13 @@ impl Importer {
         self.values.extend(names.into_iter().map(api::Value::address).zip(values.iter().copied()));
     }
 
-    fn import_type(&mut self, ty: api::Type) -> Type {
+    fn import_type(&self, ty: api::Type) -> Type {
         let import = || match (ty.scalar(), buffer_type(ty)) {
             (Some(scalar), _) => Type::Scalar(scalar),
             (_, Some(buffer)) => Type::Buffer(Arc::new(buffer)),
             _ => Type::Opaque(ty.text().into()),
         };
-        self.cache.types.entry(ty.address()).or_insert_with(import).clone()
+        self.cache.types.borrow_mut().entry(ty.address()).or_insert_with(import).clone()
     }
 
     /// Makes `op` the origin of what is emitted next.
@@ -315,30 +315,23 @@ fn buffer_type(ty: api::Type) -> Option<BufferType> {
 
 /// The element type of a memref of vectors.
 fn vector_element(ty: api::Type) -> Option<api::Type> {
-    let element = ty.element().filter(|_| ty.container() == Some(Container::MemRef))?;
+    let element = ty.element().filter(|_| ty.is_mem_ref())?;
     (element.container() == Some(Container::Vector)).then_some(element)
 }
 
 /// Refuses a function that is past a limit, before any work is spent on it.
-fn check_size(function: Operation) -> Result<(), Unsupported> {
+fn count_ops(function: Operation) -> Result<usize, Unsupported> {
+    let past = |limit, op| Err(Unsupported { reason: Refusal::Limit(limit), origin: origin(op) });
     let (mut pending, mut count) = (vec![(function, 0)], 0);
     while let Some((parent, depth)) = pending.pop() {
         if depth > MAX_NESTING {
-            return Err(Unsupported {
-                reason: Refusal::Limit(Limit::Nesting),
-                origin: origin(parent),
-            });
+            return past(Limit::Nesting, parent);
         }
-        for op in parent.children() {
-            count += 1;
-            if count > MAX_OPS {
-                let reason = Refusal::Limit(Limit::Ops);
-                return Err(Unsupported { reason, origin: origin(function) });
-            }
-            if op.regions().len() > 0 {
-                pending.push((op, depth + 1));
-            }
+        let children = parent.children().inspect(|_| count += 1);
+        pending.extend(children.filter(|op| op.regions().len() > 0).map(|op| (op, depth + 1)));
+        if count > MAX_OPS {
+            return past(Limit::Ops, function);
         }
     }
-    Ok(())
+    Ok(count)
 }

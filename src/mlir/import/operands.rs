@@ -36,14 +36,13 @@ impl Importer {
         self.fill_gaps(&buffer_type(op.result(0).ty()).map_or(Vec::new(), |ty| ty.shape), dynamic)
     }
 
-    pub fn result_type(&mut self, op: Operation) -> Type {
+    pub fn result_type(&self, op: Operation) -> Type {
         self.import_type(op.result(0).ty())
     }
 
     /// The type of the result if that is a scalar, or else of its elements.
-    pub fn result_element(&mut self, op: Operation) -> Option<Scalar> {
-        let ty = self.result_type(op);
-        ty.scalar().or(ty.buffer().map(|buffer| buffer.element))
+    pub fn result_element(&self, op: Operation) -> Option<Scalar> {
+        self.result_type(op).element()
     }
 
     pub fn fill_gaps(&self, numbers: &[Option<i64>], dynamic: &[Value]) -> Option<Vec<Expr>> {

@@ -1,7 +1,7 @@
 //! The ops that memrefs, tensors and vectors have in common.
 
 use super::{
-    Importer,
+    Imported, Importer,
     buffers::{delinearize, linearize, product},
 };
 use crate::{
@@ -20,13 +20,9 @@ pub struct Slice {
 }
 
 impl Slice {
-    /// Reads a slice of type `ty`, given the operands for its offsets, sizes and strides.
-    pub fn of(
-        this: &Importer,
-        op: Operation,
-        parts: &[Vec<Value>],
-        ty: api::Type,
-    ) -> Option<Slice> {
+    /// Reads a slice of type `ty`. The last three of the `N` groups of operands describe it.
+    pub fn of<const N: usize>(this: &Importer, op: Operation, ty: api::Type) -> Option<Slice> {
+        let parts = &this.segments::<N>(op)?[N - 3..];
         // An axis of size one has only the subscript zero, so any of them gives the same cells.
         let mut stated =
             this.attribute(op, "static_sizes")?.static_integers()?.into_iter().enumerate();
@@ -76,13 +72,12 @@ impl Slice {
 
     /// The result of `op`, which is this slice of its first operand.
     pub fn view(&self, this: &mut Importer, op: Operation) -> Value {
-        let (source, ty) = (this.operand(op, 0), this.result_type(op));
-        self.require_inside(this, source);
-        this.view(source, ty, &self.kept_sizes(), |point| self.locate(point))
+        self.require_inside(this, this.operand(op, 0));
+        this.view(op, &self.kept_sizes(), |point| self.locate(point))
     }
 }
 
-pub fn dim(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn dim(this: &mut Importer, op: Operation) -> Imported {
     let (buffer, axis) = (this.operand(op, 0), this.expr(this.operand(op, 1)));
     let rank = this.buffer_type(buffer).shape.len();
     this.require(axis.clone().within(rank as i128), "the axis is out of bounds");
@@ -97,21 +92,19 @@ pub fn dim(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     Some(this.indices(&[size.unwrap_or(0.into())]))
 }
 
-pub fn rank(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn rank(this: &mut Importer, op: Operation) -> Imported {
     Some(vec![this.integer(op.operand(0).ty().shape().len() as i128, Scalar::Index)])
 }
 
 /// The first operand with the type of the result.
-pub fn cast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (source, ty) = (this.operand(op, 0), this.result_type(op));
-    Some(vec![this.cast(source, ty)])
+pub fn cast(this: &mut Importer, op: Operation) -> Imported {
+    Some(vec![this.cast(this.operand(op, 0), this.result_type(op))])
 }
 
 /// The first operand with its axis `order[i]` as axis `i`.
 pub fn transpose(this: &mut Importer, op: Operation, order: &[usize]) -> Value {
-    let (source, ty) = (this.operand(op, 0), this.result_type(op));
-    let sizes = Vec::from_iter(order.iter().map(|axis| this.size(source, *axis)));
-    this.view(source, ty, &sizes, |point| {
+    let sizes = Vec::from_iter(order.iter().map(|axis| this.size(this.operand(op, 0), *axis)));
+    this.view(op, &sizes, |point| {
         let mut subscripts = point.to_vec();
         order.iter().zip(point).for_each(|(axis, at)| subscripts[*axis] = at.clone());
         subscripts
@@ -127,11 +120,10 @@ pub fn groups(this: &Importer, op: Operation) -> Option<Vec<Range<usize>>> {
     this.attribute(op, "reassociation")?.elements()?.into_iter().map(group).collect()
 }
 
-pub fn collapse_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (source, ty, groups) = (this.operand(op, 0), this.result_type(op), groups(this, op)?);
-    let from = this.sizes(source);
+pub fn collapse_shape(this: &mut Importer, op: Operation) -> Imported {
+    let (groups, from) = (groups(this, op)?, this.sizes(this.operand(op, 0)));
     let sizes = Vec::from_iter(groups.iter().map(|group| product(&from[group.clone()])));
-    Some(vec![this.view(source, ty, &sizes, |point| {
+    Some(vec![this.view(op, &sizes, |point| {
         let axes = groups.into_iter().zip(point);
         let mut subscripts =
             Vec::from_iter(axes.flat_map(|(group, at)| delinearize(at.clone(), &from[group])));
@@ -141,19 +133,18 @@ pub fn collapse_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> 
     })])
 }
 
-pub fn expand_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (source, ty, groups) = (this.operand(op, 0), this.result_type(op), groups(this, op)?);
+pub fn expand_shape(this: &mut Importer, op: Operation) -> Imported {
+    let (groups, from) = (groups(this, op)?, this.sizes(this.operand(op, 0)));
     let sizes = this.mixed(op, "static_output_shape", &this.operands(op)[1..])?;
     let collapsed = Vec::from_iter(groups.iter().map(|group| product(&sizes[group.clone()])));
-    let from = this.sizes(source);
     this.require_same_sizes(&from, &collapsed);
-    Some(vec![this.view(source, ty, &sizes, |point| {
+    Some(vec![this.view(op, &sizes, |point| {
         groups.into_iter().map(|group| linearize(&point[group.clone()], &sizes[group])).collect()
     })])
 }
 
 /// A reshape to the sizes that the second operand holds.
-pub fn reshape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn reshape(this: &mut Importer, op: Operation) -> Imported {
     let shape = this.operand(op, 1);
     (this.buffer_type(shape).element.width() <= 64).then_some(())?;
     let axes = 0..op.result(0).ty().shape().len();
@@ -163,16 +154,15 @@ pub fn reshape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 
 /// The cells of the first operand, in the same row-major order, with other sizes.
 pub fn reshape_to(this: &mut Importer, op: Operation, sizes: &[Expr]) -> Value {
-    let (source, ty) = (this.operand(op, 0), this.result_type(op));
-    let from = this.sizes(source);
+    let from = this.sizes(this.operand(op, 0));
     this.require_same_sizes(&[product(&from)], &[product(sizes)]);
-    this.view(source, ty, sizes, |point| delinearize(linearize(point, sizes), &from))
+    this.view(op, sizes, |point| delinearize(linearize(point, sizes), &from))
 }
 
 /// A tensor or a vector of the operands, in row-major order.
-pub fn from_elements(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &[])?);
-    let result = this.blank(ty, &sizes);
+pub fn from_elements(this: &mut Importer, op: Operation) -> Imported {
+    let sizes = this.result_sizes(op, &[])?;
+    let result = this.blank(this.result_type(op), &sizes);
     for (position, element) in (0..).zip(this.operands(op)) {
         this.store(result, &delinearize(Expr::constant(position), &sizes), element);
     }

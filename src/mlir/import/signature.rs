@@ -1,17 +1,15 @@
 //! A function's types and argument names as its author wrote them.
 
 use crate::{
-    ir::{Name, Signature},
+    ir::Name,
     mlir::api::{self, Operation, Position, prelude::*},
 };
 use itertools::Itertools;
-use std::{
-    fs,
-    sync::{Arc, Mutex},
-    time::SystemTime,
-};
+use memchr::memchr_iter;
+use parking_lot::Mutex;
+use std::{fs, sync::Arc, time::SystemTime};
 
-pub fn of(entry: api::Block) -> Signature {
+pub fn names(entry: api::Block) -> Vec<Name> {
     let place = entry.arguments().find_map(|argument| argument.location().position());
     let source = place.and_then(|place| Source::read(&place.file));
     let name = |(position, argument): (usize, api::Value)| -> Name {
@@ -20,7 +18,7 @@ pub fn of(entry: api::Block) -> Signature {
         let name = location.position().and_then(|at| source.as_ref()?.name_at(at)).or_else(given);
         name.unwrap_or_else(|| format!("%arg{position}")).into()
     };
-    Signature { argument_names: entry.arguments().enumerate().map(name).collect() }
+    entry.arguments().enumerate().map(name).collect()
 }
 
 /// The types of the arguments and of the results.
@@ -49,13 +47,12 @@ impl Source {
         static RECENT: Mutex<Vec<Arc<Source>>> = Mutex::new(Vec::new());
         // A pipe cannot be read a second time.
         let modified = fs::metadata(file).ok().filter(fs::Metadata::is_file)?.modified().ok()?;
-        let mut recent = RECENT.lock().ok()?;
+        let mut recent = RECENT.lock();
         if let Some(known) = recent.iter().find(|it| it.file == file && it.modified == modified) {
             return Some(known.clone());
         }
         let text = fs::read(file).ok()?;
-        let breaks = text.iter().enumerate().filter(|(_, byte)| **byte == b'\n');
-        let lines = [0].into_iter().chain(breaks.map(|(at, _)| at + 1)).collect();
+        let lines = [0].into_iter().chain(memchr_iter(b'\n', &text).map(|at| at + 1)).collect();
         recent.truncate(KEPT - 1);
         recent.insert(0, Arc::new(Source { file: file.into(), modified, text, lines }));
         recent.first().cloned()

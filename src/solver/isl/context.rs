@@ -1,9 +1,10 @@
 //! Each thread's isl context, and the watchdog that ends a call at its deadline.
 
-use crate::{clock::Alarm, limits::Deadline, solver::lock};
+use crate::{clock::Alarm, limits::Deadline};
 use isl_rs::{Context, Options};
+use parking_lot::Mutex;
 use std::{
-    sync::{Arc, Mutex, Once, Weak},
+    sync::{Arc, Once, Weak},
     thread,
     time::Duration,
 };
@@ -35,7 +36,7 @@ pub fn with<T>(work: impl FnOnce(&Context) -> T) -> T {
 /// Gives this thread's context a new budget.
 pub fn begin_call(deadline: Deadline) {
     OWN.with(|own| {
-        let mut watched = lock(&own.alarm);
+        let mut watched = own.alarm.lock();
         *watched = Some(deadline.alarm());
         own.context.set_max_operations(OPERATIONS_PER_CALL);
         own.context.reset_error();
@@ -49,7 +50,7 @@ impl Watched {
         let context = Context::alloc();
         Options::set_on_error(&context, CONTINUE_QUIETLY).expect("isl has this option");
         let watched = Arc::new(Watched { context, alarm: Mutex::default() });
-        lock(&ALL).push(Arc::downgrade(&watched));
+        ALL.lock().push(Arc::downgrade(&watched));
 
         static WATCHDOG: Once = Once::new();
         WATCHDOG.call_once(|| {
@@ -63,9 +64,9 @@ impl Watched {
 fn watch() {
     loop {
         thread::sleep(ROUND);
-        lock(&ALL).retain(|watched| {
+        ALL.lock().retain(|watched| {
             let Some(watched) = watched.upgrade() else { return false };
-            let alarm = lock(&watched.alarm);
+            let alarm = watched.alarm.lock();
             // Not `abort`: that error has no message, and isl-rs follows the null pointer.
             if alarm.is_some_and(Alarm::rings) {
                 watched.context.set_max_operations(1);

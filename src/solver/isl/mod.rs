@@ -257,9 +257,8 @@ impl Relation {
                 let mut sum = integer(&constraint.get_constant_val()?)?.map(Expr::constant);
                 for (kind, at, dim) in dims.clone() {
                     let weight = integer(&constraint.get_coefficient_val(kind, at as i32)?)?;
-                    sum = sum
-                        .zip(weight)
-                        .map(|(sum, weight)| sum + Expr::leaf(dim) * i128::from(weight));
+                    let term = weight.map(|weight| Expr::leaf(dim) * i128::from(weight));
+                    sum = sum.zip(term).map(|(sum, term)| sum + term);
                 }
                 if constraint.is_equality()? {
                     zeros.extend(sum);
@@ -285,10 +284,8 @@ impl Relation {
 impl Clone for Relation {
     fn clone(&self) -> Relation {
         context::with(Context::reset_error);
-        Relation {
-            map: self.map.copy().expect("a copy only counts a reference"),
-            isl: self.isl.clone(),
-        }
+        let map = self.map.copy().expect("a copy only counts a reference");
+        Relation { map, isl: self.isl.clone() }
     }
 }
 
@@ -364,10 +361,10 @@ impl Encoder<'_> {
                     linear = linear.set_coefficient_val(kind, at as i32, weight)?;
                     continue;
                 }
-                Atom::Floor(quotient) => self
-                    .expr(&quotient.0)?
-                    .scale_down_val(self.value(quotient.1.offset())?)?
-                    .floor()?,
+                Atom::Floor(quotient) => {
+                    let divisor = self.value(quotient.1.offset())?;
+                    self.expr(&quotient.0)?.scale_down_val(divisor)?.floor()?
+                }
                 Atom::Min(options) => (options[1..].iter())
                     .try_fold(self.expr(&options[0])?, |least, o| least.min(self.expr(o)?))?,
                 Atom::Select(choice) => {

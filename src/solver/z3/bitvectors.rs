@@ -90,23 +90,19 @@ impl Theory for Bitvectors {
                 let bits = (0..width).map(|at| extend(false, &bit(at), width - 1));
                 format!("(bvadd {zero} {})", bits.format(" "))
             }
-            Op::CmpI(predicate) => format!("(ite ({} {a} {b}) #b1 #b0)", relation(predicate)),
+            Op::CmpI(IntPredicate::Eq) => format!("(ite (= {a} {b}) #b1 #b0)"),
+            Op::CmpI(IntPredicate::Ne) => format!("(ite (distinct {a} {b}) #b1 #b0)"),
+            Op::CmpI(_) => format!("(ite (bv{} {a} {b}) #b1 #b0)", call.op.mnemonic()),
             Op::ExtS | Op::ExtU => extend(call.op == Op::ExtS, a, result - width),
             Op::Trunc => format!("((_ extract {} 0) {a})", result - 1),
             _ => return None,
         })
     }
 
-    fn violation(
-        &mut self,
-        script: &mut Script,
-        call: &Call,
-        flag: Flags,
-        result: &str,
-    ) -> Option<String> {
-        let ((a, b), ty) = (call.ends(), call.operands[0].ty);
+    fn violation(&mut self, script: &mut Script, call: &Call, flag: Flags) -> Option<String> {
+        let ((a, b), ty, result) = (call.ends(), call.operands[0].ty, &*call.value);
         if ty.is_float() || call.result.is_float() {
-            return self.float_violation(call, flag, result);
+            return self.float_violation(call, flag);
         }
         let width = ty.width();
         let (zero, ones) = (bitvector(0, width), format!("(bvnot {})", bitvector(0, width)));
@@ -214,19 +210,4 @@ impl Bitvectors {
 
 fn extend(signed: bool, value: &str, by: u32) -> String {
     format!("((_ {}_extend {by}) {value})", if signed { "sign" } else { "zero" })
-}
-
-fn relation(predicate: IntPredicate) -> &'static str {
-    match predicate {
-        IntPredicate::Eq => "=",
-        IntPredicate::Ne => "distinct",
-        IntPredicate::Slt => "bvslt",
-        IntPredicate::Sle => "bvsle",
-        IntPredicate::Sgt => "bvsgt",
-        IntPredicate::Sge => "bvsge",
-        IntPredicate::Ult => "bvult",
-        IntPredicate::Ule => "bvule",
-        IntPredicate::Ugt => "bvugt",
-        IntPredicate::Uge => "bvuge",
-    }
 }

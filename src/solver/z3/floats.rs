@@ -84,9 +84,8 @@ impl Bitvectors {
         let [left, right] = operands.map(|operand| script.bind(operand));
         // A product with zero is no large circuit, and `nsz` lets compilers fold it.
         let is_zero = |operand: &Operand| operand.constant.is_some_and(|bits| to.is_zero(bits));
-        let (is_nan, number) = if self.exact
-            || call.op == Op::MulF && call.operands.iter().any(is_zero)
-        {
+        let is_small = call.op == Op::MulF && call.operands.iter().any(is_zero);
+        let (is_nan, number) = if self.exact || is_small {
             let float =
                 script.bind(format!("({name} RNE {} {})", to.float(&left), to.float(&right)));
             (format!("(fp.isNaN {float})"), format!("(fp.to_ieee_bv {float})"))
@@ -101,13 +100,13 @@ impl Bitvectors {
         Some((is_nan, to.with_sign(&sign, &number)))
     }
 
-    pub(super) fn float_violation(&self, call: &Call, flag: Flags, result: &str) -> Option<String> {
+    pub(super) fn float_violation(&self, call: &Call, flag: Flags) -> Option<String> {
         if flag.is_empty() {
             return self.out_of_range(call);
         }
         let values = call.operands.iter().map(|operand| (&*operand.value, operand.ty));
         let test = if flag == Flags::NNAN { Format::is_nan } else { Format::is_infinite };
-        let values = values.chain([(result, call.result)]);
+        let values = values.chain([(&*call.value, call.result)]);
         Some(any(values.filter_map(|(value, ty)| Some(test(Format::of(ty)?, value)))))
     }
 

@@ -1,7 +1,7 @@
 //! The bits of a float, and the ops that only cut and shift them.
 
 use super::script::{Script, any, bitvector};
-use crate::ir::{Bits, FloatFormat, Rounding, Scalar};
+use crate::ir::{Bits, Rounding, Scalar};
 
 /// The layout of a float.
 #[derive(Clone, Copy)]
@@ -13,14 +13,8 @@ pub struct Format {
 
 impl Format {
     pub fn of(ty: Scalar) -> Option<Format> {
-        let precision = match ty {
-            Scalar::Float(FloatFormat::F16) => 11,
-            Scalar::Float(FloatFormat::BF16) => 8,
-            Scalar::Float(FloatFormat::F32) => 24,
-            Scalar::Float(FloatFormat::F64) => 53,
-            Scalar::Int(_) | Scalar::Index => return None,
-        };
-        Some(Format { width: ty.width(), precision })
+        let Scalar::Float(format) = ty else { return None };
+        Some(Format { width: ty.width(), precision: format.precision() })
     }
 
     pub fn is_nan(self, bits: &str) -> String {
@@ -124,17 +118,11 @@ impl Format {
         let lowest = if to.bias() == self.bias() { digits } else { 0 };
         let start = if lowest == 0 { number(0) } else { placed(digits) };
         let finite = (lowest..=digits).fold(start, |below, leading| {
-            format!(
-                "(ite (bvuge {magnitude} {}) {} {below})",
-                number(1 << leading),
-                placed(leading)
-            )
+            let (least, placed) = (number(1 << leading), placed(leading));
+            format!("(ite (bvuge {magnitude} {least}) {placed} {below})")
         });
-        let wide = format!(
-            "(ite {} {} {finite})",
-            self.is_infinite(bits),
-            to.ones_down_to(to.precision - 1)
-        );
+        let infinity = to.ones_down_to(to.precision - 1);
+        let wide = format!("(ite {} {infinity} {finite})", self.is_infinite(bits));
         to.with_sign(&self.sign_bit(bits), &wide)
     }
 
@@ -157,10 +145,8 @@ impl Format {
         let dropped = bind(format!("(ite (bvult {dropped} {all}) {dropped} {all})"));
         let below = bind(format!("(bvsub (bvshl {one} {dropped}) {one})"));
         let carry = self.carry(bits, &significand, &below, rounding);
-        let base = format!(
-            "(ite {tiny} {zero} (bvshl (bvsub {exponent} {least}) {}))",
-            number(kept_digits)
-        );
+        let raised = format!("(bvshl (bvsub {exponent} {least}) {})", number(kept_digits));
+        let base = format!("(ite {tiny} {zero} {raised})");
         let rounded =
             bind(format!("(bvadd {base} (bvlshr (bvadd {significand} {carry}) {dropped}))"));
         // A finite number that is rounded toward zero stays finite.
@@ -184,9 +170,8 @@ impl Format {
             Rounding::Down => format!("(ite (bvslt {bits} {zero}) {below} {zero})"),
             Rounding::NearestAway => half,
             Rounding::NearestEven => {
-                format!(
-                    "(ite (= (bvand {digits} (bvadd {below} {one})) {zero}) {under_half} {half})"
-                )
+                let last = format!("(bvand {digits} (bvadd {below} {one}))");
+                format!("(ite (= {last} {zero}) {under_half} {half})")
             }
         }
     }

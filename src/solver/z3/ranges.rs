@@ -70,7 +70,7 @@ impl Theory for Ranges {
                 }
             }
             Op::DivS | Op::RemS | Op::CeilDivS | Op::FloorDivS | Op::Mod => {
-                let quotient = self.quotient(script, call.op, a, b, call.constant(1).is_some());
+                let quotient = self.quotient(script, call, a, b);
                 if matches!(call.op, Op::RemS | Op::Mod) {
                     return Some(format!("(- {a} (* {quotient} {b}))"));
                 }
@@ -78,8 +78,8 @@ impl Theory for Ranges {
             }
             Op::DivU | Op::RemU | Op::CeilDivU => {
                 let constant = call.operands[1].constant.map(|bits| numeral(bits.unsigned()));
-                let (ua, ub) = (script.bind(ua), script.bind(constant.clone().unwrap_or(ub)));
-                let mut result = self.quotient(script, call.op, &ua, &ub, constant.is_some());
+                let (ua, ub) = (script.bind(ua), script.bind(constant.unwrap_or(ub)));
+                let mut result = self.quotient(script, call, &ua, &ub);
                 if call.op == Op::RemU {
                     result = script.bind(format!("(- {ua} (* {result} {ub}))"));
                 }
@@ -133,17 +133,14 @@ impl Theory for Ranges {
         })
     }
 
-    fn violation(&mut self, _: &mut Script, call: &Call, flag: Flags, _: &str) -> Option<String> {
+    fn violation(&mut self, _: &mut Script, call: &Call, flag: Flags) -> Option<String> {
         let ((a, b), ty) = (call.ends(), call.operands[0].ty);
         let [ua, ub] = [a, b].map(|value| unsigned(value, ty));
         Some(match call.op {
             _ if flag == Flags::NSW => format!("(not {})", fits(&exact(call, a, b)?, call.result)),
             _ if flag == Flags::NUW => {
-                format!(
-                    "(not (<= 0 {} {}))",
-                    exact(call, &ua, &ub)?,
-                    power(call.result.width()) - 1
-                )
+                let most = power(call.result.width()) - 1;
+                format!("(not (<= 0 {} {most}))", exact(call, &ua, &ub)?)
             }
             Op::DivS if flag == Flags::EXACT => format!("(distinct (mod {a} {b}) 0)"),
             Op::DivU if flag == Flags::EXACT => format!("(distinct (mod {ua} {ub}) 0)"),
@@ -174,16 +171,9 @@ impl Theory for Ranges {
 }
 
 impl Ranges {
-    /// The quotient, rounded as `op` does. SMT-LIB's `div` is the one whose remainder is not negative.
-    fn quotient(
-        &mut self,
-        script: &mut Script,
-        op: Op,
-        a: &str,
-        b: &str,
-        by_constant: bool,
-    ) -> String {
-        let q = if by_constant {
+    /// The quotient, rounded as the op does. SMT-LIB's `div` is the one whose remainder is not negative.
+    fn quotient(&mut self, script: &mut Script, call: &Call, a: &str, b: &str) -> String {
+        let q = if call.constant(1).is_some() {
             script.bind(format!("(div {a} {b})"))
         } else {
             let q = script.unknown("div", &[(a, "Int".into()), (b, "Int".into())], "Int");
@@ -196,7 +186,7 @@ impl Ranges {
         let inexact = format!("(distinct {a} (* {q} {b}))");
         let floor = format!("(ite (and (< {b} 0) {inexact}) (- {q} 1) {q})");
         let ceiling = format!("(ite (and (> {b} 0) {inexact}) (+ {q} 1) {q})");
-        script.bind(match op {
+        script.bind(match call.op {
             Op::DivS | Op::RemS => format!("(ite (= (< {a} 0) (< {b} 0)) {floor} {ceiling})"),
             Op::CeilDivS | Op::CeilDivU => ceiling,
             _ => floor,

@@ -77,13 +77,7 @@ pub(super) trait Theory {
 
     /// When one flag makes the result poison, or with no flag when the op does by itself. `None`
     /// leaves that an unknown predicate.
-    fn violation(
-        &mut self,
-        script: &mut Script,
-        call: &Call,
-        flag: Flags,
-        result: &str,
-    ) -> Option<String>;
+    fn violation(&mut self, script: &mut Script, call: &Call, flag: Flags) -> Option<String>;
 
     /// Some total order.
     fn precedes(&self, a: &str, b: &str) -> String;
@@ -102,6 +96,8 @@ pub(super) struct Call<'a> {
     pub flags: Flags,
     pub operands: Vec<Operand<'a>>,
     pub result: Scalar,
+    /// The encoded result, once [`Theory::value`] has been asked.
+    pub value: String,
 }
 
 pub(super) struct Operand<'a> {
@@ -214,8 +210,9 @@ impl<'a, T: Theory> Encoder<'a, T> {
                 unknown(format!("apply {types} {ty} {function}"), *may_be_poison)
             }
             Node::Op { op, flags, .. } => {
-                let call = Call { term, op: *op, flags: *flags, operands, result: ty };
-                let value = self.value(&call);
+                let value = String::new();
+                let mut call = Call { term, op: *op, flags: *flags, operands, result: ty, value };
+                call.value = self.value(&call);
                 if *op == Op::Select {
                     let truth = self.theory.constant(&mut self.script, &1.into(), Scalar::BOOL);
                     let arms = poisons.split_off(1);
@@ -227,10 +224,10 @@ impl<'a, T: Theory> Encoder<'a, T> {
                 let plain = Flags::empty();
                 let is_partial = op.may_make_poison(plain, None, ty) || op.may_trap(None, ty);
                 for flag in (*flags & Flags::PROMISES).iter().chain(is_partial.then_some(plain)) {
-                    let violation = self.theory.violation(&mut self.script, &call, flag, &value);
+                    let violation = self.theory.violation(&mut self.script, &call, flag);
                     poisons.push(violation.unwrap_or_else(|| self.unknown_op(&call, flag, None)));
                 }
-                value
+                call.value
             }
             Node::Affine(_) => unreachable!("affine nodes are lowered first"),
         };

@@ -57,10 +57,8 @@ impl Script {
         let text = format!("{}(assert {}{formula}{ends})", self.declarations, self.bindings);
         tracing::trace!("asking Z3:\n{text}");
         let answer = solve(text, method, budget);
-        tracing::debug!(
-            proved = matches!(answer, Answer::Unsatisfiable),
-            gave_up = matches!(answer, Answer::Unknown)
-        );
+        let proved = matches!(answer, Answer::Unsatisfiable);
+        tracing::debug!(proved, gave_up = matches!(answer, Answer::Unknown));
         answer
     }
 }

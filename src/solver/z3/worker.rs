@@ -6,15 +6,12 @@
 use crate::{
     clock::{self, Clock},
     limits::Deadline,
-    solver::lock,
 };
 use num_bigint::BigUint;
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::{
-    sync::{
-        Mutex,
-        mpsc::{self, Receiver, RecvTimeoutError, Sender},
-    },
+    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
     thread,
     time::Duration,
 };
@@ -86,7 +83,7 @@ pub fn solve(script: String, method: Method, budget: Budget) -> Answer {
     if budget.deadline.passed() {
         return Answer::Unknown;
     }
-    let waiting = lock(&IDLE).pop();
+    let waiting = IDLE.lock().pop();
     let mut worker = waiting.unwrap_or_else(Worker::start);
     let question = Question { script, method, work: budget.work };
     worker.questions.send(question).expect("an idle worker is waiting");
@@ -95,7 +92,7 @@ pub fn solve(script: String, method: Method, budget: Budget) -> Answer {
         worker.charge();
         match reply {
             Ok(answer) => {
-                lock(&IDLE).push(worker);
+                IDLE.lock().push(worker);
                 return answer;
             }
             Err(RecvTimeoutError::Timeout) => {}
@@ -147,7 +144,7 @@ impl Worker {
 /// Repeats the interrupt, because Z3 forgets one that comes just as it starts.
 fn interrupt(context: &ContextHandle, brake: &Mutex<Brake>) {
     loop {
-        let mut brake = lock(brake);
+        let mut brake = brake.lock();
         brake.pulled = true;
         if !brake.searching {
             return;
@@ -171,7 +168,7 @@ fn check(Question { script, method, work }: Question, brake: &Mutex<Brake>) -> A
     solver.from_string(script);
     assert!(!solver.get_assertions().is_empty(), "Z3 could not read a formula");
     let goes_on = |searching| {
-        let mut brake = lock(brake);
+        let mut brake = brake.lock();
         brake.searching = searching;
         !brake.pulled
     };

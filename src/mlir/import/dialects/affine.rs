@@ -1,19 +1,7 @@
 //! The `affine` dialect. Its maps can overflow, so they become scalar ops with `nsw`.
 
-use super::{Table, memref, scf, vector};
-use crate::{
-    ir::{Ambiguity, Bits, Cond, Expr, Flags, Kind, Op, Scalar, Value},
-    limits::with_stack,
-    mlir::{
-        api::{AffineExpr, AffineNode, AffineOp, Operation, prelude::*},
-        import::{
-            Importer, Rule,
-            attributes::case,
-            buffers::{product, shifted, within},
-            builder::{Order, Range},
-        },
-    },
-};
+use super::{arith, memref, prelude::*, scf, vector};
+use api::{AffineNode, AffineOp};
 
 pub const OPS: Table = &[
     ("apply", Rule::Typed(|this, op| apply(this, op, "map", &this.operands(op)))),
@@ -21,10 +9,10 @@ pub const OPS: Table = &[
     ("max", Rule::Typed(|this, op| extremum(this, op, Op::MaxS))),
     ("linearize_index", Rule::Typed(linearize_index)),
     ("delinearize_index", Rule::Typed(delinearize_index)),
-    ("load", Rule::Memory(load)),
-    ("store", Rule::Memory(store)),
-    ("vector_load", Rule::Typed(vector_load)),
-    ("vector_store", Rule::Typed(vector_store)),
+    ("load", Rule::Memory(|this, op| access(this, op, 0, memref::load_element))),
+    ("store", Rule::Memory(|this, op| access(this, op, 1, memref::store_element))),
+    ("vector_load", Rule::Typed(|this, op| access(this, op, 0, vector::load_lanes))),
+    ("vector_store", Rule::Typed(|this, op| access(this, op, 1, vector::store_lanes))),
     ("prefetch", Rule::Typed(prefetch)),
     ("for", Rule::Untyped(for_loop)),
     ("parallel", Rule::Typed(parallel)),
@@ -33,12 +21,7 @@ pub const OPS: Table = &[
 ];
 
 /// The results of the map in the attribute `name`.
-fn apply(
-    this: &mut Importer,
-    op: Operation,
-    name: &'static str,
-    inputs: &[Value],
-) -> Option<Vec<Value>> {
+fn apply(this: &mut Importer, op: Operation, name: &'static str, inputs: &[Value]) -> Imported {
     let map = this.attribute(op, name)?.affine_map()?;
     let (dimensions, symbols) = inputs.split_at(map.dim_count());
     Some(map.results().map(|expr| evaluate(this, expr, dimensions, symbols)).collect())
@@ -73,12 +56,12 @@ fn arithmetic(this: &mut Importer, op: AffineOp, left: Value, right: Value) -> V
     this.binary(division, Flags::empty(), left, right)
 }
 
-fn extremum(this: &mut Importer, op: Operation, choose: Op) -> Option<Vec<Value>> {
+fn extremum(this: &mut Importer, op: Operation, choose: Op) -> Imported {
     let options = apply(this, op, "map", &this.operands(op))?.into_iter();
     Some(vec![options.reduce(|best, option| this.binary(choose, Flags::empty(), best, option))?])
 }
 
-fn linearize_index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn linearize_index(this: &mut Importer, op: Operation) -> Imported {
     let [indices, dynamic] = this.segments(op)?;
     let basis = this.mixed(op, "static_basis", &dynamic)?;
     let mut position = *indices.first()?;
@@ -101,12 +84,13 @@ fn linearize_index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     for (index, size) in indices[1..].iter().zip(inner) {
         let scaled = exact * size.clone();
         exact = scaled.clone() + this.expr(*index);
-        [&scaled, &exact].iter().for_each(|step| this.require_fits(step, "the index overflows"));
+        this.require(fits_index(&scaled), "the index overflows");
+        this.require(fits_index(&exact), "the index overflows");
     }
     Some(vec![position])
 }
 
-fn delinearize_index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn delinearize_index(this: &mut Importer, op: Operation) -> Imported {
     let operands = this.operands(op);
     let basis = this.mixed(op, "static_basis", &operands[1..])?;
     let positive = Cond::all(basis.iter().map(|size| size.clone().at_least(1)));
@@ -135,121 +119,65 @@ fn delinearize_index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     Some(results)
 }
 
-/// The memref that is operand `position`, and the subscripts from the operands after it.
-fn access(this: &mut Importer, op: Operation, position: usize) -> Option<(Value, Vec<Expr>)> {
+/// Accesses the memref that is operand `position`, where the map of the operands after it says.
+fn access(this: &mut Importer, op: Operation, position: usize, how: Access) -> Imported {
     let operands = this.operands(op);
     let subscripts = apply(this, op, "map", &operands[position + 1..])?;
-    Some((operands[position], this.exprs(&subscripts)))
+    how(this, op, operands[position], &this.exprs(&subscripts))
 }
 
-fn prefetch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn prefetch(this: &mut Importer, op: Operation) -> Imported {
     this.account_for(op, &["map"]);
     Some(Vec::new())
 }
 
-fn load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (memref, subscripts) = access(this, op, 0)?;
-    memref::load_element(this, op, memref, &subscripts)
-}
-
-fn store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (memref, subscripts) = access(this, op, 1)?;
-    memref::store_element(this, op, memref, &subscripts)
-}
-
-fn vector_load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let ((memref, start), sizes) = (access(this, op, 0)?, this.result_sizes(op, &[])?);
-    vector::fits(&sizes, &start)?;
-    this.tabulate(op, &sizes, |this, lane| Some(this.load(memref, &shifted(&start, lane))))
-}
-
-fn vector_store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (value, (memref, start)) = (this.operand(op, 0), access(this, op, 1)?);
-    vector::fits(&this.sizes(value), &start)?;
-    this.copy(value, memref, |lane| shifted(&start, lane))?;
-    Some(Vec::new())
-}
-
 /// The range from the greatest of `lower` to the least of `upper`.
-fn range(
-    this: &Importer,
-    lower: &[Value],
-    upper: &[Value],
-    step: i64,
-    order: Order,
-) -> Option<Range> {
-    Some(Range {
-        lower: this.exprs(lower).into_iter().reduce(Expr::maximum)?,
-        upper: this.exprs(upper).into_iter().reduce(Expr::minimum)?,
-        step: Expr::constant(step),
-        order,
-    })
+fn range(this: &Importer, lower: &[Value], upper: &[Value], step: i64) -> Option<Range> {
+    let lower = this.exprs(lower).into_iter().reduce(Expr::maximum)?;
+    let upper = this.exprs(upper).into_iter().reduce(Expr::minimum)?;
+    Some(Range { lower, step: Expr::constant(step), ..Range::up_to(upper) })
 }
 
-fn for_loop(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn for_loop(this: &mut Importer, op: Operation) -> Imported {
     let [lower, upper, initial] = this.segments(op)?;
     let lower = apply(this, op, "lowerBoundMap", &lower)?;
     let upper = apply(this, op, "upperBoundMap", &upper)?;
-    let step = this.attribute(op, "step")?.integer()?;
-    this.nest(
-        &[range(this, &lower, &upper, step, Order::Sequential)?],
-        &initial,
-        &mut |this, variable, carried| this.inline(op.region(0), &[variable, carried].concat()),
-    )
+    let range = range(this, &lower, &upper, this.attribute(op, "step")?.integer()?)?;
+    this.nest(&[range], &initial, &mut |this, variable, carried| {
+        this.inline(op.region(0), &[variable, carried].concat())
+    })
 }
 
-fn parallel(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn parallel(this: &mut Importer, op: Operation) -> Imported {
     let operands = this.operands(op);
     let (lower, upper) =
         operands.split_at(this.attribute(op, "lowerBoundsMap")?.affine_map()?.input_count());
     let mut lower = apply(this, op, "lowerBoundsMap", lower)?.into_iter();
     let mut upper = apply(this, op, "upperBoundsMap", upper)?.into_iter();
     let list = |name| this.attribute(op, name)?.integers();
-    let axes =
-        itertools::izip!(list("lowerBoundsGroups")?, list("upperBoundsGroups")?, list("steps")?);
+    let axes = izip!(list("lowerBoundsGroups")?, list("upperBoundsGroups")?, list("steps")?);
     let ranges = axes.map(|(lowers, uppers, step)| {
         let lower = Vec::from_iter(lower.by_ref().take(lowers as usize));
-        range(
-            this,
-            &lower,
-            &Vec::from_iter(upper.by_ref().take(uppers as usize)),
-            step,
-            Order::Parallel,
-        )
+        let upper = Vec::from_iter(upper.by_ref().take(uppers as usize));
+        Some(Range { order: Order::Parallel, ..range(this, &lower, &upper, step)? })
     });
     let ranges = ranges.collect::<Option<Vec<_>>>()?;
     let (mut combiners, mut initial) = (Vec::new(), Vec::new());
-    for (kind, result) in
-        this.attribute(op, "reductions")?.elements()?.into_iter().zip(op.results())
-    {
-        let (combiner, ty) = (case(kind, &REDUCTIONS)??, result.ty().scalar()?);
+    for (kind, result) in izip!(this.attribute(op, "reductions")?.elements()?, op.results()) {
+        let (combiner, ty) = (arith::named(case(kind, &REDUCTIONS)?)?, result.ty().scalar()?);
         combiners.push(combiner);
         initial.push(identity(this, combiner, ty));
     }
     this.nest(&ranges, &initial, &mut |this, variables, carried| {
-        let parts = itertools::izip!(&combiners, carried, this.inline(op.region(0), variables)?);
+        let parts = izip!(&combiners, carried, this.inline(op.region(0), variables)?);
         Some(parts.map(|(op, sum, part)| this.binary(*op, Flags::empty(), *sum, part)).collect())
     })
 }
 
-/// The cases of `AtomicRMWKind` by number. `assign` is no reduction.
-const REDUCTIONS: [Option<Op>; 16] = [
-    Some(Op::AddF),
-    Some(Op::Add),
-    Some(Op::And),
-    None,
-    Some(Op::MaximumF),
-    Some(Op::MaxNumF),
-    Some(Op::MaxS),
-    Some(Op::MaxU),
-    Some(Op::MinimumF),
-    Some(Op::MinNumF),
-    Some(Op::MinS),
-    Some(Op::MinU),
-    Some(Op::MulF),
-    Some(Op::Mul),
-    Some(Op::Or),
-    Some(Op::Xor),
+/// The cases of `AtomicRMWKind` by number, each as the op of `arith`. `assign` is no reduction.
+const REDUCTIONS: [&str; 16] = [
+    "addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxsi", "maxui", "minimumf",
+    "minnumf", "minsi", "minui", "mulf", "muli", "ori", "xori",
 ];
 
 /// The result of an empty reduction. MLIR starts a float sum from 0.0, not from -0.0.
@@ -258,7 +186,7 @@ pub fn identity(this: &mut Importer, combiner: Op, ty: Scalar) -> Value {
     this.constant(identity.unwrap_or(Bits::from(0)), ty)
 }
 
-fn branch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn branch(this: &mut Importer, op: Operation) -> Imported {
     let (set, operands) = (this.attribute(op, "condition")?.integer_set()?, this.operands(op));
     let (dimensions, symbols) = operands.split_at(set.dim_count());
     let cond = Cond::all(set.constraints().map(|(expr, is_equality)| {
@@ -267,9 +195,8 @@ fn branch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     }));
     let is_branch = cond.as_constant().is_none();
     let results = scf::then_else(this, op, cond)?;
-    if let Some(Kind::If { cuts_iterations, .. }) =
-        this.statements.last_mut().map(|last| &mut last.kind)
-    {
+    let last = this.statements.last_mut().map(|last| &mut last.kind);
+    if let Some(Kind::If { cuts_iterations, .. }) = last {
         *cuts_iterations |= is_branch;
     }
     Some(results)

@@ -1,16 +1,7 @@
 //! The `arith` dialect.
 
-use super::Table;
-use crate::{
-    ir::{
-        Ambiguity, Contents, Flags, FloatPredicate, IntPredicate, Op, Rounding, Scalar, Sharing,
-        Storage, Type, Value,
-    },
-    mlir::{
-        api::{Container, Operation, prelude::*},
-        import::{Importer, Rule, attributes::case},
-    },
-};
+use super::prelude::*;
+use IntPredicate::*;
 
 pub const OPS: Table = &[
     ("constant", Rule::Typed(constant)),
@@ -68,27 +59,22 @@ pub const SIGNED_CAST: Rule = Rule::Lanes(|this, op, lanes| cast(this, op, lanes
 pub const UNSIGNED_CAST: Rule = Rule::Lanes(|this, op, lanes| cast(this, op, lanes, Op::ExtU));
 pub const BITCAST: Rule = Rule::Lanes(|this, op, lanes| cast(this, op, lanes, Op::Bitcast));
 
-/// The predicates of `arith.cmpi` and `index.cmp` by number, with their keywords.
-pub const PREDICATES: [(&str, IntPredicate); 10] = [
-    ("eq", IntPredicate::Eq),
-    ("ne", IntPredicate::Ne),
-    ("slt", IntPredicate::Slt),
-    ("sle", IntPredicate::Sle),
-    ("sgt", IntPredicate::Sgt),
-    ("sge", IntPredicate::Sge),
-    ("ult", IntPredicate::Ult),
-    ("ule", IntPredicate::Ule),
-    ("ugt", IntPredicate::Ugt),
-    ("uge", IntPredicate::Uge),
-];
+/// The predicates of `arith.cmpi` by number.
+pub const PREDICATES: [IntPredicate; 10] = [Eq, Ne, Slt, Sle, Sgt, Sge, Ult, Ule, Ugt, Uge];
 
-pub fn constant(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+/// The scalar op that an op of this name is.
+pub fn named(name: &str) -> Option<Op> {
+    let (_, Rule::Scalar(op)) = OPS.iter().find(|(known, _)| *known == name)? else { return None };
+    Some(*op)
+}
+
+pub fn constant(this: &mut Importer, op: Operation) -> Imported {
     let mut bits = this.attribute(op, "value")?.bits()?;
     Some(vec![match this.result_type(op) {
         Type::Scalar(ty) => this.constant(bits.pop()?, ty),
         ty if ty.buffer()?.by_value => {
             let sizes = this.result_sizes(op, &[])?;
-            this.allocate(ty, &sizes, Storage::Value, Contents::Dense(bits.into()))
+            this.allocate(ty, &sizes, Contents::Dense(bits.into()))
         }
         _ => return None,
     }])
@@ -100,17 +86,15 @@ pub fn float_comparison(outcomes: &str) -> Op {
     Op::CmpF(FloatPredicate { less, equal, greater, unordered })
 }
 
-fn cast(this: &mut Importer, op: Operation, lanes: &[Value], extend: Op) -> Option<Vec<Value>> {
-    let ty = this.result_element(op)?;
-    Some(vec![this.resize(lanes[0], extend, ty)])
+fn cast(this: &mut Importer, op: Operation, lanes: &[Value], extend: Op) -> Imported {
+    Some(vec![this.resize(lanes[0], extend, this.result_element(op)?)])
 }
 
-fn cmpi(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value>> {
-    let (_, predicate) = case(this.attribute(op, "predicate")?, &PREDICATES)?;
-    this.lane(op, Op::CmpI(predicate), lanes)
+fn cmpi(this: &mut Importer, op: Operation, lanes: &[Value]) -> Imported {
+    this.lane(op, Op::CmpI(case(this.attribute(op, "predicate")?, &PREDICATES)?), lanes)
 }
 
-fn cmpf(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value>> {
+fn cmpf(this: &mut Importer, op: Operation, lanes: &[Value]) -> Imported {
     const OUTCOMES: [&str; 16] = [
         "", "=", ">", ">=", "<", "<=", "<>", "<=>", "=?", ">?", ">=?", "<?", "<=?", "<>?", "?",
         "<=>?",
@@ -118,7 +102,7 @@ fn cmpf(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value
     this.lane(op, float_comparison(case(this.attribute(op, "predicate")?, &OUTCOMES)?), lanes)
 }
 
-fn truncf(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value>> {
+fn truncf(this: &mut Importer, op: Operation, lanes: &[Value]) -> Imported {
     use Rounding::*;
     let rounding = match this.attribute(op, "roundingmode") {
         Some(mode) => case(mode, &[NearestEven, Down, Up, TowardZero, NearestAway])?,
@@ -127,7 +111,7 @@ fn truncf(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Val
     this.lane(op, Op::TruncF(rounding), lanes)
 }
 
-fn select(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn select(this: &mut Importer, op: Operation) -> Imported {
     let operands = this.operands(op);
     let is_whole = this.type_of(operands[0]).scalar().is_some();
     // Where the shape is fixed, a choice for each element keeps a poison condition defined.
@@ -148,10 +132,9 @@ fn select(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     this.branch(cond, &mut |_, holds| Some(vec![operands[if holds { 1 } else { 2 }]]))
 }
 
-fn add_extended(this: &mut Importer, _: Operation, lanes: &[Value]) -> Option<Vec<Value>> {
+fn add_extended(this: &mut Importer, _: Operation, lanes: &[Value]) -> Imported {
     let sum = this.binary(Op::Add, Flags::empty(), lanes[0], lanes[1]);
-    let wrapped = Op::CmpI(IntPredicate::Ult);
-    Some(vec![sum, this.scalar(wrapped, Flags::empty(), &[sum, lanes[0]], Scalar::BOOL)])
+    Some(vec![sum, this.compare(Ult, sum, lanes[0])])
 }
 
 fn mul_extended(this: &mut Importer, extend: Op, lanes: &[Value]) -> Vec<Value> {

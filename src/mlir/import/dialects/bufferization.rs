@@ -1,18 +1,7 @@
 //! The `bufferization` dialect. A conversion or a clone is a copy, with a note that MLIR may share
 //! the memory. No verdict rests on a run in which that would show.
 
-use super::{Table, memref};
-use crate::{
-    ir::{
-        Cond, Contents, Effects, Flags, Kind, Op, Promised, Scalar, Share, Sharing, Statement,
-        Storage, Type, Value,
-    },
-    mlir::{
-        api::{self, Operation, prelude::*},
-        import::{Importer, Rule},
-    },
-};
-use itertools::Itertools;
+use super::{memref, prelude::*};
 
 pub const OPS: Table = &[
     ("to_tensor", Rule::Typed(to_tensor)),
@@ -78,10 +67,10 @@ fn shared_memref(this: &mut Importer, op: Operation, sharing: Sharing) -> Option
     Some(copy)
 }
 
-fn to_tensor(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn to_tensor(this: &mut Importer, op: Operation) -> Imported {
     let memref = this.operand(op, 0);
     let (ty, sizes) = (this.result_type(op), this.sizes(memref));
-    let tensor = this.allocate(ty, &sizes, Storage::Value, Contents::CopyOf(memref));
+    let tensor = this.allocate(ty, &sizes, Contents::CopyOf(memref));
     this.known.memrefs.insert(tensor, memref);
     restrict(this, op, memref);
     // Bufferization may or may not do an update in the memref, so no verdict may rest on its cells.
@@ -125,7 +114,7 @@ fn may_be_updated(tensor: api::Value) -> bool {
     false
 }
 
-fn to_buffer(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn to_buffer(this: &mut Importer, op: Operation) -> Imported {
     let (ty, stated) = (this.result_type(op), op.result(0).ty());
     // The folder gives back the memref that a tensor was made from, unless it has to copy.
     let is_open = |(strides, offset): (Vec<_>, _)| {
@@ -144,16 +133,16 @@ fn to_buffer(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     Some(vec![if read_only { this.read_only(buffer) } else { buffer }])
 }
 
-fn alloc_tensor(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn alloc_tensor(this: &mut Importer, op: Operation) -> Imported {
     let [dynamic, copy, _size_hint] = this.segments(op)?;
     if let Some(original) = copy.first() {
         return Some(vec![detached(this, *original)]);
     }
     let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &dynamic)?);
-    Some(vec![this.empty(ty, &sizes)])
+    Some(vec![this.allocate(ty, &sizes, Contents::Fresh)])
 }
 
-fn materialize_in_destination(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn materialize_in_destination(this: &mut Importer, op: Operation) -> Imported {
     // The verifier asks for it exactly if the destination is a memref.
     this.account_for(op, &["writable"]);
     let target = this.writable(this.operand(op, 1));
@@ -173,7 +162,7 @@ fn materialize_in_destination(this: &mut Importer, op: Operation) -> Option<Vec<
 }
 
 /// Has semantics where the allocation of each memref is known, which decides what aliases.
-fn dealloc(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn dealloc(this: &mut Importer, op: Operation) -> Imported {
     let [memrefs, conditions, _] = this.segments(op)?;
     let mut base = |memref| {
         let layout = this.layout(memref);

@@ -1,13 +1,6 @@
 //! The `index` dialect.
 
-use super::{Table, arith};
-use crate::{
-    ir::{Op, Scalar, Value},
-    mlir::{
-        api::Operation,
-        import::{Importer, Rule},
-    },
-};
+use super::{arith, prelude::*};
 
 pub const OPS: Table = &[
     ("constant", Rule::Typed(arith::constant)),
@@ -38,10 +31,11 @@ pub const OPS: Table = &[
     ("castu", arith::UNSIGNED_CAST),
 ];
 
-fn cmp(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value>> {
+fn cmp(this: &mut Importer, op: Operation, lanes: &[Value]) -> Imported {
     // It is printed as `#index<cmp_predicate slt>`.
     let printed = this.attribute(op, "pred")?.to_string();
     let keyword = printed.strip_suffix('>')?.rsplit([' ', '<']).next()?;
-    let (_, predicate) = arith::PREDICATES.iter().find(|(known, _)| *known == keyword)?;
-    this.lane(op, Op::CmpI(*predicate), lanes)
+    let compare =
+        arith::PREDICATES.map(Op::CmpI).into_iter().find(|op| op.mnemonic() == keyword)?;
+    this.lane(op, compare, lanes)
 }

@@ -1,24 +1,8 @@
 //! The `linalg` dialect. Every named structured op has a region and indexing maps, so the rule
 //! for `generic` serves them all.
 
-use super::{Table, affine::identity};
-use crate::{
-    ir::{Cond, Expr, Flags, MathFunction, Op, Value},
-    limits::with_stack,
-    mlir::{
-        api::{
-            AffineExpr, AffineMap, AffineNode, AffineOp, Attribute, Container, Operation,
-            prelude::*,
-        },
-        import::{
-            Importer, Rule,
-            attributes::keyword,
-            buffers::within,
-            builder::{Order, Range},
-        },
-    },
-};
-use itertools::{Itertools, izip};
+use super::{affine::identity, prelude::*};
+use api::{AffineMap, AffineNode, AffineOp};
 
 pub const OPS: Table = &[
     ("generic", Rule::Typed(structured)),
@@ -85,11 +69,9 @@ const EXPRESSED: [&str; 7] =
 
 /// The loop nest that `convert-linalg-to-loops` also makes. Its parallel loops are marked so only
 /// if they may race, since any order gives the same otherwise.
-fn structured(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn structured(this: &mut Importer, op: Operation) -> Imported {
     // A vector operand is one element here, not a buffer.
-    op.operands()
-        .all(|operand| operand.ty().container() != Some(Container::Vector))
-        .then_some(())?;
+    op.operands().all(|x| x.ty().container() != Some(Container::Vector)).then_some(())?;
     let (maps, body) = (indexing_maps(op.indexing_maps()?)?, op.region(0).entry()?);
     let mut operands = this.operands(op);
     let inputs = operands.len().checked_sub(body.terminator()?.operands().len())?;
@@ -161,17 +143,17 @@ fn may_race(
 }
 
 fn uses_memref(op: Operation) -> bool {
-    op.operands().any(|operand| operand.ty().container() == Some(Container::MemRef))
+    op.operands().any(|operand| operand.ty().is_mem_ref())
         || op.children().any(|inner| with_stack(|| uses_memref(inner)))
 }
 
-fn index(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn index(this: &mut Importer, op: Operation) -> Imported {
     let variable = this.iteration.get(this.attribute(op, "dim")?.integer()? as usize)?.clone();
     Some(this.indices(&[variable]))
 }
 
 /// The steps that upstream decomposes it into.
-fn softmax(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn softmax(this: &mut Importer, op: Operation) -> Imported {
     let (input, output) = (this.operand(op, 0), this.writable(this.operand(op, 1)));
     let (mut sizes, stated) = (this.sizes(input), this.sizes(output));
     this.require_same_sizes(&sizes, &stated);
@@ -231,16 +213,19 @@ impl Packing {
         })
     }
 
-    fn tile(&self, axis: usize) -> Expr {
-        self.tiles
-            .iter()
-            .find(|(tiled, _)| *tiled == axis)
-            .map_or(1.into(), |(_, size)| size.clone())
+    /// The size of the tiles along a plain axis, if it is tiled.
+    fn tile(&self, axis: usize) -> Option<Expr> {
+        self.tiles.iter().find(|(tiled, _)| *tiled == axis).map(|(_, size)| size.clone())
+    }
+
+    /// Each outer axis as a plain axis, and how far one step along it goes there.
+    fn steps(&self) -> impl Iterator<Item = (usize, Expr)> {
+        self.outer.iter().map(|&axis| (axis, self.tile(axis).unwrap_or(1.into())))
     }
 
     /// Requires that `packed` has just enough tiles for `plain`.
     fn require_sizes(&self, this: &mut Importer, plain: &[Expr], packed: &[Expr]) {
-        let outer = self.outer.iter().map(|axis| plain[*axis].clone().ceil_div(self.tile(*axis)));
+        let outer = self.steps().map(|(axis, step)| plain[axis].clone().ceil_div(step));
         let expected = Vec::from_iter(outer.chain(self.tiles.iter().map(|(_, size)| size.clone())));
         this.require_same_sizes(&expected, packed);
     }
@@ -248,11 +233,9 @@ impl Packing {
     /// Requires that `packed` has at least enough tiles for `plain`. The rest is dropped.
     fn require_room(&self, this: &mut Importer, plain: &[Expr], packed: &[Expr]) {
         let (outer, inner) = packed.split_at(self.outer.len());
-        let has_room = izip!(&self.outer, outer).map(|(axis, count)| {
-            match self.tiles.iter().find(|(tiled, _)| tiled == axis) {
-                Some((_, size)) => (count.clone() * size.clone()).at_least(plain[*axis].clone()),
-                None => count.clone().equals(plain[*axis].clone()),
-            }
+        let has_room = izip!(&self.outer, outer).map(|(&axis, count)| match self.tile(axis) {
+            Some(size) => (count.clone() * size).at_least(plain[axis].clone()),
+            None => count.clone().equals(plain[axis].clone()),
         });
         this.require(Cond::all(has_room), "the shapes do not agree");
         let tiles = Vec::from_iter(self.tiles.iter().map(|(_, size)| size.clone()));
@@ -262,8 +245,7 @@ impl Packing {
     fn to_plain(&self, packed: &[Expr]) -> Vec<Expr> {
         let (outer, inner) = packed.split_at(self.outer.len());
         let mut plain = outer.to_vec();
-        izip!(&self.outer, outer)
-            .for_each(|(axis, at)| plain[*axis] = at.clone() * self.tile(*axis));
+        self.steps().zip(outer).for_each(|((axis, step), at)| plain[axis] = at.clone() * step);
         for ((axis, _), at) in self.tiles.iter().zip(inner) {
             plain[*axis] = plain[*axis].clone() + at.clone();
         }
@@ -271,13 +253,13 @@ impl Packing {
     }
 
     fn to_packed(&self, plain: &[Expr]) -> Vec<Expr> {
-        let outer = self.outer.iter().map(|axis| plain[*axis].clone().floor_div(self.tile(*axis)));
+        let outer = self.steps().map(|(axis, step)| plain[axis].clone().floor_div(step));
         let inner = self.tiles.iter().map(|(axis, size)| plain[*axis].clone().modulo(size.clone()));
         outer.chain(inner).collect()
     }
 }
 
-fn pack(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn pack(this: &mut Importer, op: Operation) -> Imported {
     let [source, destination, padding, tiles] = this.segments(op)?;
     let (plain, packed) = (this.sizes(source[0]), this.sizes(destination[0]));
     let packing = Packing::of(this, op, plain.len(), &tiles)?;
@@ -290,11 +272,10 @@ fn pack(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     })
 }
 
-fn unpack(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn unpack(this: &mut Importer, op: Operation) -> Imported {
     let operands = this.operands(op);
     let (packed, plain) = (this.sizes(operands[0]), this.sizes(operands[1]));
     let packing = Packing::of(this, op, plain.len(), &operands[2..])?;
     packing.require_room(this, &plain, &packed);
-    let ty = this.result_type(op);
-    Some(vec![this.view(operands[0], ty, &plain, |point| packing.to_packed(point))])
+    Some(vec![this.view(op, &plain, |point| packing.to_packed(point))])
 }

@@ -1,16 +1,7 @@
 //! The `math` dialect.
 
-use super::{Table, arith::float_comparison};
-use crate::{
-    ir::{
-        Ambiguity, Cond, Flags, FloatFormat, IntPredicate, MathFunction::*, Op, Rounding, Scalar,
-        Value,
-    },
-    mlir::{
-        api::Operation,
-        import::{Importer, Rule},
-    },
-};
+use super::{arith::float_comparison, prelude::*};
+use MathFunction::*;
 
 pub const OPS: Table = &[
     ("absi", Rule::Scalar(Op::AbsI)),
@@ -67,12 +58,8 @@ fn infinity(ty: Scalar) -> i128 {
 
 /// The bits of the least positive normal float, which are the lowest bit of the exponent.
 fn least_normal(ty: Scalar) -> i128 {
-    1 << match ty {
-        Scalar::Float(FloatFormat::BF16) => 7,
-        Scalar::Float(FloatFormat::F16) => 10,
-        Scalar::Float(FloatFormat::F32) => 23,
-        _ => 52,
-    }
+    let Scalar::Float(format) = ty else { unreachable!("only a float is classified") };
+    1 << (format.precision() - 1)
 }
 
 /// Compares the magnitude of `x` with a constant. Only the magnitude carries the flags of `op`,
@@ -89,28 +76,21 @@ fn compare(
     Some(this.scalar(float_comparison(outcomes), Flags::empty(), &operands, Scalar::BOOL))
 }
 
-fn is_normal(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value>> {
+fn is_normal(this: &mut Importer, op: Operation, lanes: &[Value]) -> Imported {
     let large = compare(this, op, lanes[0], ">=", least_normal)?;
     let finite = compare(this, op, lanes[0], "<", infinity)?;
     Some(vec![this.binary(Op::And, Flags::empty(), large, finite)])
 }
 
 /// Zero to a negative power is poison here, and one of upstream's lowerings divides by zero.
-fn integer_power(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value>> {
+fn integer_power(this: &mut Importer, op: Operation, lanes: &[Value]) -> Imported {
     let zero = this.integer(0, this.scalar_type(lanes[0]));
     let tests = [(IntPredicate::Ne, lanes[0]), (IntPredicate::Sge, lanes[1])];
-    let has_value = tests.map(|(predicate, operand)| {
-        Cond::truth(this.scalar(
-            Op::CmpI(predicate),
-            Flags::empty(),
-            &[operand, zero],
-            Scalar::BOOL,
-        ))
-    });
+    let has_value = tests.map(|(predicate, x)| Cond::truth(this.compare(predicate, x, zero)));
     this.note_ambiguity(Ambiguity::Defined(Cond::any(has_value)));
     this.lane(op, Op::Math(IPowI), lanes)
 }
 
-fn sincos(this: &mut Importer, op: Operation, lanes: &[Value]) -> Option<Vec<Value>> {
+fn sincos(this: &mut Importer, op: Operation, lanes: &[Value]) -> Imported {
     Some([this.lane(op, Op::Math(Sin), lanes)?, this.lane(op, Op::Math(Cos), lanes)?].concat())
 }

@@ -1,20 +1,8 @@
 //! The `memref` dialect.
 
-use super::Table;
-use crate::{
-    ir::{Ambiguity, Cond, Contents, Expr, Flags, Kind, Op, Storage, Value},
-    mlir::{
-        api::{self, AffineExpr, Operation, prelude::*},
-        import::{
-            Importer, Rule,
-            buffers::{delinearize, product},
-            builder::{Order, fits_index},
-            layout::{Layout, is_one_to_one, row_major},
-            shaped::{self, Slice},
-        },
-    },
-};
-use itertools::izip;
+use super::prelude::*;
+use crate::mlir::import::layout::{Layout, is_one_to_one, row_major};
+use shaped::Slice;
 
 pub const OPS: Table = &[
     ("alloc", Rule::Memory(|this, op| alloc(this, op, Storage::Heap))),
@@ -25,8 +13,8 @@ pub const OPS: Table = &[
     ("dealloc", Rule::Memory(|this, op| Some(free(this, op, true)))),
     ("distinct_objects", Rule::Memory(distinct_objects)),
     ("get_global", Rule::Memory(get_global)),
-    ("load", Rule::Memory(load)),
-    ("store", Rule::Memory(store)),
+    ("load", Rule::Memory(|this, op| access(this, op, 0, load_element))),
+    ("store", Rule::Memory(|this, op| access(this, op, 1, store_element))),
     ("copy", Rule::Memory(copy)),
     ("prefetch", Rule::Typed(|_, _| Some(Vec::new()))),
     ("dim", Rule::Typed(shaped::dim)),
@@ -51,24 +39,20 @@ pub fn copy_whole(this: &mut Importer, source: Value, target: Value) -> Option<(
         |buffer| this.bottom(buffer) == buffer && this.known.layouts.contains_key(&buffer);
     let is_safe = this.are_apart([source, target], false) || is_whole(source) && is_whole(target);
     let order = if is_safe { Order::Sequential } else { Order::Parallel };
-    this.for_each_in(
-        &from,
-        |_| order,
-        |this, point| {
-            let element = this.load(source, point);
-            this.store(target, point, element);
-            Some(())
-        },
-    )
+    let visit = |this: &mut Importer, at: &[Expr]| {
+        this.move_cell(source, at, target, at);
+        Some(())
+    };
+    this.for_each_in(&from, |_| order, visit)
+}
+
+/// Accesses the memref that is operand `position`, with the operands after it as subscripts.
+pub fn access(this: &mut Importer, op: Operation, position: usize, how: Access) -> Imported {
+    how(this, op, this.operand(op, position), &this.subscripts(op, position + 1))
 }
 
 /// The result of `op`, which loads a scalar, or a vector from a memref of vectors.
-pub fn load_element(
-    this: &mut Importer,
-    op: Operation,
-    memref: Value,
-    at: &[Expr],
-) -> Option<Vec<Value>> {
+pub fn load_element(this: &mut Importer, op: Operation, memref: Value, at: &[Expr]) -> Imported {
     if this.result_type(op).scalar().is_some() {
         return Some(vec![this.load(memref, at)]);
     }
@@ -77,12 +61,7 @@ pub fn load_element(
 }
 
 /// Stores the first operand of `op`: a scalar, or a vector to a memref of vectors.
-pub fn store_element(
-    this: &mut Importer,
-    op: Operation,
-    memref: Value,
-    at: &[Expr],
-) -> Option<Vec<Value>> {
+pub fn store_element(this: &mut Importer, op: Operation, memref: Value, at: &[Expr]) -> Imported {
     this.copy(this.operand(op, 0), memref, |lane| [at, lane].concat()).map(|()| Vec::new())
 }
 
@@ -97,7 +76,7 @@ fn allocation(this: &mut Importer, memref: api::Value) -> Value {
 }
 
 /// What the type of the result states of the layout must hold.
-fn cast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn cast(this: &mut Importer, op: Operation) -> Imported {
     let source = op.operand(0);
     let (actual, result) = (this.layout(source), shaped::cast(this, op)?);
     let stated = this.stated_layout(result[0], op.result(0).ty());
@@ -107,8 +86,8 @@ fn cast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     };
     if !(source.ty().has_identity_layout() && op.result(0).ty().has_identity_layout()) {
         let mut conds = vec![agrees(stated.offset, &actual.offset)?];
-        for (stated, actual, size) in izip!(stated.strides, &actual.strides, this.sizes(result[0]))
-        {
+        let sizes = this.sizes(result[0]);
+        for (stated, actual, size) in izip!(stated.strides, &actual.strides, sizes) {
             conds.push(size.at_least(2).implies(agrees(stated, actual)?));
         }
         this.require(Cond::all(conds), "the layouts do not agree");
@@ -121,7 +100,7 @@ fn laid_out(this: &mut Importer, view: Value, layout: Layout) -> Vec<Value> {
     vec![view]
 }
 
-fn alloc(this: &mut Importer, op: Operation, storage: Storage) -> Option<Vec<Value>> {
+fn alloc(this: &mut Importer, op: Operation, storage: Storage) -> Imported {
     // A symbol of the layout may be a stride of zero, or contradict a later cast.
     let [dynamic, symbols] = this.segments(op)?;
     symbols.is_empty().then_some(())?;
@@ -139,19 +118,18 @@ pub fn allocate(
 ) -> Option<Value> {
     let (stated, ty) = (op.result(0).ty(), this.result_type(op));
     is_one_to_one(stated).then_some(())?;
-    let alignment = this.attribute(op, "alignment").and_then(api::Attribute::integer);
-    let buffer = this.allocate_aligned(ty, sizes, storage, contents, alignment);
+    let alignment = this.attribute(op, "alignment").and_then(Attribute::integer);
+    let buffer =
+        this.define_buffer(ty, sizes, |sizes| Kind::Alloc { sizes, storage, contents, alignment });
     this.note_allocation(buffer, stated);
     this.known.allocations.insert(buffer);
     Some(buffer)
 }
 
 /// Stack buffers live until the function returns, which is exact as long as none can leave.
-fn alloca_scope(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    op.results()
-        .all(|result| result.ty().container() != Some(api::Container::MemRef))
-        .then_some(())?;
-    let scope = this.block(Vec::new(), |this, _| this.inline(op.region(0), &[]))?;
+fn alloca_scope(this: &mut Importer, op: Operation) -> Imported {
+    op.results().all(|result| !result.ty().is_mem_ref()).then_some(())?;
+    let scope = this.block(&[], |this, _| this.inline(op.region(0), &[]))?;
     let (mut allocates, mut may_keep_address, mut has_opaque_stack) = (false, false, false);
     let mut shares = false;
     scope.walk(&mut |statement| {
@@ -173,13 +151,12 @@ fn alloca_scope(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     (!(allocates && may_keep_address || has_opaque_stack)).then_some(scope.yields)
 }
 
-fn realloc(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn realloc(this: &mut Importer, op: Operation) -> Imported {
     let (old, sizes) = (this.operand(op, 0), this.result_sizes(op, &this.operands(op)[1..])?);
     let new = allocate(this, op, &sizes, Storage::Heap, Contents::Fresh)?;
     let kept = this.size(old, 0).minimum(sizes[0].clone());
     this.for_each(&[kept], |this, at| {
-        let element = this.load(old, at);
-        this.store(new, at, element);
+        this.move_cell(old, at, new, at);
         Some(())
     })?;
     free(this, op, false);
@@ -193,14 +170,14 @@ fn free(this: &mut Importer, op: Operation, owed: bool) -> Vec<Value> {
     Vec::new()
 }
 
-fn distinct_objects(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn distinct_objects(this: &mut Importer, op: Operation) -> Imported {
     let memrefs = this.operands(op);
     let group = memrefs.iter().map(|memref| this.promised(*memref)).collect();
     this.promises.apart.push(group);
     Some(memrefs)
 }
 
-fn get_global(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn get_global(this: &mut Importer, op: Operation) -> Imported {
     let (name, ty) = (this.attribute(op, "name")?.string()?, this.result_type(op));
     let buffer = this.define(Kind::Global(name.into()), ty);
     this.note_shared(buffer, op.result(0).ty());
@@ -208,20 +185,12 @@ fn get_global(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     Some(vec![buffer])
 }
 
-fn load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    load_element(this, op, this.operand(op, 0), &this.subscripts(op, 1))
-}
-
-fn store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    store_element(this, op, this.operand(op, 1), &this.subscripts(op, 2))
-}
-
-fn copy(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn copy(this: &mut Importer, op: Operation) -> Imported {
     copy_whole(this, this.operand(op, 0), this.operand(op, 1)).map(|()| Vec::new())
 }
 
-fn subview(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let slice = Slice::of(this, op, &this.segments::<4>(op)?[1..], op.result(0).ty())?;
+fn subview(this: &mut Importer, op: Operation) -> Imported {
+    let slice = Slice::of::<4>(this, op, op.result(0).ty())?;
     let (source, view) = (this.layout(op.operand(0)), slice.view(this, op));
     let mut stride = |&axis: &usize| {
         let unit = source.strides[axis].clone().filter(|_| !slice.is_ambiguous(axis))?;
@@ -241,7 +210,7 @@ fn scaled(this: &mut Importer, stride: Expr, step: Expr) -> Expr {
     this.binary(Op::Mul, Flags::NSW, factors[0], factors[1]).into()
 }
 
-fn transpose(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn transpose(this: &mut Importer, op: Operation) -> Imported {
     let order =
         this.attribute(op, "permutation")?.affine_map()?.results().map(AffineExpr::dimension);
     let order = order.collect::<Option<Vec<_>>>()?;
@@ -250,7 +219,7 @@ fn transpose(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     Some(laid_out(this, view, Layout { strides, ..source }))
 }
 
-fn collapse_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn collapse_shape(this: &mut Importer, op: Operation) -> Imported {
     let (source, sizes) = (this.layout(op.operand(0)), this.sizes(this.operand(op, 0)));
     let (mut strides, mut contiguous) = (Vec::new(), Vec::new());
     for group in shaped::groups(this, op)? {
@@ -268,7 +237,7 @@ fn collapse_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     Some(laid_out(this, view, Layout { strides, ..source }))
 }
 
-fn expand_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn expand_shape(this: &mut Importer, op: Operation) -> Imported {
     let (source, view) = (this.layout(op.operand(0)), shaped::expand_shape(this, op)?.pop()?);
     let (sizes, mut strides) = (this.sizes(view), Vec::new());
     for (group, unit) in shaped::groups(this, op)?.into_iter().zip(&source.strides) {
@@ -278,12 +247,12 @@ fn expand_shape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     Some(laid_out(this, view, Layout { strides, ..source }))
 }
 
-fn reshape(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn reshape(this: &mut Importer, op: Operation) -> Imported {
     let (base, view) = (this.layout(op.operand(0)).base, shaped::reshape(this, op)?.pop()?);
     Some(laid_out(this, view, Layout { base, ..Layout::default() }))
 }
 
-fn reinterpret_cast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn reinterpret_cast(this: &mut Importer, op: Operation) -> Imported {
     let [_, offset, sizes, strides] = this.segments(op)?;
     let layout = Layout {
         base: this.layout(op.operand(0)).base,
@@ -297,13 +266,14 @@ fn reinterpret_cast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     let is_single = sizes.iter().chain(layout.strides.iter().flatten()).all(|n| *n == 1.into())
         && layout.offset == Some(0.into());
     (!extent.is_empty() || is_single).then_some(())?;
-    let view = this.view(base, ty, &sizes, |point| {
+    let locate = |point: &[Expr]| {
         delinearize(layout.address(point).expect("the whole layout is given"), &extent)
-    });
+    };
+    let view = this.define_view(base, ty, &sizes, locate, Extent::Part);
     Some(laid_out(this, view, layout))
 }
 
-fn extract_strided_metadata(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn extract_strided_metadata(this: &mut Importer, op: Operation) -> Imported {
     let Layout { base, offset, strides } = this.layout(op.operand(0));
     let mut numbers = vec![offset?];
     numbers.extend(this.sizes(this.operand(op, 0)));
@@ -314,6 +284,7 @@ fn extract_strided_metadata(this: &mut Importer, op: Operation) -> Option<Vec<Va
     this.note_ambiguity(Ambiguity::Defined(Cond::all(fit)));
     let start = Layout { base, offset: Some(0.into()), strides: Vec::new() };
     let (allocation, ty) = (this.reach_base(&start)?, this.result_type(op));
-    let view = this.base_buffer(allocation, ty);
+    let first = vec![Expr::constant(0); this.buffer_type(allocation).shape.len()];
+    let view = this.define_view(allocation, ty, &[], |_| first, Extent::Base);
     Some([laid_out(this, view, start), this.indices(&numbers)].concat())
 }

@@ -9,6 +9,7 @@ mod index;
 mod linalg;
 mod math;
 mod memref;
+mod prelude;
 mod rotate;
 mod scf;
 mod tensor;
@@ -50,8 +51,9 @@ pub(super) fn rule(op: Operation) -> Option<Rule> {
     table.iter().find(|(known, _)| *known == name).map(|(_, rule)| *rule)
 }
 
-/// Whether the passes on an op of this name take its memrefs to overlap no others.
-pub(super) fn assumes_distinct(name: &str) -> bool {
+/// Whether the passes on ops of this name take its memrefs to overlap no others.
+pub(super) fn assumes_distinct(op: Operation) -> bool {
+    let name = op.name();
     // The operands of a loop are only passed on.
     name.starts_with("linalg.") || name.starts_with("affine.") && name != "affine.for"
 }

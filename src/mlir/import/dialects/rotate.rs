@@ -3,14 +3,7 @@
 //! One arm of the branch always goes on and the other always leaves. So the branch's condition is
 //! the loop's, the one arm is the start of its body, and the other runs after it.
 
-use crate::{
-    ir::{Kind, Value, While},
-    limits::with_stack,
-    mlir::{
-        api::{self, Operation, Region, prelude::*},
-        import::{Importer, attributes::keyword},
-    },
-};
+use super::prelude::*;
 
 /// The first region of such a loop.
 pub struct Rotation<'a> {
@@ -43,12 +36,11 @@ impl<'a> Rotation<'a> {
         Some(Rotation { head, tail, branch, terminator, stays })
     }
 
-    pub fn import(&self, this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+    pub fn import(&self, this: &mut Importer, op: Operation) -> Imported {
         [self.branch, self.terminator].iter().try_for_each(|op| this.reading(*op, |_| Some(())))?;
         let (entry, initial) = (op.region(0).entry()?, this.operands(op));
         let (mut test, mut passed) = (None, Vec::<api::Value>::new());
-        let parameters = this.twins(&initial);
-        let before = this.block(parameters, |this, carried| {
+        let before = this.block(&initial, |this, carried| {
             this.bind(entry.arguments(), carried);
             self.head.iter().try_for_each(|op| this.import_op(*op))?;
             test = Some(this.truth(this.operand(self.branch, 0)));
@@ -56,20 +48,18 @@ impl<'a> Rotation<'a> {
             passed.retain(|value| !this.known.integers.contains_key(&this.value(*value)));
             Some(passed.iter().map(|value| this.value(*value)).collect())
         })?;
-        let parameters = this.twins(&before.yields);
-        let after = this.block(parameters, |this, parameters| {
+        let cond = if self.stays { test? } else { !test? };
+        let results = this.repeat(initial, before, cond, |this, parameters| {
             this.bind(passed.iter().copied(), parameters);
             let arguments = self.finish(this, self.stays)?;
             this.inline(op.region(1), &arguments)
         })?;
-        let (cond, results) = (if self.stays { test? } else { !test? }, this.twins(&before.yields));
-        this.emit(Kind::While(Box::new(While { initial, before, cond, after })), &results);
         this.bind(passed, &results);
         self.finish(this, !self.stays)
     }
 
     /// Imports one arm and the tail, and gives what the terminator passes on.
-    fn finish(&self, this: &mut Importer, holds: bool) -> Option<Vec<Value>> {
+    fn finish(&self, this: &mut Importer, holds: bool) -> Imported {
         let results = with_stack(|| this.inline(self.branch.region(usize::from(!holds)), &[]))?;
         this.bind(self.branch.results(), &results);
         self.tail.iter().try_for_each(|op| this.import_op(*op))?;

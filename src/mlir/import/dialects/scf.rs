@@ -1,18 +1,6 @@
 //! The `scf` dialect.
 
-use super::{Table, cf, rotate::Rotation, tensor};
-use crate::{
-    ir::{Cond, Expr, Kind, Value, While},
-    limits::with_stack,
-    mlir::{
-        api::{Operation, Region, prelude::*},
-        import::{
-            Importer, Rule,
-            builder::{Order, Range},
-        },
-    },
-};
-use itertools::{Itertools, izip};
+use super::{cf, prelude::*, rotate::Rotation, tensor};
 
 pub const OPS: Table = &[
     ("for", Rule::Untyped(for_loop)),
@@ -30,14 +18,14 @@ pub const OPS: Table = &[
 ];
 
 /// An op that runs its first region if `cond` holds, and else its second, which may be empty.
-pub fn then_else(this: &mut Importer, op: Operation, cond: Cond) -> Option<Vec<Value>> {
+pub fn then_else(this: &mut Importer, op: Operation, cond: Cond) -> Imported {
     this.branch(cond, &mut |this, holds| match op.region(usize::from(!holds)) {
         region if region.entry().is_none() => Some(Vec::new()),
         region => this.inline(region, &[]),
     })
 }
 
-fn for_loop(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn for_loop(this: &mut Importer, op: Operation) -> Imported {
     let operands = this.operands(op);
     let ty = this.type_of(operands[0]).scalar().filter(|ty| ty.width() <= 64)?;
     let is_unsigned = this.attribute(op, "unsignedCmp").is_some();
@@ -64,19 +52,14 @@ fn for_loop(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     })
 }
 
-fn while_loop(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn while_loop(this: &mut Importer, op: Operation) -> Imported {
     if let Some(rotation) = Rotation::of(op) {
         return rotation.import(this, op);
     }
     let initial = this.operands(op);
-    let parameters = this.twins(&initial);
-    let mut before = this.block(parameters, |this, carried| this.inline(op.region(0), carried))?;
+    let mut before = this.block(&initial, |this, carried| this.inline(op.region(0), carried))?;
     let cond = this.truth(before.yields.remove(0));
-    let parameters = this.twins(&before.yields);
-    let after = this.block(parameters, |this, passed| this.inline(op.region(1), passed))?;
-    let results = this.twins(&before.yields);
-    this.emit(Kind::While(Box::new(While { initial, before, cond, after })), &results);
-    Some(results)
+    this.repeat(initial, before, cond, |this, passed| this.inline(op.region(1), passed))
 }
 
 fn require_positive(this: &mut Importer, step: &Expr) {
@@ -90,7 +73,7 @@ fn ranges(this: &mut Importer, lower: Vec<Expr>, upper: Vec<Expr>, steps: Vec<Ex
     izip!(lower, upper, steps).map(range).collect()
 }
 
-fn parallel(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn parallel(this: &mut Importer, op: Operation) -> Imported {
     let [lower, upper, steps, initial] = this.segments(op)?;
     let ranges = ranges(this, this.exprs(&lower), this.exprs(&upper), this.exprs(&steps));
     this.nest(&ranges, &initial, &mut |this, variables, carried| {
@@ -113,7 +96,7 @@ fn is_one_op(combiner: Region) -> bool {
 }
 
 /// Each iteration reads the shared tensors as they were before the loop, and writes to copies.
-fn forall(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn forall(this: &mut Importer, op: Operation) -> Imported {
     let [lower, upper, steps, shared] = this.segments(op)?;
     let lower = this.mixed(op, "staticLowerBound", &lower)?;
     let upper = this.mixed(op, "staticUpperBound", &upper)?;
@@ -132,7 +115,7 @@ fn forall(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     Some(results)
 }
 
-fn index_switch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn index_switch(this: &mut Importer, op: Operation) -> Imported {
     let chosen = this.expr(this.operand(op, 0));
     let cases = this.attribute(op, "cases")?.integers()?.into_iter();
     let conds = Vec::from_iter(cases.map(|case| chosen.clone().equals(Expr::constant(case))));
@@ -143,7 +126,7 @@ fn index_switch(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     this.switch(&conds, &mut |this, arm| this.inline(op.region((arm + 1) % (conds.len() + 1)), &[]))
 }
 
-fn execute_region(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn execute_region(this: &mut Importer, op: Operation) -> Imported {
     let results = Vec::from_iter(op.results().map(|result| this.import_type(result.ty())));
     let results = with_stack(|| cf::import_graph(this, op.region(0), &[], &results));
     this.blame(op);

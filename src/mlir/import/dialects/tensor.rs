@@ -1,18 +1,7 @@
 //! The `tensor` dialect.
 
-use super::{Table, arith};
-use crate::{
-    ir::{Cond, Expr, Value},
-    mlir::{
-        api::{Operation, prelude::*},
-        import::{
-            Importer, Rule,
-            buffers::{shifted, within},
-            shaped::{self, Slice},
-        },
-    },
-};
-use itertools::izip;
+use super::{arith, prelude::*};
+use shaped::Slice;
 
 pub const OPS: Table = &[
     ("empty", Rule::Speculatable(empty)),
@@ -40,19 +29,19 @@ pub const OPS: Table = &[
 pub fn write_slice(this: &mut Importer, op: Operation, target: Value) -> Option<()> {
     let source = this.operand(op, 0);
     this.type_of(source).buffer()?;
-    let slice = Slice::of(this, op, &this.segments::<5>(op)?[2..], op.operand(0).ty())?;
+    let slice = Slice::of::<5>(this, op, op.operand(0).ty())?;
     let sizes = this.sizes(source);
     this.require_same_sizes(&sizes, &slice.kept_sizes());
     slice.require_inside(this, target);
     this.copy(source, target, |point| slice.locate(point))
 }
 
-fn empty(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn empty(this: &mut Importer, op: Operation) -> Imported {
     let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &this.operands(op))?);
-    Some(vec![this.empty(ty, &sizes)])
+    Some(vec![this.allocate(ty, &sizes, Contents::Fresh)])
 }
 
-fn splat(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn splat(this: &mut Importer, op: Operation) -> Imported {
     let operands = this.operands(op);
     this.tabulate(op, &this.result_sizes(op, &operands[1..])?, |_, _| Some(operands[0]))
 }
@@ -63,12 +52,12 @@ fn generated(this: &mut Importer, op: Operation, point: &[Expr]) -> Option<Value
     this.inline(op.region(0), &point)?.pop()
 }
 
-fn generate(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn generate(this: &mut Importer, op: Operation) -> Imported {
     let sizes = this.result_sizes(op, &this.operands(op))?;
     this.tabulate(op, &sizes, |this, point| generated(this, op, point))
 }
 
-fn pad(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn pad(this: &mut Importer, op: Operation) -> Imported {
     let [source, low, high] = this.segments(op)?;
     let (low, high) = (this.mixed(op, "static_low", &low)?, this.mixed(op, "static_high", &high)?);
     let widens = Cond::all(low.iter().chain(&high).map(|amount| amount.clone().at_least(0)));
@@ -81,13 +70,12 @@ fn pad(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     })
 }
 
-fn concat(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn concat(this: &mut Importer, op: Operation) -> Imported {
     let (axis, parts) = (this.attribute(op, "dim")?.integer()? as usize, this.operands(op));
     let shapes = Vec::from_iter(parts.iter().map(|part| this.sizes(*part)));
     let mut sizes = shapes[0].clone();
     sizes[axis] = shapes.iter().fold(0.into(), |sum, shape| sum + shape[axis].clone());
-    let ty = this.result_type(op);
-    let result = this.blank(ty, &sizes);
+    let result = this.blank(this.result_type(op), &sizes);
     let mut start = vec![Expr::constant(0); sizes.len()];
     for (part, shape) in parts.into_iter().zip(shapes) {
         sizes[axis] = shape[axis].clone();
@@ -98,22 +86,22 @@ fn concat(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     Some(vec![result])
 }
 
-fn extract(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn extract(this: &mut Importer, op: Operation) -> Imported {
     Some(vec![this.load(this.operand(op, 0), &this.subscripts(op, 1))])
 }
 
-fn insert(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn insert(this: &mut Importer, op: Operation) -> Imported {
     let result = this.writable(this.operand(op, 1));
     this.store(result, &this.subscripts(op, 2), this.operand(op, 0));
     Some(vec![result])
 }
 
-fn extract_slice(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let slice = Slice::of(this, op, &this.segments::<4>(op)?[1..], op.result(0).ty())?;
+fn extract_slice(this: &mut Importer, op: Operation) -> Imported {
+    let slice = Slice::of::<4>(this, op, op.result(0).ty())?;
     Some(vec![slice.view(this, op)])
 }
 
-fn insert_slice(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn insert_slice(this: &mut Importer, op: Operation) -> Imported {
     let result = this.writable(this.operand(op, 1));
     write_slice(this, op, result).map(|()| vec![result])
 }

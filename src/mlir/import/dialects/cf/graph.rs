@@ -1,14 +1,7 @@
 //! The blocks of a region and the edges between them.
 
-use crate::{
-    ir::{Cond, Flags, IntPredicate, Op, Scalar, Type, Value},
-    mlir::{
-        api::{self, Operation, Region, prelude::*},
-        import::Importer,
-    },
-};
+use crate::mlir::import::dialects::prelude::*;
 use indexmap::IndexSet;
-use std::iter::successors;
 
 /// The reachable blocks are numbered from the entry, 0. One more node, the exit, takes the
 /// results of the region as its arguments.
@@ -59,10 +52,8 @@ impl<'a> Graph<'a> {
 
     /// The reachable blocks in which a value is used, at any depth.
     pub fn users(&self, value: api::Value) -> impl Iterator<Item = usize> {
-        value.users().filter_map(|user| {
-            successors(Some(user), |op| op.parent())
-                .find_map(|op| self.blocks.get_index_of(&op.block()?))
-        })
+        let number = |op: Operation| self.blocks.get_index_of(&op.block()?);
+        value.users().filter_map(move |user| user.ancestors().find_map(number))
     }
 
     /// Imports a block, and gives the condition of each of its edges but the last.
@@ -122,16 +113,10 @@ fn cases(this: &mut Importer, switch: Operation, count: usize) -> Option<Vec<Con
     if count == 0 {
         this.require_defined(flag)?;
     }
-    let values =
-        this.attribute(switch, "case_values").map_or(Some(Vec::new()), api::Attribute::bits)?;
+    let values = this.attribute(switch, "case_values").map_or(Some(Vec::new()), Attribute::bits)?;
     let matches = |bits| {
-        let operands = [flag, this.constant(bits, this.scalar_type(flag))];
-        Cond::truth(this.scalar(
-            Op::CmpI(IntPredicate::Eq),
-            Flags::empty(),
-            &operands,
-            Scalar::BOOL,
-        ))
+        let case = this.constant(bits, this.scalar_type(flag));
+        Cond::truth(this.compare(IntPredicate::Eq, flag, case))
     };
     Some(values.into_iter().cycle().take(count).map(matches).collect())
 }

@@ -5,14 +5,13 @@
 
 use super::graph::{Graph, Jump};
 use crate::{
-    ir::{Block, Expr, Kind, Scalar, Value, While},
     limits::{Limit, MAX_OPS},
-    mlir::{api, import::Importer},
+    mlir::import::dialects::prelude::*,
 };
 use indexmap::IndexSet;
 
 /// The results of the region.
-pub fn import(this: &mut Importer, graph: &Graph, arguments: &[Value]) -> Option<Vec<Value>> {
+pub fn import(this: &mut Importer, graph: &Graph, arguments: &[Value]) -> Imported {
     // The entry block has no predecessor, so it runs once before the loop.
     let conds = graph.enter(this, &Jump { target: 0, arguments: arguments.to_vec() })?;
     let passes = |block: usize| {
@@ -32,10 +31,7 @@ pub fn import(this: &mut Importer, graph: &Graph, arguments: &[Value]) -> Option
     let state = this.twins(&initial);
     let cond = Expr::leaf(*state.last()?).below(graph.exit() as i128);
     let before = Block { parameters: state.clone(), statements: Vec::new(), yields: state };
-    let parameters = this.twins(&initial);
-    let after = this.block(parameters, |this, state| machine.step(this, state))?;
-    let results = this.twins(&initial);
-    this.emit(Kind::While(Box::new(While { initial, before, cond, after })), &results);
+    let results = this.repeat(initial, before, cond, |this, state| machine.step(this, state))?;
     Some(results[machine.slots.len()..results.len() - 1].to_vec())
 }
 
@@ -47,7 +43,7 @@ struct Machine<'a> {
 
 impl Machine<'_> {
     /// Runs the next block, and gives the state after it.
-    fn step(&self, this: &mut Importer, state: &[Value]) -> Option<Vec<Value>> {
+    fn step(&self, this: &mut Importer, state: &[Value]) -> Imported {
         let (next, held) = state.split_last()?;
         let is_next = |block| Expr::leaf(*next).equals(block as i128);
         let conds = Vec::from_iter((1..self.graph.exit() - 1).map(is_next));

@@ -4,14 +4,7 @@ mod graph;
 mod machine;
 mod structure;
 
-use super::Table;
-use crate::{
-    ir::{Type, Value},
-    mlir::{
-        api::{Operation, Region},
-        import::{Importer, Rule},
-    },
-};
+use super::prelude::*;
 use graph::Graph;
 
 pub const OPS: Table = &[
@@ -29,7 +22,7 @@ pub fn import_graph(
     region: Region,
     arguments: &[Value],
     results: &[Type],
-) -> Option<Vec<Value>> {
+) -> Imported {
     let graph = Graph::new(region, results).map_err(|op| this.blame(op)).ok()?;
     let start = this.statements.len();
     structure::import(this, &graph, arguments).or_else(|| {
@@ -39,8 +32,8 @@ pub fn import_graph(
 }
 
 /// An assertion that may fail ends the program, which only an opaque op can stand for.
-fn assert(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn assert(this: &mut Importer, op: Operation) -> Imported {
     this.account_for(op, &["msg"]);
     let passes = this.truth(this.operand(op, 0)).as_constant() == Some(true);
-    Some(if passes { Vec::new() } else { this.opaque(op, crate::ir::Effects::Stops) })
+    Some(if passes { Vec::new() } else { this.opaque(op, Effects::Stops) })
 }

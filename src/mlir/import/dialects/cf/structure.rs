@@ -4,12 +4,8 @@
 //! imported in each. Of what `convert-scf-to-cf` makes, this gives back the original nesting.
 
 use super::graph::{Graph, Jump};
-use crate::{
-    ir::{Kind, Value, While},
-    mlir::{api, import::Importer},
-};
+use crate::mlir::import::dialects::prelude::*;
 use indexmap::IndexSet;
-use itertools::Itertools;
 use petgraph::{
     Direction::Incoming,
     algo::dominators::{self, Dominators},
@@ -22,7 +18,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 const MAX_COPIES: usize = 8;
 
 /// The results of the region, or `None` if its graph is not of this kind.
-pub fn import(this: &mut Importer, graph: &Graph, arguments: &[Value]) -> Option<Vec<Value>> {
+pub fn import(this: &mut Importer, graph: &Graph, arguments: &[Value]) -> Imported {
     let mut flow = Flow::default();
     for (block, edges) in graph.edges.iter().enumerate() {
         flow.extend(edges.iter().map(|edge| (block, edge.target)));
@@ -86,7 +82,7 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// Imports what runs between `jump` and the arrival at `end`, and gives the arguments of that.
-    fn run(&mut self, this: &mut Importer, mut jump: Jump, end: usize) -> Option<Vec<Value>> {
+    fn run(&mut self, this: &mut Importer, mut jump: Jump, end: usize) -> Imported {
         while jump.target != end {
             if jump.target == self.graph.exit() || self.open.contains(&jump.target) {
                 return None;
@@ -120,8 +116,7 @@ impl<'a> Walk<'a> {
         let (graph, header, start) = (self.graph, entry.target, self.trail.len());
         self.open.push(header);
         let (mut test, mut passed) = (None, Vec::new());
-        let parameters = this.twins(&entry.arguments);
-        let before = this.block(parameters, |this, carried| {
+        let before = this.block(&entry.arguments, |this, carried| {
             let mut jump = Jump { target: header, arguments: carried.to_vec() };
             if header != exit.block {
                 let next = self.step(this, &jump)?;
@@ -133,17 +128,14 @@ impl<'a> Walk<'a> {
             Some(passed.iter().map(|value| this.value(*value)).collect())
         })?;
         let (cond, origin) = (if exit.edge == 0 { !test? } else { test? }, this.origin.clone());
-        let parameters = this.twins(&before.yields);
-        let after = this.block(parameters, |this, parameters| {
+        let results = this.repeat(entry.arguments, before, cond, |this, parameters| {
             this.bind(passed.iter().copied(), parameters);
             let jump = graph.take(this, exit.block, 1 - exit.edge);
-            self.run(this, jump, header)
+            let next = self.run(this, jump, header);
+            this.origin = origin;
+            next
         })?;
         self.open.pop();
-        let results = this.twins(&before.yields);
-        let open = While { initial: entry.arguments, before, cond, after };
-        this.origin = origin;
-        this.emit(Kind::While(Box::new(open)), &results);
         this.bind(passed, &results);
         Some(graph.take(this, exit.block, exit.edge))
     }
@@ -153,12 +145,10 @@ impl<'a> Walk<'a> {
     fn used_later(&self, this: &Importer, start: usize, last: usize) -> Vec<api::Value<'a>> {
         let (graph, blocks) = (self.graph, IndexSet::<_>::from_iter(&self.trail[start..]));
         let on_edge = |value| graph.edges[last].iter().any(|edge| edge.arguments.contains(&value));
+        let varies = |v: &Value| !this.known.integers.contains_key(v);
         let is_used = |value: &api::Value<'a>| {
             (on_edge(*value) || graph.users(*value).any(|user| !blocks.contains(&user)))
-                && this
-                    .values
-                    .get(&value.address())
-                    .is_some_and(|v| !this.known.integers.contains_key(v))
+                && this.values.get(&value.address()).is_some_and(varies)
         };
         let used = blocks.iter().flat_map(|block| graph.definitions(**block)).filter(is_used);
         graph.blocks[*blocks[0]].arguments().chain(used).unique().collect()

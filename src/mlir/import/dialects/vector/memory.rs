@@ -1,38 +1,25 @@
 //! Moves between vectors and memrefs or tensors.
 
 use super::{is_set, outer_mask};
-use crate::{
-    ir::{Ambiguity, Cond, Expr, Op, Scalar, Value},
-    mlir::{
-        api::{AffineExpr, Operation, prelude::*},
-        import::{
-            Importer,
-            buffers::{delinearize, linearize, shifted},
-            builder::{Order, Range},
-        },
-    },
-};
-use itertools::Itertools;
+use crate::mlir::import::dialects::prelude::*;
 
 /// `None` if a vector of `sizes` has more axes than the memref that `start` subscripts.
-pub fn fits(sizes: &[Expr], start: &[Expr]) -> Option<()> {
+fn fits(sizes: &[Expr], start: &[Expr]) -> Option<()> {
     sizes.iter().rev().skip(start.len()).all(|size| *size == 1.into()).then_some(())
 }
 
-pub fn load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (memref, start) = (this.operand(op, 0), this.subscripts(op, 1));
+pub fn load_lanes(this: &mut Importer, op: Operation, memref: Value, start: &[Expr]) -> Imported {
     let sizes = this.result_sizes(op, &[])?;
-    fits(&sizes, &start)?;
-    this.tabulate(op, &sizes, |this, lane| Some(this.load(memref, &shifted(&start, lane))))
+    fits(&sizes, start)?;
+    this.tabulate(op, &sizes, |this, lane| Some(this.load(memref, &shifted(start, lane))))
 }
 
-pub fn store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (vector, start) = (this.operand(op, 0), this.subscripts(op, 2));
-    fits(&this.sizes(vector), &start)?;
-    this.copy(vector, this.operand(op, 1), |lane| shifted(&start, lane)).map(|()| Vec::new())
+pub fn store_lanes(this: &mut Importer, op: Operation, memref: Value, start: &[Expr]) -> Imported {
+    fits(&this.sizes(this.operand(op, 0)), start)?;
+    this.copy(this.operand(op, 0), memref, |lane| shifted(start, lane)).map(|()| Vec::new())
 }
 
-pub fn masked_load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn masked_load(this: &mut Importer, op: Operation) -> Imported {
     let [memref, ref start @ .., mask, passthru] = this.operands(op)[..] else { return None };
     let (start, sizes) = (this.exprs(start), this.sizes(mask));
     fits(&sizes, &start)?;
@@ -42,35 +29,30 @@ pub fn masked_load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     })
 }
 
-pub fn masked_store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn masked_store(this: &mut Importer, op: Operation) -> Imported {
     let [memref, ref start @ .., mask, vector] = this.operands(op)[..] else { return None };
     let (start, sizes) = (this.exprs(start), this.sizes(mask));
     fits(&sizes, &start)?;
     this.for_each(&sizes, |this, lane| {
         let set = is_set(this, Some(mask), lane);
-        this.when(set, |this| {
-            let element = this.load(vector, lane);
-            this.store(memref, &shifted(&start, lane), element);
-        })
+        this.when(set, |this| this.move_cell(vector, lane, memref, &shifted(&start, lane)))
     })?;
     Some(Vec::new())
 }
 
-pub fn expand_load(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn expand_load(this: &mut Importer, op: Operation) -> Imported {
     let [memref, ref start @ .., mask, passthru] = this.operands(op)[..] else { return None };
     let result = this.writable(passthru);
     for_each_packed(this, mask, start, |this, lane, cell| {
-        let element = this.load(memref, cell);
-        this.store(result, lane, element);
+        this.move_cell(memref, cell, result, lane)
     })?;
     Some(vec![result])
 }
 
-pub fn compress_store(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn compress_store(this: &mut Importer, op: Operation) -> Imported {
     let [memref, ref start @ .., mask, vector] = this.operands(op)[..] else { return None };
     for_each_packed(this, mask, start, |this, lane, cell| {
-        let element = this.load(vector, lane);
-        this.store(memref, cell, element);
+        this.move_cell(vector, lane, memref, cell)
     })?;
     Some(Vec::new())
 }
@@ -112,14 +94,13 @@ fn scattered(
     let offset = this.resize(offset, Op::ExtS, Scalar::Index);
     let sizes = this.sizes(base);
     if let ([_, .., column], [.., width]) = (start, &sizes[..]) {
-        this.note_ambiguity(Ambiguity::Defined(
-            set.implies((column.clone() + offset).within(width.clone())),
-        ));
+        let in_row = (column.clone() + offset).within(width.clone());
+        this.note_ambiguity(Ambiguity::Defined(set.implies(in_row)));
     }
     delinearize(linearize(start, &sizes) + offset, &sizes)
 }
 
-pub fn gather(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn gather(this: &mut Importer, op: Operation) -> Imported {
     let [base, ref start @ .., offsets, mask, passthru] = this.operands(op)[..] else {
         return None;
     };
@@ -135,27 +116,24 @@ pub fn gather(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 }
 
 /// Two lanes with one cell and different values are undefined, which a parallel loop says as a race.
-pub fn scatter(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn scatter(this: &mut Importer, op: Operation) -> Imported {
     let [base, ref start @ .., offsets, mask, vector] = this.operands(op)[..] else { return None };
     let (start, target) = (this.exprs(start), this.writable(base));
     start.first()?;
     let sizes = this.sizes(mask);
-    this.for_each_in(
-        &sizes,
-        |_| Order::Parallel,
-        |this, lane| {
-            let set = is_set(this, Some(mask), lane);
-            this.when(set, |this| {
-                let (offset, element) = (this.load(offsets, lane), this.load(vector, lane));
-                let cell = scattered(this, target, &start, offset, true.into());
-                this.store(target, &cell, element);
-            })
-        },
-    )?;
+    let store = |this: &mut Importer, lane: &[Expr]| {
+        let set = is_set(this, Some(mask), lane);
+        this.when(set, |this| {
+            let (offset, element) = (this.load(offsets, lane), this.load(vector, lane));
+            let cell = scattered(this, target, &start, offset, true.into());
+            this.store(target, &cell, element);
+        })
+    };
+    this.for_each_in(&sizes, |_| Order::Parallel, store)?;
     Some(this.updated(&[target]))
 }
 
-pub fn transfer_read(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn transfer_read(this: &mut Importer, op: Operation) -> Imported {
     let [base, start, padding, mask] = this.segments(op)?;
     let transfer = Transfer::of(this, op, base[0], &start, &mask)?;
     (this.result_element(op)? == this.buffer_type(base[0]).element).then_some(())?;
@@ -165,17 +143,14 @@ pub fn transfer_read(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     })
 }
 
-pub fn transfer_write(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn transfer_write(this: &mut Importer, op: Operation) -> Imported {
     let [vector, base, start, mask] = this.segments(op)?;
     let transfer = Transfer::of(this, op, base[0], &start, &mask)?;
     (this.buffer_type(vector[0]).element == this.buffer_type(base[0]).element).then_some(())?;
     let (target, sizes) = (this.writable(base[0]), this.sizes(vector[0]));
     this.for_each(&sizes, |this, lane| {
         let (cell, is_active) = transfer.locate(this, lane);
-        this.when(is_active, |this| {
-            let element = this.load(vector[0], lane);
-            this.store(target, &cell, element);
-        })
+        this.when(is_active, |this| this.move_cell(vector[0], lane, target, &cell))
     })?;
     Some(this.updated(&[target]))
 }

@@ -4,20 +4,13 @@ mod memory;
 mod reduce;
 mod shuffle;
 
-pub use memory::fits;
+pub use memory::{load_lanes, store_lanes};
 
-use super::{Table, arith};
-use crate::{
-    ir::{Cond, Effects, Expr, Op, Scalar, Value},
-    mlir::{
-        api::{Operation, prelude::*},
-        import::{Importer, Rule, shaped},
-    },
-};
+use super::{arith, memref::access, prelude::*};
 
 pub const OPS: Table = &[
-    ("load", Rule::Speculatable(memory::load)),
-    ("store", Rule::Typed(memory::store)),
+    ("load", Rule::Speculatable(|this, op| access(this, op, 0, load_lanes))),
+    ("store", Rule::Typed(|this, op| access(this, op, 1, store_lanes))),
     ("maskedload", Rule::Typed(memory::masked_load)),
     ("maskedstore", Rule::Typed(memory::masked_store)),
     ("expandload", Rule::Typed(memory::expand_load)),
@@ -66,12 +59,12 @@ const MASKABLE: [&str; 7] = [
 ];
 
 /// Its attributes are part of the event.
-fn print(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn print(this: &mut Importer, op: Operation) -> Imported {
     this.account_for(op, &["punctuation", "stringLiteral"]);
     Some(this.opaque(op, Effects::Prints))
 }
 
-fn mask(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn mask(this: &mut Importer, op: Operation) -> Imported {
     let masked = op.children().next()?;
     let has_passthru = op.operands().len() > 1;
     if masked.is("vector.yield") && !has_passthru {
@@ -104,7 +97,7 @@ fn in_box(lane: &[Expr], bounds: &[Expr]) -> Cond {
     Cond::all(lane.zip(bounds).map(|(at, bound)| at.below(bound.clone())))
 }
 
-fn box_mask(this: &mut Importer, op: Operation, bounds: Vec<Expr>) -> Option<Vec<Value>> {
+fn box_mask(this: &mut Importer, op: Operation, bounds: Vec<Expr>) -> Imported {
     let mask = this.tabulate(op, &this.result_sizes(op, &[])?, |this, lane| {
         let bit = Expr::select(in_box(lane, &bounds), (-1).into(), 0.into());
         Some(this.materialize(&bit, Scalar::BOOL))
@@ -113,16 +106,16 @@ fn box_mask(this: &mut Importer, op: Operation, bounds: Vec<Expr>) -> Option<Vec
     Some(mask)
 }
 
-fn constant_mask(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn constant_mask(this: &mut Importer, op: Operation) -> Imported {
     box_mask(this, op, this.mixed(op, "mask_dim_sizes", &[])?)
 }
 
-fn step(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn step(this: &mut Importer, op: Operation) -> Imported {
     this.tabulate(op, &this.result_sizes(op, &[])?, |this, lane| this.indices(lane).pop())
 }
 
 /// A cast that splits or joins lanes depends on the byte order of the target.
-fn bitcast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+fn bitcast(this: &mut Importer, op: Operation) -> Imported {
     (op.operand(0).ty().shape() == op.result(0).ty().shape()).then_some(())?;
     this.apply(arith::BITCAST, op)
 }

@@ -1,15 +1,9 @@
 //! Ops that combine lanes. Each starts from its accumulator and takes the lanes in order.
 
 use super::{is_set, outer_mask};
-use crate::{
-    ir::{Expr, Flags, Op, Scalar, Type, Value},
-    mlir::{
-        api::{Operation, prelude::*},
-        import::{Importer, attributes::keyword, builder::Range, dialects::linalg},
-    },
-};
+use crate::mlir::import::dialects::{arith, linalg, prelude::*};
 
-pub fn reduction(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn reduction(this: &mut Importer, op: Operation) -> Imported {
     let (operands, combine, flags) = (this.operands(op), combiner(this, op)?, this.flags(op)?);
     let (vector, sizes) = (operands[0], this.sizes(operands[0]));
     let add = |this: &mut Importer, lane: &[Expr], sum| {
@@ -33,7 +27,7 @@ pub fn reduction(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     Some(vec![this.fold(&[rest], first, &mut { add })?])
 }
 
-pub fn multi_reduction(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn multi_reduction(this: &mut Importer, op: Operation) -> Imported {
     let (source, combine) = (this.operand(op, 0), combiner(this, op)?);
     let (reduced, sizes) = (this.attribute(op, "reduction_dims")?.integers()?, this.sizes(source));
     let kept = Vec::from_iter((0..sizes.len()).filter(|axis| !reduced.contains(&(*axis as i64))));
@@ -46,7 +40,7 @@ pub fn multi_reduction(this: &mut Importer, op: Operation) -> Option<Vec<Value>>
     })
 }
 
-pub fn contract(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn contract(this: &mut Importer, op: Operation) -> Imported {
     let (operands, combine, ty) =
         (this.operands(op), combiner(this, op)?, this.result_element(op)?);
     let maps = linalg::indexing_maps(this.attribute(op, "indexing_maps")?)?;
@@ -65,7 +59,7 @@ pub fn contract(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
     })
 }
 
-pub fn outer_product(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn outer_product(this: &mut Importer, op: Operation) -> Imported {
     let (operands, combine, ty) =
         (this.operands(op), combiner(this, op)?, this.result_element(op)?);
     let (accumulator, mask) = (operands.get(2), outer_mask(this, op));
@@ -89,7 +83,7 @@ pub fn outer_product(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
 
 /// As upstream's lowering has it, an inclusive scan ignores its initial value, and the second
 /// result is the last slice of the first.
-pub fn scan(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn scan(this: &mut Importer, op: Operation) -> Imported {
     let (source, initial, combine) =
         (this.operand(op, 0), this.operand(op, 1), combiner(this, op)?);
     let axis = this.attribute(op, "reduction_dim")?.integer()? as usize;
@@ -121,7 +115,7 @@ fn accumulate(
     sizes: &[Expr],
     kept: &[usize],
     mut add: impl FnMut(&mut Importer, &[Expr], Value) -> Option<Value>,
-) -> Option<Vec<Value>> {
+) -> Imported {
     let (accumulator, mask) = (*this.operands(op).last()?, outer_mask(this, op));
     let reduced = Vec::from_iter((0..sizes.len()).filter(|axis| !kept.contains(axis)));
     // A mask that is a box shortens the loops, which is far easier to prove than a test in them.
@@ -166,26 +160,12 @@ fn masked(
 }
 
 /// The op that the `kind` attribute names.
-fn combiner(this: &mut Importer, op: Operation) -> Option<Op> {
+fn combiner(this: &Importer, op: Operation) -> Option<Op> {
     let kind = this.attribute(op, "kind").map_or(Some("add".into()), keyword)?;
-    Some(match (kind.as_str(), this.result_element(op)?.is_float()) {
-        ("add", false) => Op::Add,
-        ("mul", false) => Op::Mul,
-        ("minsi", false) => Op::MinS,
-        ("minui", false) => Op::MinU,
-        ("maxsi", false) => Op::MaxS,
-        ("maxui", false) => Op::MaxU,
-        ("and", false) => Op::And,
-        ("or", false) => Op::Or,
-        ("xor", false) => Op::Xor,
-        ("add", true) => Op::AddF,
-        ("mul", true) => Op::MulF,
-        ("minnumf", true) => Op::MinNumF,
-        ("maxnumf", true) => Op::MaxNumF,
-        ("minimumf", true) => Op::MinimumF,
-        ("maximumf", true) => Op::MaximumF,
-        _ => return None,
-    })
+    let ty = this.result_element(op)?;
+    // A kind that serves both integers and floats lacks the last letter of the op's name.
+    let name = |letter| arith::named(&format!("{kind}{letter}"));
+    name("").or(name(if ty.is_float() { "f" } else { "i" })).filter(|op| op.identity(ty).is_some())
 }
 
 fn multiplication(ty: Scalar) -> Op {

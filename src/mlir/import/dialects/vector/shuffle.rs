@@ -1,47 +1,36 @@
 //! Ops that only rearrange lanes.
 
-use crate::{
-    ir::{Ambiguity, Expr, Value},
-    mlir::{
-        api::{Operation, prelude::*},
-        import::{
-            Importer,
-            buffers::{delinearize, shifted, within},
-            shaped,
-        },
-    },
-};
+use crate::mlir::import::dialects::prelude::*;
 
-pub fn broadcast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn broadcast(this: &mut Importer, op: Operation) -> Imported {
     let (source, sizes) = (this.operand(op, 0), this.result_sizes(op, &[])?);
     if this.type_of(source).scalar().is_some() {
         return this.tabulate(op, &sizes, |_, _| Some(source));
     }
-    let (from, ty) = (this.sizes(source), this.result_type(op));
-    Some(vec![this.view(source, ty, &sizes, |lane| {
+    let from = this.sizes(source);
+    Some(vec![this.view(op, &sizes, |lane| {
         let axes = from.iter().zip(&lane[lane.len() - from.len()..]);
         axes.map(|(size, at)| if *size == 1.into() { 0.into() } else { at.clone() }).collect()
     })])
 }
 
-pub fn extract(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn extract(this: &mut Importer, op: Operation) -> Imported {
     let (operands, ty) = (this.operands(op), this.result_type(op));
     let position = this.mixed(op, "static_position", &operands[1..])?;
     let (from, sizes) = (this.sizes(operands[0]), this.result_sizes(op, &[])?);
     (position.len() + sizes.len() == from.len()).then_some(())?;
     this.note_poison_ambiguity(&operands[1..], Ambiguity::Undefined);
-    if ty.scalar().is_some() {
-        return Some(vec![this.load_or_poison(operands[0], &position)?]);
-    }
     this.branch(within(&position, &from), &mut |this, inside| {
-        Some(vec![match inside {
-            true => this.view(operands[0], ty.clone(), &sizes, |lane| [&position, lane].concat()),
-            false => this.blank(ty.clone(), &sizes),
+        Some(vec![match (inside, ty.scalar()) {
+            (true, Some(_)) => this.load(operands[0], &position),
+            (true, None) => this.view(op, &sizes, |lane| [&position, lane].concat()),
+            (false, Some(ty)) => this.poison(ty),
+            (false, None) => this.blank(ty.clone(), &sizes),
         }])
     })
 }
 
-pub fn insert(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn insert(this: &mut Importer, op: Operation) -> Imported {
     let (operands, ty) = (this.operands(op), this.result_type(op));
     let position = this.mixed(op, "static_position", &operands[2..])?;
     let sizes = this.sizes(operands[1]);
@@ -66,30 +55,28 @@ fn offsets(this: &Importer, op: Operation) -> Option<Vec<Expr>> {
     Some(offsets)
 }
 
-pub fn extract_strided_slice(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (start, ty, sizes) =
-        (offsets(this, op)?, this.result_type(op), this.result_sizes(op, &[])?);
-    Some(vec![this.view(this.operand(op, 0), ty, &sizes, |lane| shifted(&start, lane))])
+pub fn extract_strided_slice(this: &mut Importer, op: Operation) -> Imported {
+    let (start, sizes) = (offsets(this, op)?, this.result_sizes(op, &[])?);
+    Some(vec![this.view(op, &sizes, |lane| shifted(&start, lane))])
 }
 
-pub fn insert_strided_slice(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn insert_strided_slice(this: &mut Importer, op: Operation) -> Imported {
     let (start, result) = (offsets(this, op)?, this.writable(this.operand(op, 1)));
     this.copy(this.operand(op, 0), result, |lane| shifted(&start, lane)).map(|()| vec![result])
 }
 
-pub fn to_elements(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn to_elements(this: &mut Importer, op: Operation) -> Imported {
     let source = this.operand(op, 0);
     let sizes = this.sizes(source);
     let element = |position| this.load(source, &delinearize((position as i128).into(), &sizes));
     Some((0..op.results().len()).map(element).collect())
 }
 
-pub fn shuffle(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (operands, ty, sizes) =
-        (this.operands(op), this.result_type(op), this.result_sizes(op, &[])?);
+pub fn shuffle(this: &mut Importer, op: Operation) -> Imported {
+    let (operands, sizes) = (this.operands(op), this.result_sizes(op, &[])?);
     // An operand of rank zero counts as one row, and has no subscript for it.
     let rows = op.operand(0).ty().shape().first().copied().flatten();
-    let result = this.blank(ty, &sizes);
+    let result = this.blank(this.result_type(op), &sizes);
     for (row, chosen) in (0..).zip(this.attribute(op, "mask")?.integers()?) {
         let (source, chosen) = match chosen - rows.unwrap_or(1) {
             _ if chosen < 0 => continue,
@@ -98,8 +85,7 @@ pub fn shuffle(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
         };
         this.for_each(&sizes[1..], |this, rest| {
             let from = [rows.map(|_| Expr::constant(chosen)).as_slice(), rest].concat();
-            let element = this.load(source, &from);
-            this.store(result, &[&[Expr::constant(row)], rest].concat(), element);
+            this.move_cell(source, &from, result, &[&[Expr::constant(row)], rest].concat());
             Some(())
         })?;
     }
@@ -114,27 +100,24 @@ fn interleaved(lane: &[Expr], half: i128) -> Vec<Expr> {
     }
 }
 
-pub fn interleave(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &[])?);
-    let result = this.blank(ty, &sizes);
+pub fn interleave(this: &mut Importer, op: Operation) -> Imported {
+    let result = this.blank(this.result_type(op), &this.result_sizes(op, &[])?);
     for (half, source) in (0..).zip(this.operands(op)) {
         this.copy(source, result, |lane| interleaved(lane, half))?;
     }
     Some(vec![result])
 }
 
-pub fn deinterleave(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
-    let (source, ty, sizes) =
-        (this.operand(op, 0), this.result_type(op), this.result_sizes(op, &[])?);
-    let half = |half| this.view(source, ty.clone(), &sizes, |lane| interleaved(lane, half));
-    Some([0, 1].map(half).into())
+pub fn deinterleave(this: &mut Importer, op: Operation) -> Imported {
+    let sizes = this.result_sizes(op, &[])?;
+    Some([0, 1].map(|half| this.view(op, &sizes, |lane| interleaved(lane, half))).into())
 }
 
-pub fn shape_cast(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn shape_cast(this: &mut Importer, op: Operation) -> Imported {
     Some(vec![shaped::reshape_to(this, op, &this.result_sizes(op, &[])?)])
 }
 
-pub fn transpose(this: &mut Importer, op: Operation) -> Option<Vec<Value>> {
+pub fn transpose(this: &mut Importer, op: Operation) -> Imported {
     let order =
         this.attribute(op, "permutation")?.integers()?.into_iter().map(|axis| axis as usize);
     Some(vec![shaped::transpose(this, op, &Vec::from_iter(order))])
