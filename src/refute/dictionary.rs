@@ -24,9 +24,8 @@ impl Dictionary {
                 Kind::Const(bits) => {
                     let ty = function.type_of(statement.results[0]).scalar().expect("a scalar");
                     constants.entry(ty).or_default().insert(bits.clone());
-                    offsets.extend(
-                        bits.to_i64(ty).filter(|_| !ty.is_float()).map(i64::saturating_abs),
-                    );
+                    let integer = bits.to_i64(ty).filter(|_| !ty.is_float());
+                    offsets.extend(integer.map(i64::saturating_abs));
                 }
                 Kind::For(counted) => {
                     let bounds = [&counted.lower, &counted.upper, &counted.step];

@@ -138,11 +138,10 @@ impl Guesser {
 
     /// Any input. Its integer arguments are sizes, or data like that in its buffers, or a mix.
     pub fn random(&mut self) -> Input {
-        let flavor =
-            *[Flavor::ALL, [Flavor::Corner; 5]].concat().choose(&mut self.chance).expect("ten");
+        let flavor = self.pick(&[Flavor::ALL, [Flavor::Corner; 5]].concat());
         let room = if self.chance.random() { 64 } else { 0 };
         let mut input = self.filled(flavor, room);
-        let as_data = *[0.0, 0.0, 0.3, 0.7, 1.0].choose(&mut self.chance).expect("five");
+        let as_data = self.pick(&[0.0, 0.0, 0.3, 0.7, 1.0]);
         let shared = [self.size(), self.chance.random_range(1..6)];
         let independent = self.chance.random_range(0.0..1.0);
         for parameter in self.parameters.clone() {
@@ -175,6 +174,10 @@ impl Guesser {
         }
     }
 
+    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        *options.choose(&mut self.chance).expect("there are options")
+    }
+
     fn size(&mut self) -> i64 {
         match self.chance.random_range(0..8) {
             0..5 => self.chance.random_range(0..6),
@@ -202,23 +205,19 @@ impl Guesser {
                 let bits = self.value(flavor, ty);
                 let banned = self.nonnegative && self.slots[slot].integer().is_some();
                 let signed = bits.signed(ty);
-                Given::Scalar(if banned && signed < BigInt::ZERO {
-                    Bits::wrap_big(&!signed, ty)
-                } else {
-                    bits
-                })
+                let flips = banned && signed < BigInt::ZERO;
+                Given::Scalar(if flips { Bits::wrap_big(&!signed, ty) } else { bits })
             }
             Type::Buffer(ty) => {
                 let shape: Point = ty.shape.iter().map(|size| size.unwrap_or(room)).collect();
-                let length = *PATTERN_LENGTHS.choose(&mut self.chance).expect("four");
+                let length = self.pick(&PATTERN_LENGTHS);
                 let pattern = (0..length).map(|_| self.value(flavor, ty.element));
                 Given::Buffer(shape, Arc::new(Filling::of(pattern)))
             }
             Type::Opaque(_) => Given::Opaque,
         });
         let given = given.collect();
-        let writes = [Writes::Nothing, Writes::Passed, Writes::Retained];
-        let writes = *writes.choose(&mut self.chance).expect("three");
+        let writes = self.pick(&[Writes::Nothing, Writes::Passed, Writes::Retained]);
         let callee = Callee { answer: self.chance.random_range(0..8), writes, last: None };
         Input { given, callee, alias: self.alias }
     }
@@ -245,8 +244,7 @@ impl Guesser {
             (Flavor::Corner, _) => {
                 let top = ty.width().max(1) - 1;
                 let any = self.chance.random_range(0..=top);
-                let power =
-                    *[0, 0, 1, top, top, top, any, any].choose(&mut self.chance).expect("eight");
+                let power = self.pick(&[0, 0, 1, top, top, top, any, any]);
                 self.near(&Bits::wrap_big(&(BigInt::from(sign) << power), ty), ty)
             }
         }
@@ -271,7 +269,7 @@ impl Guesser {
     }
 
     fn near(&mut self, bits: &Bits, ty: Scalar) -> Bits {
-        let offset = *[0, 0, 1, -1].choose(&mut self.chance).expect("four");
+        let offset = self.pick(&[0, 0, 1, -1]);
         Bits::wrap_big(&(bits.signed(ty) + offset), ty)
     }
 
@@ -282,7 +280,7 @@ impl Guesser {
         let power = 2f64.powi(self.chance.random_range(-2..=ty.width() as i32 + 1));
         let plain = [0.0, 0.0, 0.0, 0.1, 0.5, 1.0, 1.5, 2.5, 3.0, power, power];
         let extreme = [f64::NAN, f64::NAN, f64::INFINITY, f64::INFINITY, least, greatest];
-        let magnitude = *[&plain[..], &extreme].concat().choose(&mut self.chance).expect("many");
+        let magnitude = self.pick(&[&plain[..], &extreme].concat());
         let bits = Bits::from_f64(magnitude.copysign(sign), format);
         if self.chance.random_ratio(1, 8) { self.near(&bits, ty) } else { bits }
     }

@@ -81,19 +81,17 @@ pub enum Writes {
 pub fn slots(problem: &Problem) -> Vec<Slot> {
     let function = problem.source.function;
     let arguments = function.body.parameters.iter().enumerate().map(|(position, &value)| {
-        let name = function.argument_names.get(position);
-        let name = name.map_or_else(|| format!("%arg{position}"), Name::to_string);
+        let name = function.argument_names[position].to_string();
         Slot { name, ty: function.type_of(value).clone(), global: None }
     });
     let mut used = BTreeSet::new();
-    for program in [problem.source, problem.target] {
-        if !program.module.globals.is_empty() {
-            program.walk(&mut |_, statement| {
-                if let Kind::Global(name) = &statement.kind {
-                    used.insert(name);
-                }
-            });
-        }
+    let programs = [problem.source, problem.target];
+    for program in programs.iter().filter(|program| !program.module.globals.is_empty()) {
+        program.walk(&mut |_, statement| {
+            if let Kind::Global(name) = &statement.kind {
+                used.insert(name);
+            }
+        });
     }
     // If either side makes a global constant, only its initial value is fair to both.
     let is_open = |module: &Module, name: &Name| {
@@ -102,17 +100,21 @@ pub fn slots(problem: &Problem) -> Vec<Slot> {
     let globals = used.into_iter().filter_map(|name| {
         let ty = Type::Buffer(problem.source.module.globals.get(name)?.ty.clone().into());
         let slot = Slot { name: format!("@{name}"), ty, global: Some(name.clone()) };
-        (is_open(problem.source.module, name) && is_open(problem.target.module, name))
-            .then_some(slot)
+        programs.iter().all(|program| is_open(program.module, name)).then_some(slot)
     });
     arguments.chain(globals).collect()
+}
+
+/// The position of a global among the slots, if it is an input.
+pub fn slot_of(global: &Name, slots: &[Slot]) -> Option<usize> {
+    slots.iter().position(|slot| slot.global.as_ref() == Some(global))
 }
 
 /// The ways to pass one buffer for two slots that may overlap.
 pub fn aliases(problem: &Problem, slots: &[Slot]) -> Vec<Alias> {
     let position = |buffer: &Outside| match buffer {
         Outside::Argument(position) => Some(*position),
-        Outside::Global(name) => slots.iter().position(|slot| slot.global.as_ref() == Some(name)),
+        Outside::Global(name) => slot_of(name, slots),
     };
     let fits = |Alias { slot, original }: Alias| {
         let (ty, given) = (slots[slot].ty.buffer()?, slots[original].ty.buffer()?);
@@ -148,9 +150,9 @@ impl Slot {
         (0..shape.len()).filter(|&axis| shape[axis].is_none())
     }
 
-    /// The type of a scalar, or of a buffer's cells.
-    pub fn element(&self) -> Option<Scalar> {
-        self.ty.scalar().or(self.ty.buffer().map(|buffer| buffer.element))
+    /// A global that the target has dropped is not there to be seen.
+    pub fn exists_in(&self, module: &Module) -> bool {
+        self.global.as_ref().is_none_or(|name| module.globals.contains_key(name))
     }
 
     /// The type of an argument that the assumption of non-negative arguments speaks of.

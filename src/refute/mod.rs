@@ -5,6 +5,7 @@ mod dictionary;
 mod explain;
 mod guess;
 mod input;
+mod meter;
 mod probe;
 mod run;
 mod search;

@@ -51,15 +51,8 @@ struct Search<'a, 'b> {
 
 pub fn search<'a>(bench: &mut Bench<'a>, effort: Effort) -> Option<Witness<'a>> {
     let guesser = Guesser::new(&bench.stage.problem, &bench.stage.slots);
-    let mut search = Search {
-        bench,
-        guesser,
-        best: None,
-        improving: false,
-        budget: QUICK,
-        end: 0,
-        finished: false,
-    };
+    let (best, improving, end, finished) = Default::default();
+    let mut search = Search { bench, guesser, best, improving, budget: QUICK, end, finished };
     match effort {
         Effort::Quick => search.phase(QUICK, Search::tiny),
         Effort::Modest { hints } => search.modest(hints),

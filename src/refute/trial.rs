@@ -2,7 +2,8 @@
 
 use super::{
     input::Input,
-    probe::{Meter, Prober, Safety, Spot},
+    meter::Meter,
+    probe::{Prober, Safety, Spot},
     run::{Fault, Options, Remedy, Run, Stage, Stop, Trace},
     witness::{Flaws, Shortcut, Violation, Witness},
 };
@@ -98,18 +99,13 @@ impl<'a> Bench<'a> {
         let prober = self.prober().filter(|_| input.alias.is_none());
         let Some(prober) = prober else { return Trial::TooLong };
         let meter = Meter::new(steps + 4 * self.size, self.stage.deadline);
-        let mut violation = None;
-        for _ in 0..PROBE_FITTING_ROUNDS {
+        let safety = (0..PROBE_FITTING_ROUNDS).find_map(|_| {
             match prober.safety(Side::Source, &input, &meter) {
-                Safety::Undefined(fault) if self.remedy(&mut input, &fault) => continue,
-                Safety::Defined { trips } => {
-                    violation = self.probe_target(&input, trips, None, &meter)
-                }
-                _ => {}
+                Safety::Undefined(fault) if self.remedy(&mut input, &fault) => None,
+                safety => Some(safety),
             }
-            break;
-        }
-        self.probed(input, violation, &meter)
+        });
+        self.probed(input, safety.unwrap_or(Safety::Unknown), None, &meter)
     }
 
     /// Tries an input as it is, in the way that found a witness.
@@ -119,13 +115,8 @@ impl<'a> Bench<'a> {
             return self.judge(input, &source, 2 * like.steps);
         };
         let meter = Meter::new(4 * like.steps + 4 * self.size, self.stage.deadline);
-        let violation = match prober.safety(Side::Source, &input, &meter) {
-            Safety::Defined { trips } => {
-                self.probe_target(&input, trips, like.violation.spot(), &meter)
-            }
-            _ => None,
-        };
-        self.probed(input, violation, &meter)
+        let safety = prober.safety(Side::Source, &input, &meter);
+        self.probed(input, safety, like.violation.spot(), &meter)
     }
 
     /// Runs a witness again, to see how each side came by its values.
@@ -204,12 +195,18 @@ impl<'a> Bench<'a> {
         Some((Violation::Mismatch(mismatch.into()), Shortcut { trips, writers }))
     }
 
+    /// Probes the target, if the `source` was found to be defined.
     fn probed(
         &mut self,
         input: Input,
-        found: Option<(Violation<'a>, Shortcut<'a>)>,
+        source: Safety,
+        at: Option<Spot>,
         meter: &Meter,
     ) -> Trial<'a> {
+        let found = match source {
+            Safety::Defined { trips } => self.probe_target(&input, trips, at, meter),
+            _ => None,
+        };
         self.spent += meter.used();
         found.map_or(Trial::TooLong, |(violation, shortcut)| {
             self.witness(input, violation, Some(shortcut), meter.used())

@@ -18,20 +18,19 @@ use std::{
 const SOURCE: usize = 0;
 const TARGET: usize = 1;
 
+/// A step of the source and one of the target. A value that was there from the start has none.
+type Steps = [Option<ExecutionId>; 2];
+
 /// Either the answer, or an earlier pair of steps that differ.
-type Clue = ControlFlow<Option<Note>, [Option<ExecutionId>; 2]>;
+type Clue = ControlFlow<Option<Note>, Steps>;
 
 struct Runs<'a, 'r> {
     traces: &'r [Trace<'a>; 2],
     slots: &'r [Slot],
 }
 
-/// `steps` made the two values that differ. A value that was there from the start has none.
-pub fn find(
-    traces: &[Trace; 2],
-    mut steps: [Option<ExecutionId>; 2],
-    slots: &[Slot],
-) -> Option<Note> {
+/// `steps` made the two values that differ.
+pub fn find(traces: &[Trace; 2], mut steps: Steps, slots: &[Slot]) -> Option<Note> {
     let runs = Runs { traces, slots };
     if !traces.iter().all(Trace::is_complete) {
         return None;
@@ -68,12 +67,8 @@ impl Runs<'_, '_> {
 
     fn poison(&self, mut step: ExecutionId) -> Option<Note> {
         let trace = &self.traces[TARGET];
-        while let Some(earlier) = trace[step]
-            .operands
-            .into_iter()
-            .flatten()
-            .find(|&operand| trace[operand].bits.is_none())
-        {
+        let is_poison = |&operand: &ExecutionId| trace[operand].bits.is_none();
+        while let Some(earlier) = trace[step].operands.into_iter().flatten().find(is_poison) {
             step = earlier;
         }
         self.note(TARGET, step, |site| match (&trace[step].statement.kind, trace.access(step)) {
@@ -86,7 +81,7 @@ impl Runs<'_, '_> {
     }
 
     /// One value is an earlier state of the other, which a loop went on to change.
-    fn longer_chain(&self, steps: [Option<ExecutionId>; 2]) -> Option<Note> {
+    fn longer_chain(&self, steps: Steps) -> Option<Note> {
         let steps = [steps[SOURCE]?, steps[TARGET]?];
         [TARGET, SOURCE].into_iter().find_map(|side| {
             let (trace, last) = (&self.traces[side], steps[side]);
@@ -107,12 +102,12 @@ impl Runs<'_, '_> {
         })
     }
 
-    fn follow(&self, steps: [Option<ExecutionId>; 2]) -> Clue {
+    fn follow(&self, steps: Steps) -> Clue {
         let kinds = [SOURCE, TARGET].map(|side| self.kind(side, steps[side]));
         let accesses = [SOURCE, TARGET].map(|side| self.traces[side].access(steps[side]?));
         let back = |side: usize| {
             let mut earlier = steps;
-            earlier[side] = self.operand(side, steps[side], 0);
+            earlier[side] = self.operand(steps, 0)[side];
             Continue(earlier)
         };
         let [stores, local] = [
@@ -145,19 +140,14 @@ impl Runs<'_, '_> {
         }
     }
 
-    fn operand(
-        &self,
-        side: usize,
-        step: Option<ExecutionId>,
-        position: usize,
-    ) -> Option<ExecutionId> {
-        self.traces[side][step?].operands[position]
+    /// What made an operand of the step on each side.
+    fn operand(&self, steps: Steps, position: usize) -> Steps {
+        [SOURCE, TARGET].map(|side| self.traces[side][steps[side]?].operands[position])
     }
 
     /// The first operands of one op that differ.
-    fn operands(&self, steps: [Option<ExecutionId>; 2]) -> Clue {
-        let pairs =
-            (0..3).map(|at| [SOURCE, TARGET].map(|side| self.operand(side, steps[side], at)));
+    fn operands(&self, steps: Steps) -> Clue {
+        let pairs = (0..3).map(|at| self.operand(steps, at));
         let bits =
             |side: usize, step: Option<ExecutionId>| step.map(|step| &self.traces[side][step].bits);
         let pairs = pairs.filter(|pair| bits(SOURCE, pair[SOURCE]) != bits(TARGET, pair[TARGET]));
@@ -173,7 +163,7 @@ impl Runs<'_, '_> {
         }
     }
 
-    fn other_op(&self, steps: [Option<ExecutionId>; 2]) -> Option<Note> {
+    fn other_op(&self, steps: Steps) -> Option<Note> {
         let expected = words::site(&self.traces[SOURCE].site(steps[SOURCE]?));
         let text = |site: &str| format!("the runs part where the target has {site} for {expected}");
         self.note(TARGET, steps[TARGET]?, text)
@@ -186,7 +176,7 @@ impl Runs<'_, '_> {
         [(cell, expected), (other, found)]: [(&Address, usize); 2],
     ) -> Clue {
         let name = words::address(cell, self.slots);
-        let stores = [SOURCE, TARGET].map(|side| self.operand(side, Some(steps[side]), 0));
+        let stores = self.operand(steps.map(Some), 0);
         if cell.0 != other.0 && matches!(cell.0, Place::Local(..)) {
             return Continue(stores);
         }
@@ -224,17 +214,13 @@ impl Runs<'_, '_> {
                 .count()
         };
         let longer = usize::from(counts[TARGET] > counts[SOURCE]);
-        let stored = |steps: [Option<ExecutionId>; 2]| {
-            [SOURCE, TARGET].map(|side| self.operand(side, steps[side], 0))
-        };
+        let stored = |steps| self.operand(steps, 0);
         match counts[SOURCE].cmp(&counts[TARGET]) {
             Equal if values(SOURCE).sorted().eq(values(TARGET).sorted()) => {
                 let name = words::address(cell, self.slots);
-                let text = |site: &str| {
-                    format!(
-                        "a broken write-after-write order: the target writes {name} last with {site}"
-                    )
-                };
+                let fault = "a broken write-after-write order";
+                let text =
+                    |site: &str| format!("{fault}: the target writes {name} last with {site}");
                 Break(last[TARGET].and_then(|step| self.note(TARGET, step, text)))
             }
             Equal => Continue(stored(histories.map(|history| history.get(agreed).copied()))),

@@ -41,12 +41,8 @@ pub fn explain<'a>(bench: &Bench<'a>, witness: Witness<'a>) -> Counterexample {
         Violation::Leak(leak) => explainer.leak(leak),
         Violation::Mismatch(mismatch) => explainer.mismatch(mismatch),
     };
-    Counterexample {
-        headline,
-        notes: explainer.notes,
-        input,
-        script: script(witness.input, &violation, slots),
-    }
+    let script = script(witness.input, &violation, slots);
+    Counterexample { headline, notes: explainer.notes, input, script }
 }
 
 fn script(input: Input, violation: &Violation, slots: &[Slot]) -> Script {
@@ -195,12 +191,9 @@ fn external_functions(
         Writes::Passed => "and fills the globals and the buffers that it is given with that",
         Writes::Retained => "and fills the globals and all buffers that calls were given with that",
     };
-    let sizes = if gives_buffer {
-        format!("; its dynamic sizes are {RETURNED_SIZE}")
-    } else {
-        String::new()
-    };
+    let sizes = gives_buffer.then(|| format!("; its dynamic sizes are {RETURNED_SIZE}"));
     let numbers = format!("{answer}, {}, ...", answer + 1);
-    let end = last.map_or(String::new(), |last| format!("; call #{last} does not return"));
-    calls.then(|| format!("each external call returns the next of {numbers} {writes}{sizes}{end}"))
+    let end = last.map(|last| format!("; call #{last} does not return"));
+    let rest = String::from_iter(sizes.into_iter().chain(end));
+    calls.then(|| format!("each external call returns the next of {numbers} {writes}{rest}"))
 }

@@ -63,7 +63,7 @@ pub fn site(site: &Site) -> String {
 
 pub fn bindings(input: &Input, slots: &[Slot]) -> Vec<Binding> {
     let binding = |(position, slot): (usize, &Slot)| {
-        let text = |bits: &Bits| value(Some(bits), slot.element().expect("the slot has bits"));
+        let text = |bits: &Bits| value(Some(bits), slot.ty.element().expect("the slot has bits"));
         let mut binding = Binding { name: slot.name.clone(), ..Binding::default() };
         let alias = input.alias.filter(|alias| alias.slot == position);
         binding.same_as = alias.map(|alias| slots[alias.original].name.clone());

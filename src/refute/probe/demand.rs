@@ -1,14 +1,12 @@
 //! Computes one value of a run, and only what that depends on.
 
-use super::{
-    meter::Meter,
-    plan::{Definition, NodeId, Plan, ScopeId},
-};
+use super::plan::{Definition, NodeId, Plan, ScopeId};
 use crate::{
     ir::{Bits, Cond, Contents, Expr, Flags, Kind, Op, Scalar, Value},
     limits::with_stack,
     refute::{
         input::{Given, Input, Point, contains},
+        meter::Meter,
         run::{Application, Array, Background, Datum, Site, saturate},
     },
 };
@@ -154,25 +152,18 @@ impl<'a, 'r> Evaluator<'a, 'r> {
                 return Ok((datum, Some(site)));
             }
             let background = match self.plan.definition(buffer) {
-                Definition::Input(slot) => match &self.input.given[slot] {
-                    Given::Buffer(_, filling) => {
-                        return Ok((Datum::exact(filling.at(&point)), None));
-                    }
-                    _ => return Err(Halt::Inconclusive),
-                },
+                Definition::Input(slot) => {
+                    let filling = self.input.filling(slot).ok_or(Halt::Inconclusive)?;
+                    return Ok((Datum::exact(filling.at(&point)), None));
+                }
                 Definition::Result(node, _) => match self.plan.kind(node) {
                     Kind::Alloc { contents: Contents::CopyOf(original), .. } => {
                         (buffer, moment) = (*original, self.moment(node, &moment.iteration));
                         continue;
                     }
-                    Kind::Alloc { contents: Contents::Poison, .. } => Some(Background::Poison),
-                    Kind::Alloc { contents: Contents::Fresh, .. } => Some(Background::Fresh),
-                    Kind::Alloc { contents: Contents::Dense(all), .. } => {
-                        Some(Background::Dense(all.clone()))
-                    }
+                    Kind::Alloc { contents, .. } => Some(Background::of(contents)),
                     Kind::Global(name) => {
-                        let initial = self.plan.program.module.globals[name].initial.clone();
-                        Some(initial.map_or(Background::Unknown, Background::Dense))
+                        Some(Background::initial(&self.plan.program.module.globals[name]))
                     }
                     _ => None,
                 },
@@ -272,11 +263,8 @@ impl<'a, 'r> Evaluator<'a, 'r> {
             // The order of a parallel reduction is open.
             Kind::For(counted) if !counted.parallel => {
                 let trips = self.trips(node, iteration)?;
-                let now = if is_result {
-                    trips.at(trips.count)
-                } else {
-                    iteration[moment.iteration.len()]
-                };
+                let depth = moment.iteration.len();
+                let now = if is_result { trips.at(trips.count) } else { iteration[depth] };
                 if now == trips.lower {
                     return Ok((counted.initial[position], moment));
                 }
@@ -286,10 +274,8 @@ impl<'a, 'r> Evaluator<'a, 'r> {
             _ => return Err(Halt::Inconclusive),
         };
         let scope = self.plan.nodes[node].inner[arm];
-        Ok((
-            self.plan.scopes[scope].block.yields[position],
-            Moment { scope, before: None, ..moment },
-        ))
+        let yielded = self.plan.scopes[scope].block.yields[position];
+        Ok((yielded, Moment { scope, before: None, ..moment }))
     }
 
     fn compute(&mut self, value: Value, iteration: &[i64]) -> Result<Datum, Halt> {
@@ -351,11 +337,7 @@ impl<'a, 'r> Evaluator<'a, 'r> {
         let answer = evaluate(&mut |leaf| {
             let demanded = || {
                 let datum = self.value(leaf, iteration).map_err(|why| halt = why).ok()?;
-                datum
-                    .bits
-                    .as_ref()
-                    .filter(|_| !datum.is_unknown())?
-                    .to_i64(self.plan.scalar_type(leaf)?)
+                datum.integer(self.plan.scalar_type(leaf)?)
             };
             fixed(leaf).or_else(demanded).map(i128::from)
         });

@@ -5,7 +5,6 @@
 //! 1000-by-1000 matrices takes a thousand iterations and not a billion.
 
 mod demand;
-mod meter;
 mod plan;
 mod safety;
 mod span;
@@ -14,16 +13,16 @@ mod tests;
 mod writer;
 
 use super::{
-    input::{Given, Input, Point, Slot, contains},
+    input::{Input, Point, Slot, contains},
+    meter::Meter,
     run::{Action, Contrast, Datum, Mismatch, Occurrence, Site, Subject},
 };
 use crate::{
-    ir::{Hazard, Kind, Scalar},
+    ir::{BufferType, Hazard, Kind, Scalar},
     problem::{Problem, Program, Side},
 };
 use demand::{Evaluator, Halt, Iteration, Moment};
 use indexmap::IndexSet;
-pub use meter::Meter;
 use plan::{Backing, NodeId, Plan};
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 use rustc_hash::FxHashMap;
@@ -110,15 +109,8 @@ impl<'a> Prober<'a> {
         Ok(expected.rules_out(&found, ty).then(|| {
             let contrast = Contrast::Values { at: spot.at.clone(), ty, data: [expected, found] };
             let occurrences = [(); 2].map(|()| Occurrence { action: Action::Return, site: None });
-            (
-                Mismatch {
-                    position: 0,
-                    calls: 0,
-                    occurrences,
-                    detail: Some((spot.subject, contrast)),
-                },
-                [first, second],
-            )
+            let detail = Some((spot.subject, contrast));
+            (Mismatch { position: 0, calls: 0, occurrences, detail }, [first, second])
         }))
     }
 
@@ -132,11 +124,8 @@ impl<'a> Prober<'a> {
         match (spot.subject, &spot.at) {
             (Subject::Operand(position), None) => {
                 let value = function.body.yields[position];
-                Ok((
-                    side.value(value, &[])?,
-                    side.plan.scalar_type(value).ok_or(Halt::Inconclusive)?,
-                    None,
-                ))
+                let ty = side.plan.scalar_type(value).ok_or(Halt::Inconclusive)?;
+                Ok((side.value(value, &[])?, ty, None))
             }
             (Subject::Operand(position), Some(point)) => {
                 let buffer = function.body.yields[position];
@@ -147,20 +136,13 @@ impl<'a> Prober<'a> {
                 side.read(buffer, point.clone(), end).map(|(datum, site)| (datum, ty, site))
             }
             (Subject::Input(slot), Some(point)) if side.input.contains(slot, point) => {
-                let Given::Buffer(_, filling) = &side.input.given[slot] else {
-                    unreachable!("a buffer")
-                };
-                let ty = self.slots[slot].element().expect("a buffer");
-                // A global that the target has dropped is not there to be seen.
-                let globals = &side.plan.program.module.globals;
-                if self.slots[slot].global.as_ref().is_some_and(|name| !globals.contains_key(name))
-                {
+                let filling = side.input.filling(slot).expect("a buffer");
+                let ty = self.slots[slot].ty.element().expect("a buffer");
+                if !self.slots[slot].exists_in(side.plan.program.module) {
                     return Err(Halt::Inconclusive);
                 }
-                let written = side.written(Backing::Input(slot), point, &end)?;
-                Ok(written.map_or((Datum::exact(filling.at(point)), ty, None), |(datum, site)| {
-                    (datum, ty, Some(site))
-                }))
+                let (datum, site) = side.written(Backing::Input(slot), point, &end)?.unzip();
+                Ok((datum.unwrap_or_else(|| Datum::exact(filling.at(point))), ty, site))
             }
             _ => Err(Halt::Inconclusive),
         }
@@ -176,21 +158,15 @@ impl<'a> Prober<'a> {
             scalars.map(|(at, _)| Spot { subject: Subject::Operand(at), at: None }).collect();
         let mut chance = SmallRng::seed_from_u64(0);
         let stores = self.plans.each_ref().map(|plan| {
-            Vec::from_iter(
-                (0..plan.nodes.len()).filter(|&node| matches!(plan.kind(node), Kind::Store { .. })),
-            )
+            let is_store = |&node: &NodeId| matches!(plan.kind(node), Kind::Store { .. });
+            Vec::from_iter((0..plan.nodes.len()).filter(is_store))
         });
         let samples = SAMPLES.min(sides[0].meter.left() as usize / 500);
         for sample in 0..samples {
-            for (side, stores) in
-                sides.iter_mut().zip(&stores).filter(|(_, stores)| !stores.is_empty())
-            {
+            for (side, stores) in sides.iter_mut().zip(&stores).filter(|(_, all)| !all.is_empty()) {
                 let (round, in_order) = (sample / stores.len(), stores.len() < samples / 2);
-                let store = stores[if in_order {
-                    sample % stores.len()
-                } else {
-                    chance.random_range(0..stores.len())
-                }];
+                let turn = if in_order { sample } else { chance.random_range(0..stores.len()) };
+                let store = stores[turn % stores.len()];
                 let picks = [(); 8].map(|()| {
                     match if in_order && round < 2 { round } else { chance.random_range(0..4) } {
                         0 => 0.0,
@@ -201,16 +177,14 @@ impl<'a> Prober<'a> {
                 let Ok((root, point)) = side.settle(|side| stored_cell(side, store, &picks)) else {
                     continue;
                 };
-                let of_rank = results
-                    .clone()
-                    .filter(|(_, buffer)| buffer.is_some_and(|b| b.shape.len() == point.len()));
+                let has_rank = |ty: &BufferType| ty.shape.len() == point.len();
+                let of_rank = results.clone().filter(|(_, buffer)| buffer.is_some_and(has_rank));
                 let subjects = match root {
                     Backing::Input(slot) => vec![Subject::Input(slot)],
                     Backing::Local(_) => of_rank.map(|(at, _)| Subject::Operand(at)).collect(),
                 };
-                spots.extend(
-                    subjects.into_iter().map(|subject| Spot { subject, at: Some(point.clone()) }),
-                );
+                let spot = |subject| Spot { subject, at: Some(point.clone()) };
+                spots.extend(subjects.into_iter().map(spot));
             }
         }
         spots.into_iter().collect()

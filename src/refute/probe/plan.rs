@@ -4,7 +4,7 @@ use crate::{
     ir::{Block, Contents::CopyOf, Effects, For, Kind, Scalar, Statement, Storage, Value, View},
     limits::with_stack,
     problem::Program,
-    refute::input::Slot,
+    refute::input::{Slot, slot_of},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -160,13 +160,8 @@ impl<'a> Plan<'a> {
         slots: &[Slot],
     ) -> Option<ScopeId> {
         let scope = self.scopes.len();
-        self.scopes.push(Scope {
-            block,
-            owner,
-            depth,
-            nodes: Vec::new(),
-            writers: FxHashMap::default(),
-        });
+        let (nodes, writers) = Default::default();
+        self.scopes.push(Scope { block, owner, depth, nodes, writers });
         for statement in &block.statements {
             let node = self.nodes.len();
             self.nodes.push(Node { statement, scope, inner: [0; 2] });
@@ -210,8 +205,7 @@ impl<'a> Plan<'a> {
             }
             Kind::Global(name) => {
                 let global = self.program.module.globals.get(name)?;
-                if let Some(slot) = slots.iter().position(|slot| slot.global.as_ref() == Some(name))
-                {
+                if let Some(slot) = slot_of(name, slots) {
                     (slots[slot].ty.buffer() == Some(&global.ty)).then_some(())?;
                     self.define(&statement.results, |_| Definition::Input(slot));
                 }
@@ -231,11 +225,9 @@ impl<'a> Plan<'a> {
 
     fn add_store(&mut self, store: NodeId, buffer: Value, slots: &[Slot]) -> Option<()> {
         let root = self.root(buffer);
+        let is_variable = |name| !self.program.module.globals[name].constant;
         let writable = match root {
-            Backing::Input(slot) => slots[slot]
-                .global
-                .as_ref()
-                .is_none_or(|name| !self.program.module.globals[name].constant),
+            Backing::Input(slot) => slots[slot].global.as_ref().is_none_or(is_variable),
             Backing::Local(value) => matches!(self.maker(value)?, Kind::Alloc { .. }),
         };
         let mut next = Some(store);

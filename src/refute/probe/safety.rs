@@ -4,7 +4,6 @@
 //! is halved, and a single iteration is exact.
 
 use super::{
-    meter::Meter,
     plan::{Backing, Definition, NodeId, Plan, ScopeId},
     span::{DATA, Dependence, Ranges, Span, Spans},
 };
@@ -14,6 +13,7 @@ use crate::{
     problem::Side,
     refute::{
         input::{Input, Point},
+        meter::Meter,
         run::{Fault, Place, Site, out_of_bounds, saturate},
     },
 };
@@ -95,10 +95,8 @@ impl<'a> Checker<'a, '_> {
                 if self.sizes.is_none() && statement.speculatable.is_some() {
                     trouble.fault.take_if(is_innermost);
                 }
-                if let Some(fault) = &mut trouble.fault {
-                    fault
-                        .site
-                        .get_or_insert_with(|| Site { statement, iteration: lows(&self.loops) });
+                if let Some(fault) = trouble.fault.as_mut().filter(|fault| fault.site.is_none()) {
+                    fault.site = Some(Site { statement, iteration: lows(&self.loops) });
                 }
                 trouble
             })?;
@@ -125,11 +123,8 @@ impl<'a> Checker<'a, '_> {
             }
             Kind::Alloc { sizes, contents, .. } => {
                 self.shape(sizes)?;
-                if let Contents::CopyOf(original) = contents {
-                    self.whole(*original)
-                } else {
-                    Ok(())
-                }
+                let Contents::CopyOf(original) = contents else { return Ok(()) };
+                self.whole(*original)
             }
             Kind::View(view) => {
                 let origin = Spans::from_elem(Span::exact(0), view.sizes.len());
@@ -157,9 +152,8 @@ impl<'a> Checker<'a, '_> {
                 let arms =
                     self.plan.nodes[node].inner.into_iter().zip([truth.low < 0, truth.high == 0]);
                 let mut taken = arms.filter(|(_, possible)| *possible);
-                taken
-                    .try_for_each(|(arm, _)| with_stack(|| self.scope(arm)))
-                    .map_err(blur(truth.dependence))
+                let checked = taken.try_for_each(|(arm, _)| with_stack(|| self.scope(arm)));
+                checked.map_err(blur(truth.dependence))
             }
             Kind::For(counted) => self.counted_loop(node, counted),
             Kind::Ambiguity(ambiguity) => {
@@ -252,12 +246,10 @@ impl<'a> Checker<'a, '_> {
     fn access(&self, mut buffer: Value, mut point: Spans) -> Checked<'a> {
         let ranges = self.ranges();
         loop {
-            let shape = (0..point.len())
-                .map(|axis| ranges.size(buffer, axis))
-                .collect::<Result<Spans, _>>()?;
-            if let Some((at, size)) =
-                point.iter().zip(&shape).find(|(at, size)| at.low < 0 || at.high >= size.low)
-            {
+            let shape = (0..point.len()).map(|axis| ranges.size(buffer, axis));
+            let shape = shape.collect::<Result<Spans, _>>()?;
+            let mut axes = point.iter().zip(&shape);
+            if let Some((at, size)) = axes.find(|(at, size)| at.low < 0 || at.high >= size.low) {
                 let place = match self.plan.definition(buffer) {
                     Definition::Input(slot) => Some(Place::Input(slot)),
                     _ => None,
@@ -267,18 +259,14 @@ impl<'a> Checker<'a, '_> {
                     .then(|| out_of_bounds(&lows(&point), &lows(&shape), place).into());
                 return Err(Trouble { dependence, fault });
             }
-            let Some(view) = self.plan.view(buffer) else {
-                return Ok(());
-            };
+            let Some(view) = self.plan.view(buffer) else { return Ok(()) };
             (buffer, point) = (view.source, ranges.through(view, &point)?);
         }
     }
 
     /// A view that is copied or passed on must lie inside its root.
     fn whole(&self, value: Value) -> Checked<'a> {
-        let Some(view) = self.plan.view(value) else {
-            return Ok(());
-        };
+        let Some(view) = self.plan.view(value) else { return Ok(()) };
         let shape = self.ranges().point(&view.sizes)?;
         let all =
             shape.iter().map(|size| Span::new(0, (size.high - 1).max(0), size.dependence | DATA));

@@ -1,13 +1,13 @@
 //! Bounds on the integers of a function while its loops range over many iterations.
 
-use super::{
-    meter::Meter,
-    plan::{Definition, Plan},
-};
+use super::plan::{Definition, Plan};
 use crate::{
     ir::{Bits, Cond, Expr, Flags, Interval, Kind, Op, Outcome, Scalar, Value, View, eval},
     limits::with_stack,
-    refute::input::{Given, Input},
+    refute::{
+        input::{Given, Input},
+        meter::Meter,
+    },
 };
 use smallvec::SmallVec;
 use std::cell::Cell;

@@ -1,54 +1,40 @@
 //! The statements that make, use and free buffers.
 
 use super::{
-    datum::Datum,
-    frame::{Frame, Held},
-    machine::Machine,
-    memory::{Array, Background, Buffer, MemoryObject, Place, points},
-    race::{Access, Conflict},
-    sharing::{self, Freshness},
-    stop::Stop,
+    Access, Array, Background, Buffer, Conflict, Datum, Frame, Freshness, Held, Machine,
+    MemoryObject, Place, Ran, Stop, points, sharing,
 };
 use crate::{
-    ir::{self, Contents, Expr, Name, Statement, Storage},
-    refute::input::Point,
+    ir::{self, Contents, Expr, Name, Storage},
+    refute::input::{Point, slot_of},
 };
 use smallvec::SmallVec;
 
 /// What a new entry in a table costs in steps, so that a limit on steps also limits memory.
 const CELL_COST: usize = 8;
 
+const STALE_READ: &str = "a read of a tensor whose buffer was overwritten or freed";
+
 impl<'a> Machine<'a, '_> {
     pub fn allocate(
         &mut self,
         frame: &mut Frame<'a>,
-        statement: &'a Statement,
         sizes: &[Expr],
         storage: Storage,
         contents: &Contents,
-    ) -> Result<Buffer<'a>, Stop<'a>> {
+    ) -> Ran<'a, Buffer<'a>> {
         self.charge(CELL_COST)?;
-        let shape = || frame.shape(sizes);
-        let ty = frame.function.type_of(statement.results[0]).buffer().expect("a buffer type");
+        let ty = frame.function.type_of(self.running().results[0]).buffer().expect("a buffer type");
         let array = match contents {
-            Contents::Poison => Array::new(ty.element, shape()?, Background::Poison),
-            Contents::Fresh => Array::new(ty.element, shape()?, Background::Fresh),
-            Contents::Dense(all) => {
-                Array::new(ty.element, shape()?, Background::Dense(all.clone()))
-            }
-            Contents::CopyOf(original) => self.copy(statement, frame.buffer(*original)?)?,
+            Contents::CopyOf(original) => self.copy(frame.buffer(*original)?)?,
+            _ => Array::new(ty.element, frame.shape(sizes)?, Background::of(contents)),
         };
         let buffer = self.local(array, storage);
         match storage {
             Storage::Stack => frame.stack.push(buffer.clone()),
-            Storage::Heap => self.heap.allocate(
-                self.allocations,
-                ty.element,
-                buffer.shape(),
-                self.site(statement),
-            ),
+            Storage::Heap => self.run.heap.allocate(&buffer, self.site()),
             Storage::Value => {
-                self.heap.note_tensor(ty.element, buffer.shape());
+                self.run.heap.note_tensor(ty.element, buffer.shape());
                 if let Contents::CopyOf(original) = contents {
                     sharing::update(frame.buffer(*original)?, &buffer);
                 }
@@ -64,22 +50,19 @@ impl<'a> Machine<'a, '_> {
         MemoryObject { made_in_loop, ..MemoryObject::new(place, array, Some(storage)) }.into()
     }
 
-    pub fn global(&mut self, name: &Name) -> Result<Buffer<'a>, Stop<'a>> {
+    pub fn global(&mut self, name: &Name) -> Ran<'a, Buffer<'a>> {
         if let Some(buffer) = self.globals.get(name) {
             return Ok(buffer.clone());
         }
         let global = self.program.module.globals.get(name).ok_or(Stop::Inconclusive)?;
-        let slot = self.stage.slots.iter().position(|slot| slot.global.as_ref() == Some(name));
-        let buffer = match slot.map(|slot| (self.stage.slots[slot].ty.buffer(), &self.inputs[slot]))
-        {
+        let slot = slot_of(name, &self.stage.slots);
+        let input = slot.map(|slot| (self.stage.slots[slot].ty.buffer(), &self.inputs[slot]));
+        let buffer = match input {
             Some((Some(ty), Held::Buffer(buffer))) if *ty == global.ty => buffer.clone(),
             Some(_) => return Err(Stop::Inconclusive),
             None => {
-                let shape = global.ty.shape.iter().copied().collect::<Option<_>>();
-                let background =
-                    global.initial.clone().map_or(Background::Unknown, Background::Dense);
-                let array =
-                    Array::new(global.ty.element, shape.ok_or(Stop::Inconclusive)?, background);
+                let mut array = Array::unknown(&global.ty).ok_or(Stop::Inconclusive)?;
+                array.background = Background::initial(global);
                 MemoryObject::new(Place::Global(name.clone()), array, None).into()
             }
         };
@@ -88,7 +71,7 @@ impl<'a> Machine<'a, '_> {
         Ok(buffer)
     }
 
-    pub fn view(&mut self, frame: &Frame<'a>, view: &'a ir::View) -> Result<Buffer<'a>, Stop<'a>> {
+    pub fn view(&mut self, frame: &Frame<'a>, view: &'a ir::View) -> Ran<'a, Buffer<'a>> {
         let mut leaves = SmallVec::<[_; 4]>::new();
         view.subscripts.iter().for_each(|expr| expr.visit(&mut |leaf| leaves.push(leaf)));
         leaves.retain(|leaf| !view.coordinates.contains(leaf));
@@ -100,21 +83,9 @@ impl<'a> Machine<'a, '_> {
         frame.buffer(view.source)?.view(view, frame.shape(&view.sizes)?, captured)
     }
 
-    /// Says that nobody owes a free for the allocation under `buffer`.
-    pub fn exempt(&mut self, buffer: &Buffer<'a>) {
-        if let Some(number) = buffer.root().borrow().place.number() {
-            self.heap.exempt(number);
-        }
-    }
-
-    pub fn free(
-        &mut self,
-        statement: &'a Statement,
-        buffer: &Buffer<'a>,
-        owed: bool,
-    ) -> Result<(), Stop<'a>> {
+    pub fn free(&mut self, buffer: &Buffer<'a>, owed: bool) -> Ran<'a> {
         if !owed {
-            self.exempt(buffer);
+            self.run.heap.exempt(buffer);
         }
         let root = &mut *buffer.root().borrow_mut();
         let what = if !buffer.owns_root() {
@@ -130,34 +101,23 @@ impl<'a> Machine<'a, '_> {
         } else {
             root.end();
             root.array.cells = Default::default();
-            if let Some(number) = root.place.number() {
-                self.heap.free(number, self.site(statement));
-            }
+            self.run.heap.free(&root.place, self.site());
             self.changes += 1;
             return Ok(());
         };
         Err(Stop::undefined(what).with(|fault| fault.place = Some(root.place.clone())))
     }
 
-    pub fn load(
-        &mut self,
-        statement: &'a Statement,
-        buffer: &Buffer<'a>,
-        point: Point,
-    ) -> Result<Datum, Stop<'a>> {
-        let point = self.reach(statement, buffer, point, None)?;
+    pub fn load(&mut self, buffer: &Buffer<'a>, point: Point) -> Ran<'a, Datum> {
+        let point = self.reach(buffer, point, None)?;
         let root = buffer.root().borrow();
         match root.freshness() {
             Freshness::Current => {}
             Freshness::Open => return Err(Stop::Inconclusive),
-            Freshness::Undefined => {
-                return Err(Stop::undefined(
-                    "a read of a tensor whose buffer was overwritten or freed",
-                ));
-            }
+            Freshness::Undefined => return Err(Stop::undefined(STALE_READ)),
         }
         let datum = root.array.at(&point);
-        let Some(trace) = &mut self.trace else { return Ok(datum) };
+        let Some(trace) = &mut self.run.trace else { return Ok(datum) };
         let place = match root.array.background {
             // An unwritten cell of a copy of an input is that input's cell.
             Background::Input(slot, _) if !root.array.cells.contains_key(&point) => {
@@ -166,17 +126,11 @@ impl<'a> Machine<'a, '_> {
             }
             _ => root.place.clone(),
         };
-        Ok(self.traced(statement, datum.clone(), &[&datum], || Some((place, point))))
+        Ok(self.traced(datum.clone(), &[&datum], || Some((place, point))))
     }
 
-    pub fn store(
-        &mut self,
-        statement: &'a Statement,
-        buffer: &Buffer<'a>,
-        point: Point,
-        datum: &Datum,
-    ) -> Result<(), Stop<'a>> {
-        let point = self.reach(statement, buffer, point, Some(datum))?;
+    pub fn store(&mut self, buffer: &Buffer<'a>, point: Point, datum: &Datum) -> Ran<'a> {
+        let point = self.reach(buffer, point, Some(datum))?;
         let root = &mut *buffer.root().borrow_mut();
         if root.constant || buffer.is_read_only() {
             let what = if root.constant { "a constant" } else { "a read-only buffer" };
@@ -188,7 +142,7 @@ impl<'a> Machine<'a, '_> {
         }
         root.note_store(!datum.is_unknown());
         let address = || Some((root.place.clone(), point.clone()));
-        let stored = self.traced(statement, datum.clone(), &[datum], address);
+        let stored = self.traced(datum.clone(), &[datum], address);
         self.changes += 1;
         match root.array.cells.insert(point, stored) {
             Some(_) => Ok(()),
@@ -197,7 +151,7 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// The contents of a live buffer, without counting as an access.
-    pub fn snapshot(&mut self, buffer: &Buffer<'a>) -> Result<Array, Stop<'a>> {
+    pub fn snapshot(&mut self, buffer: &Buffer<'a>) -> Ran<'a, Array> {
         if let Buffer::Root(root) = buffer {
             let array = &root.borrow().array;
             self.charge(array.cells.len())?;
@@ -206,7 +160,7 @@ impl<'a> Machine<'a, '_> {
         self.gather(buffer, |machine, point| {
             let (point, root) = (buffer.locate(point)?, buffer.root().borrow());
             if let (Some(trace), Background::Input(slot, _)) =
-                (&mut machine.trace, &root.array.background)
+                (&mut machine.run.trace, &root.array.background)
             {
                 trace.reads.insert((*slot, point.clone()));
             }
@@ -214,7 +168,7 @@ impl<'a> Machine<'a, '_> {
         })
     }
 
-    fn copy(&mut self, statement: &'a Statement, buffer: &Buffer<'a>) -> Result<Array, Stop<'a>> {
+    fn copy(&mut self, buffer: &Buffer<'a>) -> Ran<'a, Array> {
         let root = buffer.root().borrow();
         // A tensor that is only overwritten is not read, so this does not say that it is undefined.
         if root.freshness() != Freshness::Current && self.expected.is_some() {
@@ -226,7 +180,7 @@ impl<'a> Machine<'a, '_> {
         let may_fault = may_race || !root.live || buffer.depth() > 0;
         drop(root);
         if may_fault {
-            self.gather(buffer, |machine, point| machine.load(statement, buffer, point))
+            self.gather(buffer, |machine, point| machine.load(buffer, point))
         } else {
             self.snapshot(buffer)
         }
@@ -235,8 +189,8 @@ impl<'a> Machine<'a, '_> {
     fn gather(
         &mut self,
         buffer: &Buffer<'a>,
-        mut read: impl FnMut(&mut Self, Point) -> Result<Datum, Stop<'a>>,
-    ) -> Result<Array, Stop<'a>> {
+        mut read: impl FnMut(&mut Self, Point) -> Ran<'a, Datum>,
+    ) -> Ran<'a, Array> {
         let element = buffer.root().borrow().array.element;
         let mut array = Array::new(element, buffer.shape(), Background::Poison);
         for point in points(buffer.shape()) {
@@ -249,19 +203,17 @@ impl<'a> Machine<'a, '_> {
     /// The cell of the root that an access touches, if it may.
     fn reach(
         &mut self,
-        statement: &'a Statement,
         buffer: &Buffer<'a>,
         point: Point,
         stored: Option<&Datum>,
-    ) -> Result<Point, Stop<'a>> {
+    ) -> Ran<'a, Point> {
         self.charge(buffer.depth())?;
         let point = buffer.locate(point)?;
         if !self.parallelism.is_active() {
             return Ok(point);
         }
         let root = &mut *buffer.root().borrow_mut();
-        let access =
-            Access { time: self.steps, site: self.site(statement), stored: stored.cloned() };
+        let access = Access { time: self.meter.used(), site: self.site(), stored: stored.cloned() };
         let before = root.accesses.len();
         match root.accesses.record(&self.parallelism, &point, access) {
             None => {}

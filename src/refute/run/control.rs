@@ -1,23 +1,13 @@
 //! Loops.
 
-use super::{
-    datum::Datum,
-    frame::{Frame, Held, Tuple},
-    machine::Machine,
-    memory::saturate,
-    stop::Stop,
-};
+use super::{Datum, Frame, Held, Machine, Ran, Stop, Tuple, saturate};
 use crate::ir::{Bits, Block, Flags, For, Kind, Op, Scalar, While};
 
 /// The first iteration of a loop may cost this many times the average.
 const FORECAST_MARGIN: u64 = 6;
 
 impl<'a> Machine<'a, '_> {
-    pub fn counted_loop(
-        &mut self,
-        frame: &mut Frame<'a>,
-        counted: &'a For,
-    ) -> Result<Tuple<'a>, Stop<'a>> {
+    pub fn counted_loop(&mut self, frame: &mut Frame<'a>, counted: &'a For) -> Ran<'a, Tuple<'a>> {
         let lower = frame.integer(&counted.lower, "loop bound")?;
         let upper = frame.integer(&counted.upper, "loop bound")?;
         let step = frame.integer(&counted.step, "step")?;
@@ -28,9 +18,9 @@ impl<'a> Machine<'a, '_> {
         if counted.parallel {
             // The last access before the loop must not share its time with the first iteration.
             self.charge(1)?;
-            self.parallelism.enter(self.steps);
+            self.parallelism.enter(self.meter.used());
         }
-        let (outer, start) = (self.repeats, self.steps);
+        let (outer, start) = (self.repeats, self.meter.used());
         let mut trips =
             u64::try_from(upper.saturating_sub(lower).max(0) / step).unwrap_or(u64::MAX);
         let mut induction = lower;
@@ -40,8 +30,9 @@ impl<'a> Machine<'a, '_> {
             trips = trips.saturating_sub(1);
             // The source must run to its end, so there is no use in going on if that is far off.
             if induction == lower && self.expected.is_none() {
-                let forecast = (self.steps - start).saturating_mul(trips).saturating_mul(outer);
-                if forecast / FORECAST_MARGIN > self.step_limit {
+                let (used, left) = (self.meter.used(), self.meter.left());
+                let forecast = (used - start).saturating_mul(trips).saturating_mul(outer);
+                if forecast / FORECAST_MARGIN > used + left {
                     return Err(Stop::Exhausted);
                 }
             }
@@ -60,7 +51,7 @@ impl<'a> Machine<'a, '_> {
         counted: &'a For,
         induction: i128,
         carried: Tuple<'a>,
-    ) -> Result<Tuple<'a>, Stop<'a>> {
+    ) -> Ran<'a, Tuple<'a>> {
         let body = &counted.body;
         let bits = Bits::wrap(induction, Scalar::Index);
         frame.define(body.parameters[0], Held::Scalar(Datum::exact(bits)))?;
@@ -70,7 +61,7 @@ impl<'a> Machine<'a, '_> {
         self.iteration.pop();
         if counted.parallel {
             self.charge(1)?;
-            self.parallelism.next_iteration(self.steps);
+            self.parallelism.next_iteration(self.meter.used());
             for (position, held) in next.iter_mut().enumerate() {
                 *held = self.in_any_order(frame, body, position);
             }
@@ -98,23 +89,16 @@ impl<'a> Machine<'a, '_> {
         match (op, before, after, ty.scalar()) {
             // Whether a partial result overflows depends on the order.
             _ if flags.intersects(Flags::NSW | Flags::NUW) => self.unknown(ty),
-            (Add | Mul | And | Or | Xor | MinS | MinU | MaxS | MaxU, ..) => after.clone(),
-            (MinimumF | MaximumF | MinNumF | MaxNumF, ..) => after.clone(),
-            (
-                AddF | MulF,
-                Held::Scalar(before),
-                Held::Scalar(after),
-                Some(Scalar::Float(format)),
-            ) => Held::Scalar(after.clone().reordered(before, op, format)),
+            (AddF | MulF, Held::Scalar(old), Held::Scalar(new), Some(Scalar::Float(format))) => {
+                Held::Scalar(new.clone().reordered(old, op, format))
+            }
+            (AddF | MulF, ..) => self.unknown(ty),
+            _ if op.associates() || matches!(op, MinNumF | MaxNumF) => after.clone(),
             _ => self.unknown(ty),
         }
     }
 
-    pub fn open_loop(
-        &mut self,
-        frame: &mut Frame<'a>,
-        open: &'a While,
-    ) -> Result<Tuple<'a>, Stop<'a>> {
+    pub fn open_loop(&mut self, frame: &mut Frame<'a>, open: &'a While) -> Ran<'a, Tuple<'a>> {
         let mut carried = frame.get_all(&open.initial);
         // A state that comes back will come back for ever. Saving it at each power of two finds a
         // cycle of any length.

@@ -3,7 +3,7 @@
 //! The semantics leave some results open. The interpreter picks one and tracks a *slack* that
 //! covers the rest, so two values differ only if no choice could make them agree.
 
-use super::{stop::Stop, trace::ExecutionId};
+use super::{ExecutionId, Ran, Stop};
 use crate::ir::{Bits, Flags, FloatFormat, Freedom, MathFunction, Op, Outcome, Scalar, eval};
 use smallvec::SmallVec;
 
@@ -66,6 +66,11 @@ impl Datum {
 
     pub fn is_poison(&self) -> bool {
         self.bits.is_none()
+    }
+
+    /// The signed value of an integer that is neither poison nor unknown.
+    pub fn integer(&self, ty: Scalar) -> Option<i64> {
+        self.bits.as_ref().filter(|_| !self.is_unknown())?.to_i64(ty)
     }
 
     /// Whether no right run of the source, which gave `self`, can show what the target gave.
@@ -141,7 +146,7 @@ impl<'t> Application<'t> {
         }
     }
 
-    pub fn apply<'a>(self, operands: &[&Datum]) -> Result<Datum, Stop<'a>> {
+    pub fn apply<'a>(self, operands: &[&Datum]) -> Ran<'a, Datum> {
         let by_minus_one = || operands[1].bits == Some(Bits::wrap(-1, self.result));
         if self.op.divides()
             && (operands[1].is_unknown() || operands[0].is_unknown() && by_minus_one())
@@ -218,7 +223,6 @@ impl<'t> Application<'t> {
         if self.jumps(operands, centers, freedom) {
             return None;
         }
-        let is_near = operands.iter().any(|datum| datum.radius().is_some());
         let Scalar::Float(format) = self.result else {
             let steady = self.corners(operands, centers).all(|c| c.as_ref() == Some(value));
             return steady.then_some(Slack::Exact);
@@ -228,11 +232,8 @@ impl<'t> Application<'t> {
         let folds = matches!(self.op, Op::TruncF(_)) && self.flags.contains(Flags::CONTRACT);
         let freedom = if folds { Some(Freedom::Rounding) } else { freedom };
         // The sign of a zero does not reach a result that is not zero.
-        let is_near = if center == 0.0 {
-            is_near
-        } else {
-            operands.iter().any(|datum| datum.radius() > Some(0.0))
-        };
+        let mut radii = operands.iter().filter_map(|datum| datum.radius());
+        let is_near = radii.any(|radius| radius > 0.0 || center == 0.0);
         if !is_near && freedom <= Some(Freedom::Payload) {
             return Some(if center.is_nan() { Slack::Payload } else { Slack::Exact });
         }
@@ -248,11 +249,8 @@ impl<'t> Application<'t> {
             distance.is_finite().then_some(widest.max(distance))
         })?;
         let radius = own + inherited;
-        Some(if radius == 0.0 && center != 0.0 {
-            Slack::Exact
-        } else {
-            Slack::Near { radius, roundings }
-        })
+        let is_exact = radius == 0.0 && center != 0.0;
+        Some(if is_exact { Slack::Exact } else { Slack::Near { radius, roundings } })
     }
 
     /// Whether the op can jump or turn back within the slack of its operands. If it cannot, its
@@ -311,11 +309,11 @@ fn rounding_error(
     format: FloatFormat,
     roundings: u32,
 ) -> Option<f64> {
-    let (digits, margin, range) = match format {
-        FloatFormat::F16 => (11, 16.0, 7),
-        FloatFormat::BF16 => (8, 8.0, 31),
-        FloatFormat::F32 => (24, 256.0, 31),
-        FloatFormat::F64 => (53, 65536.0, 255),
+    let (margin, range) = match format {
+        FloatFormat::F16 => (16.0, 7),
+        FloatFormat::BF16 => (8.0, 31),
+        FloatFormat::F32 => (256.0, 31),
+        FloatFormat::F64 => (65536.0, 255),
     };
     let moderate = |x: f64| x == 0.0 || (2f64.powi(-range)..2f64.powi(range)).contains(&x.abs());
     let magnitude = match op {
@@ -323,7 +321,8 @@ fn rounding_error(
         Op::Fma => (a * b).abs() + c.abs(),
         _ => result.abs(),
     };
-    let error = magnitude * (margin + f64::from(roundings)) * 2f64.powi(-digits);
+    let unit = 0.5f64.powi(format.precision() as i32);
+    let error = magnitude * (margin + f64::from(roundings)) * unit;
     [a, b, c, result].into_iter().all(moderate).then_some(error)
 }
 

@@ -1,16 +1,11 @@
 //! External calls, prints and the return: the moments at which a run is observed.
 
 use super::{
-    datum::Datum,
-    frame::{Frame, Held, Tuple},
-    machine::Machine,
-    memory::{Array, Background, Buffer, points},
-    observe::{Action, Event, Occurrence, Sight, Subject},
-    sharing::Freshness,
-    stop::Stop,
+    Action, Array, Background, Buffer, Datum, Deeds, Event, Frame, Freshness, Held, Machine,
+    Occurrence, Ran, Sight, Stop, Subject, Tuple, points,
 };
 use crate::{
-    ir::{Effects, Function, Kind, Library, Name, Opaque, Statement, Storage, Type, Value},
+    ir::{Effects, Function, Kind, Library, Name, Opaque, Storage, Type, Value},
     refute::input::{Writes, number},
 };
 
@@ -22,42 +17,36 @@ pub const RETURNED_SIZE: i64 = 4;
 type Shown<'a> = Vec<(Subject, Held<'a>, &'a Type)>;
 
 impl<'a> Machine<'a, '_> {
-    pub fn finish(&mut self, results: Tuple<'a>) -> Result<(), Stop<'a>> {
+    pub fn finish(&mut self, results: Tuple<'a>) -> Ran<'a> {
         let function = self.program.function;
         for result in &results {
             if let Held::Buffer(buffer) = result {
-                self.exempt(buffer);
+                self.run.heap.exempt(buffer);
             }
         }
         let shown = operands(function, &function.body.yields, results);
         let buffers = self.input_buffers(|_| true);
         let sights = self.sights(&shown, &buffers)?;
         let occurrence = Occurrence { action: Action::Return, site: None };
-        self.emit(Event { occurrence, sights, written: Vec::new(), retained: Vec::new() })
+        self.emit(Event { occurrence, sights, deeds: Deeds::default() })
     }
 
-    pub fn print(
-        &mut self,
-        frame: &Frame<'a>,
-        statement: &'a Statement,
-        print: &Opaque,
-    ) -> Result<(), Stop<'a>> {
+    pub fn print(&mut self, frame: &Frame<'a>, print: &Opaque) -> Ran<'a> {
         let shown = operands(frame.function, &print.operands, frame.get_all(&print.operands));
         let sights = self.sights(&shown, &[])?;
         let action = Action::Print(print.identity.clone());
-        let occurrence = Occurrence { action, site: Some(self.site(statement)) };
-        self.emit(Event { occurrence, sights, written: Vec::new(), retained: Vec::new() })
+        let occurrence = Occurrence { action, site: Some(self.site()) };
+        self.emit(Event { occurrence, sights, deeds: Deeds::default() })
     }
 
     pub fn call_external(
         &mut self,
         frame: &Frame<'a>,
-        statement: &'a Statement,
         callee: &Name,
         library: Option<Library>,
         arguments: &[Value],
-    ) -> Result<Tuple<'a>, Stop<'a>> {
-        let types = statement.results.iter().map(|&result| frame.function.type_of(result));
+    ) -> Ran<'a, Tuple<'a>> {
+        let types = self.running().results.iter().map(|&result| frame.function.type_of(result));
         match library {
             Some(Library::Math) => return Ok(types.map(|ty| self.unknown(ty)).collect()),
             Some(Library::Memory | Library::Frees) => return Err(Stop::Inconclusive),
@@ -76,57 +65,48 @@ impl<'a> Machine<'a, '_> {
             _ => None,
         }));
 
-        let (written, retained) =
-            match self.expected.and_then(|events| events.get(self.event_count)) {
-                Some(source) => (source.written.clone(), source.retained.clone()),
-                None if is_free => self.choose(&buffers),
-                None => Default::default(),
-            };
+        let deeds = match self.expected.and_then(|events| events.get(self.event_count)) {
+            Some(source) => source.deeds.clone(),
+            None if is_free => self.choose(&buffers),
+            None => Deeds::default(),
+        };
         let answer = self.input.callee.answer + self.calls;
 
         let action = Action::Call(callee.clone());
-        let occurrence = Occurrence { action, site: Some(self.site(statement)) };
-        self.emit(Event {
-            occurrence,
-            sights,
-            written: written.clone(),
-            retained: retained.clone(),
-        })?;
+        let occurrence = Occurrence { action, site: Some(self.site()) };
+        self.emit(Event { occurrence, sights, deeds: deeds.clone() })?;
         self.calls += 1;
-        self.exits += usize::from(!library.is_some_and(Library::returns));
-        if library == Some(Library::Ends) || self.input.callee.last == Some(self.exits) && is_free {
+        self.run.exits += usize::from(!library.is_some_and(Library::returns));
+        if library == Some(Library::Ends)
+            || self.input.callee.last == Some(self.run.exits) && is_free
+        {
             return Err(Stop::Ended);
         }
         for (subject, buffer) in buffers {
-            if written.contains(&subject) {
+            if deeds.written.contains(&subject) {
                 self.overwrite(&buffer, answer)?;
             }
-            if retained.contains(&subject) {
+            if deeds.retained.contains(&subject) {
                 self.retained.push(buffer);
             }
         }
         // The runner's clock gives no number that a verdict could rest on.
-        Ok(types
-            .map(|ty| if is_free { self.answer(ty, answer) } else { self.unknown(ty) })
-            .collect())
+        let result = |ty| if is_free { self.answer(ty, answer) } else { self.unknown(ty) };
+        Ok(types.map(result).collect())
     }
 
-    /// The buffers that the callee overwrites, and those that it keeps.
-    fn choose(&self, buffers: &[(Subject, Buffer<'a>)]) -> (Vec<Subject>, Vec<Subject>) {
-        let (mut written, mut retained) = (Vec::new(), Vec::new());
+    fn choose(&self, buffers: &[(Subject, Buffer<'a>)]) -> Deeds {
+        let mut deeds = Deeds::default();
         for (subject, buffer) in buffers {
             let root = buffer.root().borrow();
-            if !root.live
-                || root.constant
-                || buffer.is_read_only()
-                || root.storage == Some(Storage::Value)
-            {
+            let is_fixed = root.constant || root.storage == Some(Storage::Value);
+            if !root.live || is_fixed || buffer.is_read_only() {
                 continue;
             }
             let is_old = matches!(subject, Subject::Retained(_));
             let needed = if is_old { Writes::Retained } else { Writes::Passed };
             if self.input.callee.writes >= needed && root.member.is_none() {
-                written.push(*subject);
+                deeds.written.push(*subject);
             }
             // Passes hoist an allocation out of a loop on the ground that no callee keeps it.
             if matches!(subject, Subject::Operand(_))
@@ -134,13 +114,13 @@ impl<'a> Machine<'a, '_> {
                 && self.retained.len() < RETAINED_LIMIT
                 && !self.retained.iter().any(|kept| kept.is(buffer))
             {
-                retained.push(*subject);
+                deeds.retained.push(*subject);
             }
         }
-        (written, retained)
+        deeds
     }
 
-    fn overwrite(&mut self, buffer: &Buffer<'a>, answer: i64) -> Result<(), Stop<'a>> {
+    fn overwrite(&mut self, buffer: &Buffer<'a>, answer: i64) -> Ran<'a> {
         let bits = number(answer, buffer.root().borrow().array.element);
         buffer.root().borrow_mut().note_store(false);
         if let Buffer::Root(root) = buffer {
@@ -172,10 +152,7 @@ impl<'a> Machine<'a, '_> {
 
     fn input_buffers(&self, wanted: impl Fn(usize) -> bool) -> Vec<(Subject, Buffer<'a>)> {
         let buffers = self.inputs.iter().enumerate().filter_map(|(at, held)| {
-            // A global that the target has dropped is not there to be seen.
-            let globals = &self.program.module.globals;
-            let exists =
-                self.stage.slots[at].global.as_ref().is_none_or(|g| globals.contains_key(g));
+            let exists = self.stage.slots[at].exists_in(self.program.module);
             let Held::Buffer(buffer) = held else { return None };
             (exists && wanted(at)).then(|| (Subject::Input(at), buffer.clone()))
         });
@@ -186,7 +163,7 @@ impl<'a> Machine<'a, '_> {
         &mut self,
         shown: &Shown<'a>,
         buffers: &[(Subject, Buffer<'a>)],
-    ) -> Result<Vec<(Subject, Sight)>, Stop<'a>> {
+    ) -> Ran<'a, Vec<(Subject, Sight)>> {
         let mut sights = Vec::new();
         for (subject, held, ty) in shown {
             let sight = match (held, ty) {
@@ -204,7 +181,7 @@ impl<'a> Machine<'a, '_> {
         Ok(sights)
     }
 
-    fn sight(&mut self, buffer: &Buffer<'a>) -> Result<Sight, Stop<'a>> {
+    fn sight(&mut self, buffer: &Buffer<'a>) -> Ran<'a, Sight> {
         if !buffer.root().borrow().live {
             return Ok(Sight::Freed);
         }
@@ -219,7 +196,7 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// Records an event of the source, or holds one of the target to the source's.
-    fn emit(&mut self, event: Event<'a>) -> Result<(), Stop<'a>> {
+    fn emit(&mut self, event: Event<'a>) -> Ran<'a> {
         // Events in a parallel loop come in any order.
         if self.parallelism.is_active() {
             return Err(Stop::Inconclusive);
@@ -228,7 +205,7 @@ impl<'a> Machine<'a, '_> {
         self.event_count += 1;
         self.changes += 1;
         let Some(expected) = self.expected else {
-            self.events.push(event);
+            self.run.events.push(event);
             return Ok(());
         };
         let expected = expected.get(position).ok_or(Stop::Inconclusive)?;
@@ -276,7 +253,6 @@ impl<'a> Machine<'a, '_> {
 
 fn operands<'a>(function: &'a Function, values: &[Value], held: Tuple<'a>) -> Shown<'a> {
     let typed = values.iter().zip(held).enumerate();
-    typed
-        .map(|(at, (&value, held))| (Subject::Operand(at), held, function.type_of(value)))
-        .collect()
+    let shown = typed.map(|(at, (&x, held))| (Subject::Operand(at), held, function.type_of(x)));
+    shown.collect()
 }

@@ -1,10 +1,6 @@
 //! The values of one activation of a function.
 
-use super::{
-    datum::Datum,
-    memory::{Buffer, saturate},
-    stop::{Fault, Stop},
-};
+use super::{Buffer, Datum, Fault, Ran, Stop, saturate};
 use crate::{
     ir::{Cond, Expr, Function, SIZE_LIMIT, Scalar, Value},
     refute::input::Point,
@@ -40,7 +36,7 @@ impl<'a> Frame<'a> {
         Frame { function, stack: Vec::new(), values, sizes }
     }
 
-    pub fn define(&mut self, value: Value, held: Held<'a>) -> Result<(), Stop<'a>> {
+    pub fn define(&mut self, value: Value, held: Held<'a>) -> Ran<'a> {
         let index = value.0 as usize;
         if self.sizes.as_ref().is_some_and(|sizes| sizes[index])
             && let Held::Scalar(Datum { bits: Some(bits), .. }) = &held
@@ -52,7 +48,7 @@ impl<'a> Frame<'a> {
         Ok(())
     }
 
-    pub fn define_all(&mut self, values: &[Value], held: Tuple<'a>) -> Result<(), Stop<'a>> {
+    pub fn define_all(&mut self, values: &[Value], held: Tuple<'a>) -> Ran<'a> {
         values.iter().zip(held).try_for_each(|(&value, held)| self.define(value, held))
     }
 
@@ -68,14 +64,14 @@ impl<'a> Frame<'a> {
         self.function.type_of(value).scalar().expect("the value is a scalar")
     }
 
-    pub fn datum(&self, value: Value) -> Result<&Datum, Stop<'a>> {
+    pub fn datum(&self, value: Value) -> Ran<'a, &Datum> {
         match self.get(value) {
             Held::Scalar(datum) => Ok(datum),
             _ => Err(Stop::Inconclusive),
         }
     }
 
-    pub fn buffer(&self, value: Value) -> Result<&Buffer<'a>, Stop<'a>> {
+    pub fn buffer(&self, value: Value) -> Ran<'a, &Buffer<'a>> {
         match self.get(value) {
             Held::Buffer(buffer) => Ok(buffer),
             _ => Err(Stop::Inconclusive),
@@ -84,12 +80,7 @@ impl<'a> Frame<'a> {
 
     /// The signed value of an integer that is neither poison nor unknown.
     pub fn leaf(&self, value: Value) -> Option<i128> {
-        match self.get(value) {
-            Held::Scalar(datum) if !datum.is_unknown() => {
-                datum.bits.as_ref()?.to_i64(self.scalar_type(value)).map(i128::from)
-            }
-            _ => None,
-        }
+        self.datum(value).ok()?.integer(self.scalar_type(value)).map(i128::from)
     }
 
     pub fn is_poison(&self, value: Value) -> bool {
@@ -97,7 +88,7 @@ impl<'a> Frame<'a> {
     }
 
     /// A bound, a size or a subscript. `role` names it if it is poison.
-    pub fn integer(&self, expr: &Expr, role: &str) -> Result<i128, Stop<'a>> {
+    pub fn integer(&self, expr: &Expr, role: &str) -> Ran<'a, i128> {
         let mut last = None;
         let value = expr.evaluate(&mut |leaf| self.leaf(*last.insert(leaf)));
         match value.ok_or_else(|| self.failure(last, role))? {
@@ -106,11 +97,11 @@ impl<'a> Frame<'a> {
         }
     }
 
-    pub fn point(&self, subscripts: &[Expr]) -> Result<Point, Stop<'a>> {
+    pub fn point(&self, subscripts: &[Expr]) -> Ran<'a, Point> {
         subscripts.iter().map(|expr| self.integer(expr, "subscript").map(saturate)).collect()
     }
 
-    pub fn shape(&self, sizes: &[Expr]) -> Result<Point, Stop<'a>> {
+    pub fn shape(&self, sizes: &[Expr]) -> Ran<'a, Point> {
         let size = |expr| match self.integer(expr, "size")? {
             size @ ..0 => Err(Stop::precondition(format!("a negative size, {size}"))),
             size => Ok(saturate(size)),
@@ -118,7 +109,7 @@ impl<'a> Frame<'a> {
         sizes.iter().map(size).collect()
     }
 
-    pub fn holds(&self, cond: &Cond) -> Result<bool, Stop<'a>> {
+    pub fn holds(&self, cond: &Cond) -> Ran<'a, bool> {
         let mut last = None;
         let truth = cond.evaluate(&mut |leaf| self.leaf(*last.insert(leaf)));
         truth.ok_or_else(|| self.failure(last, "condition"))

@@ -1,14 +1,13 @@
 //! Counts allocations and frees, to find a free that the target has lost.
 
-use super::stop::Site;
+use super::{Buffer, Place, Site};
 use crate::{ir::Scalar, refute::input::Point};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Default)]
 pub struct Heap<'a> {
-    /// By their number.
-    allocations: IndexMap<usize, Allocation<'a>>,
+    allocations: IndexMap<Place, Allocation<'a>>,
     /// A target may add a buffer for each of these.
     tensors: FxHashSet<(Scalar, Point)>,
 }
@@ -28,39 +27,37 @@ pub struct Leak<'a> {
 }
 
 impl<'a> Heap<'a> {
-    pub fn allocate(&mut self, number: usize, element: Scalar, shape: Point, site: Site<'a>) {
-        self.allocations
-            .insert(number, Allocation { kind: (element, shape), site, freed_at: None });
+    pub fn allocate(&mut self, buffer: &Buffer, site: Site<'a>) {
+        let root = buffer.root().borrow();
+        let kind = (root.array.element, buffer.shape());
+        self.allocations.insert(root.place.clone(), Allocation { kind, site, freed_at: None });
     }
 
     pub fn note_tensor(&mut self, element: Scalar, shape: Point) {
         self.tensors.insert((element, shape));
     }
 
-    pub fn free(&mut self, number: usize, site: Site<'a>) {
-        self.allocations.entry(number).and_modify(|allocation| allocation.freed_at = Some(site));
+    pub fn free(&mut self, place: &Place, site: Site<'a>) {
+        self.allocations.entry(place.clone()).and_modify(|made| made.freed_at = Some(site));
     }
 
-    /// Forgets an allocation for which nobody owes a free.
-    pub fn exempt(&mut self, number: usize) {
-        self.allocations.swap_remove(&number);
+    /// Forgets the allocation under `buffer`, for which nobody owes a free.
+    pub fn exempt(&mut self, buffer: &Buffer) {
+        self.allocations.swap_remove(&buffer.root().borrow().place);
     }
 
     /// The target may add buffers and leave those, so a leak is certain only where it makes as
     /// many allocations of a size as this run of the source, and frees fewer.
     pub fn leak(&self, target: &Heap<'a>) -> Option<Leak<'a>> {
         let [before, after] = [self, target].map(Heap::counts);
-        let mut kept = target
-            .allocations
-            .values()
-            .filter(|it| it.freed_at.is_none() && !self.tensors.contains(&it.kind));
-        let leaked = kept.find(|Allocation { kind, .. }| {
+        let is_lost = |kind| {
             before
                 .get(kind)
-                .is_some_and(|(made, freed)| *made == after[kind].0 && *freed > after[kind].1)
-        })?;
-        let mut alike =
-            self.allocations.values().filter(|allocation| allocation.kind == leaked.kind);
+                .is_some_and(|&(made, freed)| made == after[kind].0 && freed > after[kind].1)
+        };
+        let mut kept = target.allocations.values().filter(|it| it.freed_at.is_none());
+        let leaked = kept.find(|it| !self.tensors.contains(&it.kind) && is_lost(&it.kind))?;
+        let mut alike = self.allocations.values().filter(|it| it.kind == leaked.kind);
         let freed_at = alike.find_map(|allocation| allocation.freed_at.clone())?;
         Some(Leak { allocated_at: leaked.site.clone(), freed_at })
     }

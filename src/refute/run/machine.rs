@@ -1,22 +1,18 @@
 //! Runs one program on one input, a statement at a time.
 
 use super::{
-    datum::{Application, Datum},
-    frame::{Frame, Held, Tuple},
-    heap::Heap,
-    memory::{Array, Background, Buffer, MemoryObject, Place, saturate},
-    observe::Event,
-    race::Parallelism,
-    sharing,
-    stop::{Remedy, Site, Stop},
-    trace::{Address, Trace},
+    Address, Application, Array, Background, Buffer, Datum, Event, Frame, Heap, Held, MemoryObject,
+    Parallelism, Place, Ran, Remedy, Site, Stop, Trace, Tuple, saturate, sharing,
 };
 use crate::{
     ir::{self, Ambiguity, Atom, Bits, Block, Cond, Effects, Flags, Function, Kind, Name, Op},
     ir::{Sharing, Statement, Storage, Type, Value},
     limits::{Deadline, with_stack},
     problem::{Problem, Program},
-    refute::input::{Alias, Given, Input, Point, Slot, slots},
+    refute::{
+        input::{Alias, Given, Input, Point, Slot, slots},
+        meter::Meter,
+    },
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -24,8 +20,6 @@ use std::{cell::RefCell, num::NonZeroU32, rc::Rc};
 
 /// A run that calls deeper than this is inconclusive.
 const CALL_DEPTH_LIMIT: usize = 1000;
-/// The clock is read once in this many steps.
-const CLOCK_INTERVAL: u64 = 1 << 12;
 
 /// What all runs of a pair share.
 pub struct Stage<'a> {
@@ -45,13 +39,14 @@ pub struct Options<'a> {
 }
 
 pub struct Run<'a> {
-    pub end: Result<(), Stop<'a>>,
+    pub end: Ran<'a>,
     pub steps: u64,
     /// The input with the sizes that an elastic run needed, if it needed more.
     pub grown: Option<Input>,
     pub trace: Option<Trace<'a>>,
-    events: Vec<Event<'a>>,
-    heap: Heap<'a>,
+    /// Those of the source. The target only counts its own.
+    pub(super) events: Vec<Event<'a>>,
+    pub(super) heap: Heap<'a>,
     /// How many external calls the run made that may as well not have returned.
     pub exits: usize,
 }
@@ -62,13 +57,10 @@ pub(super) struct Machine<'a, 'r> {
     pub input: &'r Input,
     /// The source's events, if this is the target.
     pub expected: Option<&'r [Event<'a>]>,
-    pub heap: Heap<'a>,
-    /// See [`Run::exits`].
-    pub exits: usize,
+    /// What the run has shown so far.
+    pub run: Run<'a>,
     /// The innermost speculatable op that is running.
     pub speculating: Option<NonZeroU32>,
-    /// The source's events so far. The target only counts its own.
-    pub events: Vec<Event<'a>>,
     pub event_count: usize,
     pub calls: i64,
     /// The value of each slot.
@@ -82,17 +74,15 @@ pub(super) struct Machine<'a, 'r> {
     /// How often the loops round the statement will yet run it, if no branch lies between.
     pub repeats: u64,
     pub parallelism: Parallelism,
-    pub trace: Option<Trace<'a>>,
-    pub steps: u64,
-    pub step_limit: u64,
-    next_check: u64,
+    pub meter: Meter,
+    pub running: Option<&'a Statement>,
     depth: usize,
     /// A function took a view for a whole allocation, so a fault may be none.
     faults_may_be_spurious: bool,
 }
 
 impl Run<'_> {
-    /// Stands for a source that is known to be defined, and was not run.
+    /// One that has shown nothing. It also stands for a defined source that was not run.
     pub fn unseen() -> Self {
         let (steps, grown, trace, events, heap, exits) = Default::default();
         Run { end: Ok(()), steps, grown, trace, events, heap, exits }
@@ -111,10 +101,8 @@ impl<'a> Stage<'a> {
             program: if source.is_some() { self.problem.target } else { self.problem.source },
             input,
             expected: source.map(|run| &run.events[..]),
-            heap: Heap::default(),
-            exits: 0,
+            run: Run { trace: options.trace, ..Run::unseen() },
             speculating: None,
-            events: Vec::new(),
             event_count: 0,
             calls: 0,
             inputs: self.inputs(input, options.elastic),
@@ -125,20 +113,18 @@ impl<'a> Stage<'a> {
             iteration: Point::new(),
             repeats: 1,
             parallelism: Parallelism::default(),
-            trace: options.trace,
-            steps: 0,
-            step_limit: options.steps,
-            next_check: 0,
+            meter: Meter::new(options.steps, self.deadline),
+            running: None,
             depth: 0,
             faults_may_be_spurious: false,
         };
         let end = match machine.main() {
             Err(Stop::Undefined(_)) if machine.faults_may_be_spurious => Err(Stop::Inconclusive),
             Err(Stop::Ended) => Ok(()),
-            Ok(()) => match source.and_then(|source| source.heap.leak(&machine.heap)) {
-                Some(leak) => Err(Stop::Leak(leak.into())),
-                None => Ok(()),
-            },
+            Ok(()) => {
+                let leak = source.and_then(|source| source.heap.leak(&machine.run.heap));
+                leak.map_or(Ok(()), |leak| Err(Stop::Leak(leak.into())))
+            }
             end => end,
         };
         let mut grown: Option<Input> = None;
@@ -149,8 +135,7 @@ impl<'a> Stage<'a> {
                 grown.get_or_insert_with(|| input.clone()).resize(slot, axis, buffer.shape()[axis]);
             }
         }
-        let Machine { steps, trace, events, heap, exits, .. } = machine;
-        Run { end, steps, grown, trace, events, heap, exits }
+        Run { end, steps: machine.meter.used(), grown, ..machine.run }
     }
 
     fn inputs(&self, input: &Input, elastic: bool) -> Vec<Held<'a>> {
@@ -164,27 +149,22 @@ impl<'a> Stage<'a> {
 
     fn load(&self, input: &Input, position: usize, elastic: bool) -> Held<'a> {
         let slot = &self.slots[position];
-        match (&input.given[position], slot.ty.buffer()) {
-            (Given::Scalar(bits), _) => Held::Scalar(Datum::exact(bits.clone())),
-            (Given::Buffer(shape, filling), Some(ty)) => {
+        let given = &input.given[position];
+        let array = match (given, &slot.ty) {
+            (Given::Scalar(bits), _) => return Held::Scalar(Datum::exact(bits.clone())),
+            (_, Type::Scalar(_)) => return Held::Scalar(Datum::unknown()),
+            (Given::Buffer(shape, filling), Type::Buffer(ty)) => {
                 let background = Background::Input(position, filling.clone());
-                let array = Array::new(ty.element, shape.clone(), background);
-                let storage = if ty.by_value { Storage::Value } else { Storage::Heap };
-                let storage = slot.global.is_none().then_some(storage);
-                let mut root = MemoryObject::new(Place::Input(position), array, storage);
-                root.elastic.extend(slot.dynamic_axes().filter(|_| elastic));
-                Held::Buffer(root.into())
+                Some(Array::new(ty.element, shape.clone(), background))
             }
-            (Given::Opaque, _) => match &slot.ty {
-                Type::Scalar(_) => Held::Scalar(Datum::unknown()),
-                Type::Buffer(ty) => Array::unknown(ty).map_or(Held::Opaque, |array| {
-                    let storage = Some(if ty.by_value { Storage::Value } else { Storage::Heap });
-                    Held::Buffer(MemoryObject::new(Place::Input(position), array, storage).into())
-                }),
-                _ => Held::Opaque,
-            },
-            _ => Held::Opaque,
-        }
+            (_, ty) => ty.buffer().and_then(Array::unknown),
+        };
+        let Some(array) = array else { return Held::Opaque };
+        let storage = if slot.ty.is_value_buffer() { Storage::Value } else { Storage::Heap };
+        let storage = (slot.global.is_none() || *given == Given::Opaque).then_some(storage);
+        let mut root = MemoryObject::new(Place::Input(position), array, storage);
+        root.elastic.extend(slot.dynamic_axes().filter(|_| elastic));
+        Held::Buffer(root.into())
     }
 
     fn sizes(&self, function: &Function) -> Rc<[bool]> {
@@ -194,7 +174,7 @@ impl<'a> Stage<'a> {
 }
 
 impl<'a> Machine<'a, '_> {
-    fn main(&mut self) -> Result<(), Stop<'a>> {
+    fn main(&mut self) -> Ran<'a> {
         let function = self.program.function;
         // Making an input and its buffers takes about as long as this many steps.
         self.charge(8 * (1 + self.inputs.len()))?;
@@ -203,41 +183,34 @@ impl<'a> Machine<'a, '_> {
         self.finish(results)
     }
 
-    pub fn charge(&mut self, steps: usize) -> Result<(), Stop<'a>> {
-        self.steps += steps as u64;
-        if self.steps >= self.next_check {
-            if self.steps >= self.step_limit || self.stage.deadline.passed() {
-                return Err(Stop::Exhausted);
-            }
-            self.next_check = self.step_limit.min(self.steps + CLOCK_INTERVAL);
-        }
-        Ok(())
+    pub fn charge(&self, steps: usize) -> Ran<'a> {
+        if self.meter.charge(steps as u64) { Ok(()) } else { Err(Stop::Exhausted) }
     }
 
-    pub fn site(&self, statement: &'a Statement) -> Site<'a> {
-        Site { statement, iteration: self.iteration.clone() }
+    /// The statement that began last.
+    pub fn running(&self) -> &'a Statement {
+        self.running.expect("a statement is running")
     }
 
-    /// Marks a datum as the result of this execution of `statement`, if the run is traced.
+    pub fn site(&self) -> Site<'a> {
+        Site { statement: self.running(), iteration: self.iteration.clone() }
+    }
+
+    /// Marks a datum as the result of this execution of the statement, if the run is traced.
     pub fn traced(
         &mut self,
-        statement: &'a Statement,
         mut datum: Datum,
         operands: &[&Datum],
         address: impl FnOnce() -> Option<Address>,
     ) -> Datum {
-        if let Some(trace) = &mut self.trace {
+        if let (Some(trace), Some(statement)) = (&mut self.run.trace, self.running) {
             let site = Site { statement, iteration: self.iteration.clone() };
             datum.step = trace.record(site, &datum, operands, address());
         }
         datum
     }
 
-    fn call(
-        &mut self,
-        function: &'a Function,
-        arguments: Tuple<'a>,
-    ) -> Result<Tuple<'a>, Stop<'a>> {
+    fn call(&mut self, function: &'a Function, arguments: Tuple<'a>) -> Ran<'a, Tuple<'a>> {
         if self.depth == CALL_DEPTH_LIMIT {
             return Err(Stop::Inconclusive);
         }
@@ -255,11 +228,7 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// Runs a block whose parameters are defined, and gives what it yields.
-    pub fn block(
-        &mut self,
-        frame: &mut Frame<'a>,
-        block: &'a Block,
-    ) -> Result<Tuple<'a>, Stop<'a>> {
+    pub fn block(&mut self, frame: &mut Frame<'a>, block: &'a Block) -> Ran<'a, Tuple<'a>> {
         self.charge(1 + block.statements.len())?;
         if self.expected.is_none() {
             self.statements(frame, &block.statements)?;
@@ -274,11 +243,7 @@ impl<'a> Machine<'a, '_> {
         Ok(frame.get_all(&block.yields))
     }
 
-    pub fn statements(
-        &mut self,
-        frame: &mut Frame<'a>,
-        statements: &'a [Statement],
-    ) -> Result<(), Stop<'a>> {
+    pub fn statements(&mut self, frame: &mut Frame<'a>, statements: &'a [Statement]) -> Ran<'a> {
         for statement in statements {
             let outcome = match self.statement(frame, statement) {
                 Err(Stop::Inconclusive) => {
@@ -286,26 +251,22 @@ impl<'a> Machine<'a, '_> {
                 }
                 outcome => outcome,
             };
-            outcome.map_err(|stop| {
-                stop.with(|fault| _ = fault.site.get_or_insert_with(|| self.site(statement)))
-            })?;
+            let site = || Site { statement, iteration: self.iteration.clone() };
+            outcome.map_err(|stop| stop.with(|fault| _ = fault.site.get_or_insert_with(site)))?;
         }
         Ok(())
     }
 
-    fn statement(
-        &mut self,
-        frame: &mut Frame<'a>,
-        statement: &'a Statement,
-    ) -> Result<(), Stop<'a>> {
+    fn statement(&mut self, frame: &mut Frame<'a>, statement: &'a Statement) -> Ran<'a> {
+        self.running = Some(statement);
         let results = &statement.results[..];
         let held = match &statement.kind {
             Kind::Const(bits) => {
-                Held::Scalar(self.traced(statement, Datum::exact(bits.clone()), &[], || None))
+                Held::Scalar(self.traced(Datum::exact(bits.clone()), &[], || None))
             }
-            Kind::Poison => Held::Scalar(self.traced(statement, Datum::POISON, &[], || None)),
+            Kind::Poison => Held::Scalar(self.traced(Datum::POISON, &[], || None)),
             Kind::Scalar { op, flags, operands } => {
-                Held::Scalar(self.scalar(frame, statement, *op, *flags, operands)?)
+                Held::Scalar(self.scalar(frame, *op, *flags, operands)?)
             }
             Kind::Affine(expr) => Held::Scalar(match expr.evaluate(&mut |leaf| frame.leaf(leaf)) {
                 Some(value) => Datum::exact(Bits::wrap(value, frame.scalar_type(results[0]))),
@@ -313,7 +274,7 @@ impl<'a> Machine<'a, '_> {
                 None => Datum::unknown(),
             }),
             Kind::Alloc { sizes, storage, contents, .. } => {
-                Held::Buffer(self.allocate(frame, statement, sizes, *storage, contents)?)
+                Held::Buffer(self.allocate(frame, sizes, *storage, contents)?)
             }
             Kind::Global(name) => Held::Buffer(self.global(name)?),
             Kind::View(view) => Held::Buffer(self.view(frame, view)?),
@@ -326,39 +287,35 @@ impl<'a> Machine<'a, '_> {
             }
             Kind::Load { buffer, subscripts } => {
                 let (buffer, point) = (frame.buffer(*buffer)?, frame.point(subscripts)?);
-                Held::Scalar(self.load(statement, buffer, point)?)
+                Held::Scalar(self.load(buffer, point)?)
             }
             Kind::Store { buffer, subscripts, value } => {
                 let (buffer, point) = (frame.buffer(*buffer)?, frame.point(subscripts)?);
-                return self.store(statement, buffer, point, frame.datum(*value)?);
+                return self.store(buffer, point, frame.datum(*value)?);
             }
             Kind::Free { buffer, owed } => {
-                return self.free(statement, frame.buffer(*buffer)?, *owed);
+                return self.free(frame.buffer(*buffer)?, *owed);
             }
             Kind::Share(share) => {
                 let copy = frame.buffer(share.copy)?;
                 sharing::share(frame.buffer(share.original)?, copy, share.sharing)
                     .ok_or(Stop::Inconclusive)?;
                 if share.sharing == Sharing::Memref {
-                    self.exempt(copy);
+                    self.run.heap.exempt(copy);
                 }
                 return Ok(());
             }
             Kind::Require { cond, failure } => return require(frame, cond, failure),
             Kind::Ambiguity(ambiguity) => return self.avoid(frame, ambiguity),
-            Kind::For(_)
-            | Kind::If { .. }
-            | Kind::While(_)
-            | Kind::Call { .. }
-            | Kind::Opaque(_) => {
-                let held = with_stack(|| self.compound(frame, statement))?;
+            _ => {
+                let held = with_stack(|| self.compound(frame))?;
                 return frame.define_all(results, held);
             }
         };
         frame.define(results[0], held)
     }
 
-    fn avoid(&self, frame: &Frame<'a>, ambiguity: &Ambiguity) -> Result<(), Stop<'a>> {
+    fn avoid(&self, frame: &Frame<'a>, ambiguity: &Ambiguity) -> Ran<'a> {
         match ambiguity.condition(self.expected.is_none()) {
             Some(cond) if !matches!(frame.holds(cond), Ok(true)) => Err(Stop::Inconclusive),
             _ => Ok(()),
@@ -366,11 +323,8 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// A statement with any number of results.
-    fn compound(
-        &mut self,
-        frame: &mut Frame<'a>,
-        statement: &'a Statement,
-    ) -> Result<Tuple<'a>, Stop<'a>> {
+    fn compound(&mut self, frame: &mut Frame<'a>) -> Ran<'a, Tuple<'a>> {
+        let statement = self.running();
         match &statement.kind {
             Kind::For(counted) => self.counted_loop(frame, counted),
             Kind::While(open) => self.open_loop(frame, open),
@@ -389,7 +343,7 @@ impl<'a> Machine<'a, '_> {
                         self.speculating = outer;
                         results
                     }
-                    None => self.call_external(frame, statement, callee, *library, arguments),
+                    None => self.call_external(frame, callee, *library, arguments),
                 }
             }
             Kind::Opaque(opaque) => match opaque.effects {
@@ -397,7 +351,7 @@ impl<'a> Machine<'a, '_> {
                     let types = statement.results.iter().map(|&r| frame.function.type_of(r));
                     Ok(types.map(|ty| self.unknown(ty)).collect())
                 }
-                Effects::Prints => self.print(frame, statement, opaque).map(|()| Tuple::new()),
+                Effects::Prints => self.print(frame, opaque).map(|()| Tuple::new()),
                 // It may trap, or tell the compiler something that this input contradicts.
                 Effects::Stops | Effects::Any => Err(Stop::Inconclusive),
             },
@@ -408,12 +362,11 @@ impl<'a> Machine<'a, '_> {
     fn scalar(
         &mut self,
         frame: &Frame<'a>,
-        statement: &'a Statement,
         op: Op,
         flags: Flags,
         operands: &[Value],
-    ) -> Result<Datum, Stop<'a>> {
-        let result = frame.scalar_type(statement.results[0]);
+    ) -> Ran<'a, Datum> {
+        let result = frame.scalar_type(self.running().results[0]);
         let (mut data, mut types) = (SmallVec::<[_; 3]>::new(), [result; 3]);
         for (&operand, ty) in operands.iter().zip(&mut types) {
             data.push(frame.datum(operand)?);
@@ -423,7 +376,7 @@ impl<'a> Machine<'a, '_> {
         let application = Application::new(op, flags, &types[..data.len()], result, reassoc);
         self.charge(application.cost())?;
         let datum = application.apply(&data)?;
-        Ok(self.traced(statement, datum, &data, || None))
+        Ok(self.traced(datum, &data, || None))
     }
 
     /// A value about which nothing is known but its type.
@@ -437,7 +390,7 @@ impl<'a> Machine<'a, '_> {
     }
 }
 
-fn require<'a>(frame: &Frame<'a>, cond: &Cond, failure: &str) -> Result<(), Stop<'a>> {
+fn require<'a>(frame: &Frame<'a>, cond: &Cond, failure: &str) -> Ran<'a> {
     if frame.holds(cond)? {
         return Ok(());
     }

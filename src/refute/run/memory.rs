@@ -1,13 +1,8 @@
 //! Sparse buffers and views of them. A buffer costs only the cells that were written.
 
-use super::{
-    datum::Datum,
-    race::Accesses,
-    sharing::Member,
-    stop::{Fault, Remedy, Stop},
-};
+use super::{Accesses, Datum, Fault, Member, Ran, Remedy, Stop};
 use crate::{
-    ir::{self, Bits, Extent, Name, SIZE_LIMIT, Scalar, Storage, Value},
+    ir::{self, Bits, Contents, Extent, Name, SIZE_LIMIT, Scalar, Storage, Value},
     refute::input::{Filling, Point, contains},
 };
 use itertools::Itertools;
@@ -95,10 +90,20 @@ impl<'a> MemoryObject<'a> {
     }
 }
 
-impl Place {
-    /// The number of an allocation.
-    pub fn number(&self) -> Option<usize> {
-        if let Place::Local(number, _) = self { Some(*number) } else { None }
+impl Background {
+    /// That of a new buffer which is no copy.
+    pub fn of(contents: &Contents) -> Background {
+        match contents {
+            Contents::Poison => Background::Poison,
+            Contents::Fresh => Background::Fresh,
+            Contents::Dense(all) => Background::Dense(all.clone()),
+            Contents::CopyOf(_) => unreachable!("a copy has the cells of its original"),
+        }
+    }
+
+    /// That of a global which is no input.
+    pub fn initial(global: &ir::Global) -> Background {
+        global.initial.clone().map_or(Background::Unknown, Background::Dense)
     }
 }
 
@@ -114,7 +119,7 @@ impl<'a> Buffer<'a> {
         definition: &'a ir::View,
         shape: Point,
         captured: SmallVec<[(Value, i128); 4]>,
-    ) -> Result<Buffer<'a>, Stop<'a>> {
+    ) -> Ran<'a, Buffer<'a>> {
         let depth = self.depth() + 1;
         if depth > VIEW_DEPTH_LIMIT {
             return Err(Stop::Inconclusive);
@@ -175,7 +180,7 @@ impl<'a> Buffer<'a> {
     }
 
     /// The cell of the root that lies at `point`, which must be in bounds at every level.
-    pub fn locate(&self, mut point: Point) -> Result<Point, Stop<'a>> {
+    pub fn locate(&self, mut point: Point) -> Ran<'a, Point> {
         let mut buffer = self;
         while let Buffer::View(view) = buffer {
             check_bounds(&point, &view.shape, None)?;
@@ -257,7 +262,7 @@ pub fn out_of_bounds<'a>(point: &[i64], shape: &[i64], place: Option<Place>) -> 
     Fault { what, place, remedies: remedies.collect(), is_precondition: true, ..Fault::default() }
 }
 
-fn check_bounds<'a>(point: &[i64], shape: &[i64], place: Option<&Place>) -> Result<(), Stop<'a>> {
+fn check_bounds<'a>(point: &[i64], shape: &[i64], place: Option<&Place>) -> Ran<'a> {
     if contains(shape, point) {
         return Ok(());
     }

@@ -1,10 +1,6 @@
 //! What a run shows to the world, and how two runs are compared.
 
-use super::{
-    datum::Datum,
-    memory::{Array, Background, points},
-    stop::Site,
-};
+use super::{Array, Background, Datum, Site, points};
 use crate::{
     ir::{Name, Scalar},
     refute::input::Point,
@@ -17,8 +13,13 @@ const BACKGROUND_SAMPLE: usize = 1 << 16;
 pub struct Event<'a> {
     pub occurrence: Occurrence<'a>,
     pub sights: Vec<(Subject, Sight)>,
-    /// The buffers that the callee overwrites, and those that it keeps for later calls. The
-    /// target's callee does as the source's did, since it cannot tell the two apart.
+    /// The target's callee does as the source's did, since it cannot tell the two apart.
+    pub deeds: Deeds,
+}
+
+/// The buffers that a callee overwrites, and those that it keeps for later calls.
+#[derive(Clone, Default)]
+pub struct Deeds {
     pub written: Vec<Subject>,
     pub retained: Vec<Subject>,
 }
@@ -120,10 +121,10 @@ impl Sight {
             }
             (Sight::Buffer(_), Sight::Freed) => Some(Contrast::Freed),
             (Sight::Buffer(expected), Sight::Buffer(found)) => arrays(expected, found),
-            (Sight::Buffer(expected), Sight::Poison) => arrays(
-                expected,
-                &Array::new(expected.element, expected.shape.clone(), Background::Poison),
-            ),
+            (Sight::Buffer(expected), Sight::Poison) => {
+                let Array { element, shape, .. } = expected;
+                arrays(expected, &Array::new(*element, shape.clone(), Background::Poison))
+            }
             _ => None,
         }
     }

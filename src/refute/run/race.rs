@@ -1,9 +1,6 @@
 //! Finds races while the iterations of parallel loops run one after another.
 
-use super::{
-    datum::{Datum, Slack},
-    stop::Site,
-};
+use super::{Datum, Site, Slack};
 use crate::refute::input::Point;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -88,9 +85,8 @@ impl<'a> Accesses<'a> {
         }
         let is_exact = |datum: &Datum| datum.slack == Slack::Exact && !datum.is_poison();
         let mut is_known = false;
-        for (other, value) in
-            stores.iter().filter(is_concurrent).flat_map(|s| Some((s, s.stored.as_ref()?)))
-        {
+        let concurrent = stores.iter().filter(is_concurrent);
+        for (other, value) in concurrent.flat_map(|store| Some((store, store.stored.as_ref()?))) {
             match is_exact(value) && is_exact(stored) {
                 true if value.bits == stored.bits => is_known = true,
                 true => return Some(race(other)),

@@ -3,7 +3,7 @@
 //! A change to one of them leaves the others stale. Reading a stale tensor is undefined. What any
 //! other stale buffer holds is open, so a run that reads one shows nothing.
 
-use super::memory::{Buffer, MemoryObject};
+use super::{Buffer, MemoryObject};
 use crate::ir::{Sharing, Storage};
 use std::{cell::Cell, rc::Rc};
 

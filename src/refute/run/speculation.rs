@@ -3,22 +3,13 @@
 //! A source that breaks one is undefined. In the target the op's result is poison instead, so the
 //! run differs only if that gets to be used.
 
-use super::{
-    datum::Datum,
-    frame::{Frame, Held},
-    machine::Machine,
-    stop::{Fault, Stop},
-};
-use crate::ir::{Contents, Kind, Statement, Value};
+use super::{Datum, Fault, Frame, Held, Machine, Ran, Stop};
+use crate::ir::{Contents, Kind, Statement};
 use std::rc::Rc;
 
 impl<'a> Machine<'a, '_> {
     /// Runs the statements of one such op of the target.
-    pub fn speculate(
-        &mut self,
-        frame: &mut Frame<'a>,
-        op: &'a [Statement],
-    ) -> Result<(), Stop<'a>> {
+    pub fn speculate(&mut self, frame: &mut Frame<'a>, op: &'a [Statement]) -> Ran<'a> {
         let (depth, outer) =
             (self.iteration.len(), std::mem::replace(&mut self.speculating, op[0].speculatable));
         let outcome = self.statements(frame, op);
@@ -35,15 +26,13 @@ impl<'a> Machine<'a, '_> {
         };
         self.iteration.truncate(depth);
         for statement in op {
+            self.running = Some(statement);
             if matches!(statement.kind, Kind::Dim { .. } | Kind::Affine(_) | Kind::Scalar { .. }) {
                 // Later ops know the sizes of the result by these.
                 self.statements(frame, std::slice::from_ref(statement))?;
                 continue;
             }
-            for &result in &statement.results {
-                let held = self.poisoned(frame, statement, result, &fault);
-                frame.define(result, held)?;
-            }
+            self.poison(frame, &fault)?;
         }
         Ok(())
     }
@@ -53,7 +42,7 @@ impl<'a> Machine<'a, '_> {
         &mut self,
         frame: &mut Frame<'a>,
         statement: &'a Statement,
-    ) -> Option<Result<(), Stop<'a>>> {
+    ) -> Option<Ran<'a>> {
         let buffer = match &statement.kind {
             Kind::Load { buffer, .. } | Kind::Store { buffer, .. } | Kind::Free { buffer, .. } => {
                 buffer
@@ -69,22 +58,17 @@ impl<'a> Machine<'a, '_> {
             let site = statement.speculatable.map_or(fault.site.clone(), |_| None);
             return Some(Err(Stop::Undefined(Fault { site, ..Fault::clone(&fault) }.into())));
         }
-        Some(statement.results.iter().try_for_each(|&result| {
-            let held = self.poisoned(frame, statement, result, &fault);
-            frame.define(result, held)
-        }))
+        Some(self.poison(frame, &fault))
     }
 
-    fn poisoned(
-        &mut self,
-        frame: &Frame<'a>,
-        statement: &'a Statement,
-        result: Value,
-        fault: &Rc<Fault<'a>>,
-    ) -> Held<'a> {
-        match frame.function.type_of(result).scalar() {
-            Some(_) => Held::Scalar(self.traced(statement, Datum::POISON, &[], || None)),
-            None => Held::Poison(fault.clone()),
-        }
+    /// Makes each result of the running statement poison.
+    fn poison(&mut self, frame: &mut Frame<'a>, fault: &Rc<Fault<'a>>) -> Ran<'a> {
+        self.running().results.iter().try_for_each(|&result| {
+            let held = match frame.function.type_of(result).scalar() {
+                Some(_) => Held::Scalar(self.traced(Datum::POISON, &[], || None)),
+                None => Held::Poison(fault.clone()),
+            };
+            frame.define(result, held)
+        })
     }
 }

@@ -1,7 +1,10 @@
 //! The ways in which a run ends early.
 
-use super::{heap::Leak, memory::Place, observe::Mismatch};
+use super::{Leak, Mismatch, Place};
 use crate::{ir::Statement, refute::input::Point};
+
+/// What a part of a run gives, unless the run ends in it.
+pub type Ran<'a, T = ()> = Result<T, Stop<'a>>;
 
 pub enum Stop<'a> {
     Undefined(Box<Fault<'a>>),

@@ -1,6 +1,6 @@
 //! A record of how each value of a run was made. Only the runs that get explained keep one.
 
-use super::{datum::Datum, memory::Place, stop::Site};
+use super::{Datum, Place, Site};
 use crate::{
     ir::{Bits, Kind, Statement},
     refute::input::Point,

@@ -1,10 +1,10 @@
-//! Counts the steps of a probe.
+//! Counts the steps of a run or a probe.
 
 use crate::limits::Deadline;
 use std::cell::Cell;
 
 /// The clock is read once in this many steps.
-const CLOCK_INTERVAL: u64 = 1 << 14;
+const CLOCK_INTERVAL: u64 = 1 << 12;
 
 pub struct Meter {
     used: Cell<u64>,
@@ -15,7 +15,7 @@ pub struct Meter {
 
 impl Meter {
     pub fn new(limit: u64, deadline: Deadline) -> Meter {
-        Meter { used: 0.into(), limit: limit.into(), deadline, late: false.into() }
+        Meter { used: 0.into(), limit: limit.into(), deadline, late: deadline.passed().into() }
     }
 
     /// Gives whether the steps were there.
