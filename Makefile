@@ -45,7 +45,7 @@ demo: setup build
 	$(BUILD)/hec opt --affine-loop-fusion mlir/rebase.mlir; test $$? = 1
 
 # The tests' dependencies turn on features, so a plain build first would compile hec once more.
-test: TARGETS = --all-targets
+test soak: TARGETS = --all-targets
 test: setup build
 	$(call apt,$(TEST_PACKAGES))
 	$(WITH_LLVM) cargo test --release --locked

@@ -102,15 +102,9 @@ impl Checker {
         after: &str,
         progress: Progress,
     ) -> Vec<Report> {
-        let (modules, options) =
-            ([source.borrow_owner(), target].map(Owned::symbol), &self.options);
-        let findings = check::modules(
-            source.borrow_dependent(),
-            &modules[1],
-            Matching::Lenient,
-            options,
-            progress,
-        );
+        let modules = [source.borrow_owner(), target].map(Owned::symbol);
+        let (table, options) = (source.borrow_dependent(), &self.options);
+        let findings = check::modules(table, &modules[1], Matching::Lenient, options, progress);
         let reporter = Reporter {
             options,
             cause: Cause::File(after.into()),

@@ -30,11 +30,7 @@ fn forms_in(module: &Symbol) -> Vec<String> {
             Err(stuck) => format!("// @{} has no normal form: {}\n", function.name, stuck.reason),
         }
     };
-    let nested = table
-        .symbols
-        .values()
-        .filter(|it| it.kind == SymbolKind::Module)
-        .chain(&table.modules)
-        .flat_map(forms_in);
+    let named = table.symbols.values().filter(|it| it.kind == SymbolKind::Module);
+    let nested = named.chain(&table.modules).flat_map(forms_in);
     with_stack(|| table.functions().map(form).chain(nested).collect())
 }

@@ -1,7 +1,8 @@
-//! The words for each reason for an unknown. They hold no numbers of values, so reports can group
-//! them.
+//! The words for each verdict, and for each reason for an unknown. They hold no numbers of values,
+//! so reports can group them.
 
 use crate::{
+    check::Verdict,
     ir::Place,
     limits::{Limit, MAX_NESTING, MAX_OPS},
     reason::{Attribute, Change, Construct, Equality, Feature, Objection, Occasion, Reason},
@@ -39,6 +40,13 @@ macro_rules! words {
             }
         }
     };
+}
+
+words! { Verdict:
+    Self::Equivalent => "equivalent",
+    Self::Unknown => "unknown",
+    Self::NotEquivalent => "not equivalent",
+    Self::Error => "error",
 }
 
 words! { Reason:

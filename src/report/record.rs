@@ -5,7 +5,6 @@ use crate::{
     refute::Binding,
 };
 use serde::{Deserialize, Serialize};
-use std::fmt;
 
 /// The verdict on one function under one pass, or in one pair of files, and its grounds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,16 +90,5 @@ impl Record {
              {z3_queries} Z3 queries",
             self.seconds.total()
         )
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Verdict::Equivalent => "equivalent",
-            Verdict::Unknown => "unknown",
-            Verdict::NotEquivalent => "not equivalent",
-            Verdict::Error => "error",
-        })
     }
 }

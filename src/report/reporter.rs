@@ -99,9 +99,8 @@ impl Reporter<'_> {
             }
             Outcome::Unknown(stuck, advice) => {
                 let at = stuck.at.as_ref().filter(|origin| origin.location != finding.at);
-                notes.extend(
-                    at.map(|op| note(at, format!("the proof stopped at this '{}'", op.op))),
-                );
+                let stopped = at.map(|op| format!("the proof stopped at this '{}'", op.op));
+                notes.extend(stopped.map(|text| note(at, text)));
                 if !stuck.tried.is_empty() {
                     notes.push(note(None, format!("tried: {}", stuck.tried.join(", "))));
                 }
@@ -115,21 +114,16 @@ impl Reporter<'_> {
 
     fn advise(&self, advice: Advice) -> String {
         let prefix = if matches!(self.cause, Cause::Pass(_)) { "--hec-" } else { "--" };
-        match advice {
+        let (condition, assumption) = match advice {
             Advice::Timeout => {
                 let seconds = self.options.timeout.as_secs_f64();
-                format!("the limit of {seconds} s ran out; {prefix}timeout raises it")
+                return format!("the limit of {seconds} s ran out; {prefix}timeout raises it");
             }
-            Advice::Distinct => {
-                format!("if no two buffers ever overlap, try {prefix}assume-distinct")
-            }
-            Advice::Nonnegative => {
-                format!("if no integer argument is ever negative, try {prefix}assume-nonnegative")
-            }
-            Advice::Reassoc => {
-                format!("if floats may be added in another order, try {prefix}assume-reassoc")
-            }
-        }
+            Advice::Distinct => ("no two buffers ever overlap", "distinct"),
+            Advice::Nonnegative => ("no integer argument is ever negative", "nonnegative"),
+            Advice::Reassoc => ("floats may be added in another order", "reassoc"),
+        };
+        format!("if {condition}, try {prefix}assume-{assumption}")
     }
 
     fn record(&self, finding: &Finding, notes: &[Message]) -> Record {
@@ -137,12 +131,7 @@ impl Reporter<'_> {
             Cause::Pass(pass) => (Some(pass), None),
             Cause::File(name) => (None, Some(name.clone())),
         };
-        let reason = match &finding.outcome {
-            Outcome::Unchanged | Outcome::Proved(_) => None,
-            Outcome::Refuted(found) => Some(found.counterexample.headline.clone()),
-            Outcome::Evident(reason) | Outcome::Fault(reason) => Some(reason.clone()),
-            Outcome::Unknown(stuck, _) => Some(stuck.reason.to_string()),
-        };
+
         let flags = [
             ("distinct", self.options.assume_distinct),
             ("nonnegative", self.options.assume_nonnegative),
@@ -158,7 +147,7 @@ impl Reporter<'_> {
             pipeline: pass.map(Pass::pipeline),
             after,
             location: place(finding.at),
-            reason,
+            reason: None,
             reason_kind: None,
             notes: notes.iter().map(note).collect(),
             counterexample: None,
@@ -181,11 +170,17 @@ impl Reporter<'_> {
                 record.forms = proof.forms.clone();
             }
             Outcome::Refuted(refutation) => {
+                record.reason = Some(refutation.counterexample.headline.clone());
                 record.counterexample = Some(refutation.counterexample.input.clone());
                 record.precondition = refutation.precondition.clone();
             }
-            Outcome::Unknown(stuck, _) => record.reason_kind = Some(stuck.reason.kind().into()),
-            _ => {}
+            Outcome::Unknown(stuck, _) => {
+                record.reason = Some(stuck.reason.to_string());
+                record.reason_kind = Some(stuck.reason.kind().into());
+            }
+            Outcome::Evident(reason) | Outcome::Fault(reason) => {
+                record.reason = Some(reason.clone())
+            }
         }
         record
     }

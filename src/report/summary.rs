@@ -99,9 +99,8 @@ impl Summary {
     /// A file of known failures that lists every miscompile here.
     pub fn to_known_failures(&self) -> String {
         let records = self.failures.iter().map(|failure| &failure.record);
-        known::to_json(
-            records.filter(|r| r.verdict == Verdict::NotEquivalent).map(Record::key).collect(),
-        )
+        let refuted = records.filter(|record| record.verdict == Verdict::NotEquivalent);
+        known::to_json(refuted.map(Record::key).collect())
     }
 
     fn of(records: Vec<(Record, &PathBuf)>) -> Summary {
@@ -166,9 +165,8 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{:>8} {:>8} {:>8} {:>8}  pass", "proved", "failed", "known", "unknown")?;
         let rows = self.passes.iter().map(|(pass, counts)| (pass.as_str(), counts));
-        for (pass, Counts { proved, failed, known, unknown }) in
-            rows.chain([("total", &self.total)])
-        {
+        let rows = rows.chain([("total", &self.total)]);
+        for (pass, Counts { proved, failed, known, unknown }) in rows {
             writeln!(f, "{proved:8} {failed:8} {known:8} {unknown:8}  {pass}")?;
         }
         let reasons = self.unknown_reasons.iter().map(|r| format!("{:8}  {}", r.count, r.reason));

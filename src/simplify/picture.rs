@@ -61,14 +61,8 @@ impl EGraph {
             let Entry::Use(name, term) = entry else { return None };
             Some(Observed { name: name.clone(), class: numbers[&graph.class(*term)] })
         });
-        let rules = graph.rules_used().collect();
-        EGraph {
-            version: VERSION,
-            iterations,
-            rules,
-            roots: roots.collect(),
-            classes: classes.collect(),
-        }
+        let (roots, classes) = (roots.collect(), classes.collect());
+        EGraph { version: VERSION, iterations, rules: graph.rules_used().collect(), roots, classes }
     }
 
     /// The name and the class of each scalar that a return, a store or another such op uses, in

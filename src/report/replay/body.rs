@@ -17,6 +17,9 @@ pub struct Body {
     values: usize,
 }
 
+/// The name of a value, and its type.
+pub type Typed = (String, StatedType);
+
 /// What the cells of a buffer are to hold.
 #[derive(Clone, Copy)]
 pub enum Cells<'a> {
@@ -65,6 +68,12 @@ impl Body {
         self.define(format!("arith.constant {}{suffix}", literal(bits, ty)))
     }
 
+    /// Whether an `i64` has a value.
+    pub fn equals(&mut self, number: &str, value: i64) -> String {
+        let value = self.define(format!("arith.constant {value} : i64"));
+        self.define(format!("arith.cmpi eq, {number}, {value} : i64"))
+    }
+
     /// An `i64` as a scalar of any type.
     pub fn convert(&mut self, number: &str, ty: Scalar) -> String {
         let op = match ty {
@@ -82,18 +91,15 @@ impl Body {
         let element = ty.scalar?;
         let dynamic = ty.shape.iter().copied().zip(shape).filter(|(stated, _)| stated.is_none());
         let sizes = dynamic.map(|(_, &size)| self.index(size)).join(", ");
-        shape
-            .iter()
-            .try_fold(1i64, |cells, &size| cells.checked_mul(size))
-            .filter(|&cells| cells < CELL_LIMIT)?;
+        let count = shape.iter().try_fold(1i64, |cells, &size| cells.checked_mul(size))?;
+        (count < CELL_LIMIT).then_some(())?;
         match (ty.container?, cells) {
             (Container::Vector, Cells::All(value)) => {
                 Some(self.define(format!("vector.broadcast {value} : {element} to {ty}")))
             }
             (Container::Vector, Cells::Of(filling)) => {
-                let elements = points(shape.into())
-                    .map(|at| self.constant(&filling.at(&at), element))
-                    .join(", ");
+                let element = |at| self.constant(&filling.at(&at), element);
+                let elements = points(shape.into()).map(element).join(", ");
                 Some(self.define(format!("vector.from_elements {elements} : {ty}")))
             }
             (Container::Tensor, _) => {
@@ -101,11 +107,8 @@ impl Body {
                 let plain = format!("memref<{}{element}>", ty.shape.iter().map(axis).join(""));
                 let memref = self.define(format!("memref.alloc({sizes}) : {plain}"));
                 self.fill(&memref, &plain, shape.len(), element, cells);
-                Some(
-                    self.define(format!(
-                        "bufferization.to_tensor {memref} restrict : {plain} to {ty}"
-                    )),
-                )
+                let op = format!("bufferization.to_tensor {memref} restrict : {plain} to {ty}");
+                Some(self.define(op))
             }
             (Container::MemRef, _) => {
                 let memref = match ty.has_identity_layout {
@@ -123,11 +126,8 @@ impl Body {
         let (mut strides, offset) = ty.strides.clone()?;
         let reach = |strides: &[Option<i64>]| {
             strides.iter().zip(shape).try_fold(1i64, |reach, (stride, size)| {
-                let along = stride
-                    .unwrap_or(0)
-                    .checked_mul((size - 1).max(0))
-                    .filter(|&along| along >= 0)?;
-                reach.checked_add(along)
+                let along = stride.unwrap_or(0).checked_mul((size - 1).max(0))?;
+                reach.checked_add(along).filter(|_| along >= 0)
             })
         };
         let mut spelled = vec![String::new(); shape.len()];
@@ -136,18 +136,12 @@ impl Body {
             spelled[axis] = self.maybe_static(strides[axis], past);
             strides[axis].get_or_insert(past);
         }
-        let cells = reach(&strides)?
-            .checked_add(offset.unwrap_or(0))
-            .filter(|cells| (0..CELL_LIMIT).contains(cells))?;
+        let cells = reach(&strides)?.checked_add(offset.unwrap_or(0))?;
+        (0..CELL_LIMIT).contains(&cells).then_some(())?;
         let flat = format!("memref<{cells}x{element}>");
         let memory = self.define(format!("memref.alloc() : {flat}"));
-        let sizes = ty
-            .shape
-            .iter()
-            .copied()
-            .zip(shape)
-            .map(|(stated, &size)| self.maybe_static(stated, size))
-            .join(", ");
+        let axes = ty.shape.iter().zip(shape);
+        let sizes = axes.map(|(&stated, &size)| self.maybe_static(stated, size)).join(", ");
         let (offset, strides) = (self.maybe_static(offset, 0), spelled.join(", "));
         let layout = format!("offset: [{offset}], sizes: [{sizes}], strides: [{strides}]");
         Some(self.define(format!("memref.reinterpret_cast {memory} to {layout} : {flat} to {ty}")))
@@ -175,10 +169,8 @@ impl Body {
                     let shifted = self.define(format!("arith.muli {number}, {base} : index"));
                     self.define(format!("arith.addi {shifted}, {at} : index"))
                 });
-                let (length, ty) = (
-                    self.index(pattern.len() as i64),
-                    format!("vector<{}x{element}>", pattern.len()),
-                );
+                let length = self.index(pattern.len() as i64);
+                let ty = format!("vector<{}x{element}>", pattern.len());
                 let position = self.define(format!("arith.remui {number}, {length} : index"));
                 let values = pattern.iter().map(|bits| literal(bits, element)).join(", ");
                 let values = self.define(format!("arith.constant dense<[{values}]> : {ty}"));
@@ -209,13 +201,7 @@ impl Body {
     }
 
     /// Prints a scalar, a cell of a buffer, or else the buffer's sizes.
-    pub fn show(
-        &mut self,
-        label: &str,
-        value: &str,
-        ty: &StatedType,
-        at: Option<&[i64]>,
-    ) -> Option<()> {
+    pub fn show(&mut self, label: &str, (value, ty): &Typed, at: Option<&[i64]>) -> Option<()> {
         match (ty.container, at) {
             (None, _) => self.show_scalar(label, value, ty.scalar?),
             (Some(Container::Vector), None) => {}

@@ -1,6 +1,6 @@
 //! One side of a replay: its module under new names, its external functions, and its run.
 
-use super::body::{Body, Cells, quoted};
+use super::body::{Body, Cells, Typed, quoted};
 use crate::{
     ir::Library,
     mlir::{Container, StatedType, Symbol, SymbolKind, Table},
@@ -19,9 +19,6 @@ pub struct Side<'a> {
     pub tables: &'a [Table<'a>; 2],
     pub script: &'a Script,
 }
-
-/// Names of values, with their types.
-type Typed = Vec<(String, StatedType)>;
 
 impl Side<'_> {
     pub fn text(&self) -> Option<String> {
@@ -42,10 +39,8 @@ impl Side<'_> {
         }
         if self.table.symbols.values().any(|symbol| symbol.kind == SymbolKind::Declaration) {
             for (counter, first) in [("answer", self.script.input.callee.answer), ("exits", 1)] {
-                let symbol = format!("@{counter}_{}", self.name);
-                parts.push(format!(
-                    "memref.global \"private\" {symbol} : {COUNTER} = dense<{first}>\n"
-                ));
+                let global = format!("@{counter}_{} : {COUNTER}", self.name);
+                parts.push(format!("memref.global \"private\" {global} = dense<{first}>\n"));
             }
         }
         Some(parts.join("\n"))
@@ -57,7 +52,7 @@ impl Side<'_> {
         let ty =
             format!("({}) -> ({})", given_types.iter().join(", "), result_types.iter().join(", "));
         let mut body = Body::default();
-        let mut inputs = Typed::new();
+        let mut inputs = Vec::new();
         for (ty, given) in given_types.into_iter().zip(&self.script.input.given) {
             let value = match given {
                 Given::Scalar(bits) => body.constant(bits, ty.scalar?),
@@ -77,13 +72,11 @@ impl Side<'_> {
             inputs[slot].0 = body.define(format!("memref.cast {buffer} : {from} to {to}"));
         }
         let arguments = inputs[..count].iter().map(|(value, _)| value).join(", ");
-        let results: Typed = result_types.into_iter().map(|ty| (body.name(), ty)).collect();
+        let results: Vec<Typed> = result_types.into_iter().map(|ty| (body.name(), ty)).collect();
         let assigned = results.iter().map(|(value, _)| value).join(", ");
         let equals = if results.is_empty() { "" } else { " = " };
-        body.line(format!(
-            "{assigned}{equals}func.call {}({arguments}) : {ty}",
-            self.symbol(self.function)
-        ));
+        let callee = self.symbol(self.function);
+        body.line(format!("{assigned}{equals}func.call {callee}({arguments}) : {ty}"));
         body.say(&format!("{} returns\n", self.name));
         if self.script.call.is_none() {
             self.show_spot(&mut body, "result", &results, |_, slot| inputs.get(slot).cloned())?;
@@ -95,7 +88,7 @@ impl Side<'_> {
     /// Prints that it was called, and does what the counterexample has external functions do.
     fn external(&self, callee: &Symbol) -> Option<String> {
         let ([given_types, result_types], mut body) = (callee.signature()?, Body::default());
-        let arguments: Typed = given_types.into_iter().map(|ty| (body.name(), ty)).collect();
+        let arguments: Vec<Typed> = given_types.into_iter().map(|ty| (body.name(), ty)).collect();
         let library = callee.library();
         // The counterexample holds whatever a math function gives, and does not count its calls.
         let answer = match library {
@@ -105,11 +98,9 @@ impl Side<'_> {
                 self.advance(&mut body, "answer")
             }
         };
-        if let Some((_, wanted)) =
-            self.script.call.as_ref().filter(|(name, _)| *name == callee.name)
-        {
-            let wanted = body.define(format!("arith.constant {wanted} : i64"));
-            let is_now = body.define(format!("arith.cmpi eq, {answer}, {wanted} : i64"));
+        let call = self.script.call.as_ref();
+        if let Some((_, wanted)) = call.filter(|(name, _)| *name == callee.name) {
+            let is_now = body.equals(&answer, *wanted);
             body.open(format!("scf.if {is_now}"));
             let global = |body: &mut Body, slot: usize| {
                 self.global(body, self.script.slots[slot].global.as_ref()?)
@@ -118,17 +109,13 @@ impl Side<'_> {
             body.close();
         }
         self.may_end(&mut body, library);
-        let mut written = Typed::new();
+        let mut written = Vec::new();
         match self.script.input.callee.writes {
             _ if library.is_some() => {}
             Writes::Nothing => {}
             Writes::Passed => {
-                written.extend(
-                    arguments
-                        .iter()
-                        .filter(|(_, ty)| ty.container == Some(Container::MemRef))
-                        .cloned(),
-                );
+                let is_memref = |ty: &StatedType| ty.container == Some(Container::MemRef);
+                written.extend(arguments.iter().filter(|(_, ty)| is_memref(ty)).cloned());
                 written.extend(self.globals().flat_map(|(_, name)| self.global(&mut body, name)));
             }
             Writes::Retained => return None,
@@ -147,11 +134,8 @@ impl Side<'_> {
         });
         let (results, types) =
             (results.collect::<Option<Vec<_>>>()?, result_types.iter().join(", "));
-        body.line(if results.is_empty() {
-            "return".into()
-        } else {
-            format!("return {} : {types}", results.join(", "))
-        });
+        let colon = if results.is_empty() { "" } else { " : " };
+        body.line(format!("return {}{colon}{types}", results.join(", ")).trim_end());
         let parameters = arguments.iter().map(|(value, ty)| format!("{value}: {ty}")).join(", ");
         Some(body.finish(&format!("{}({parameters}) -> ({types})", self.symbol(&callee.name))))
     }
@@ -162,8 +146,7 @@ impl Side<'_> {
             (Some(Library::Ends), _) => body.define("arith.constant true"),
             (None, Some(last)) => {
                 let count = self.advance(body, "exits");
-                let last = body.define(format!("arith.constant {last} : i64"));
-                body.define(format!("arith.cmpi eq, {count}, {last} : i64"))
+                body.equals(&count, last as i64)
             }
             _ => return,
         };
@@ -189,18 +172,18 @@ impl Side<'_> {
         &self,
         body: &mut Body,
         noun: &str,
-        operands: &Typed,
-        input: impl FnOnce(&mut Body, usize) -> Option<(String, StatedType)>,
+        operands: &[Typed],
+        input: impl FnOnce(&mut Body, usize) -> Option<Typed>,
     ) -> Option<()> {
         let Some(spot) = &self.script.spot else { return Some(()) };
-        let (label, (value, ty)) = match spot.subject {
+        let (label, value) = match spot.subject {
             Subject::Operand(position) => {
                 (format!("{noun} #{position}"), operands.get(position)?.clone())
             }
             Subject::Input(slot) => (self.script.slots[slot].name.clone(), input(body, slot)?),
             Subject::Retained(_) => return None,
         };
-        body.show(&format!("{}: {label}", self.name), &value, &ty, spot.at.as_deref())
+        body.show(&format!("{}: {label}", self.name), &value, spot.at.as_deref())
     }
 
     fn symbol(&self, name: &str) -> String {
@@ -209,24 +192,21 @@ impl Side<'_> {
 
     /// The globals that are inputs, with their slots.
     fn globals(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.script
-            .slots
-            .iter()
-            .enumerate()
-            .filter_map(|(at, slot)| Some((at, slot.global.as_deref()?)))
+        let slots = self.script.slots.iter().enumerate();
+        slots.filter_map(|(at, slot)| Some((at, slot.global.as_deref()?)))
     }
 
     fn global_type(&self, name: &str) -> Option<StatedType> {
         self.tables.iter().find_map(|table| table.symbols.get(name))?.global_type()
     }
 
-    fn global(&self, body: &mut Body, name: &str) -> Option<(String, StatedType)> {
+    fn global(&self, body: &mut Body, name: &str) -> Option<Typed> {
         let ty = self.global_type(name)?;
         Some((body.define(format!("memref.get_global {} : {ty}", self.symbol(name))), ty))
     }
 }
 
-fn fill(body: &mut Body, (memref, ty): &(String, StatedType), cells: Cells) -> Option<()> {
+fn fill(body: &mut Body, (memref, ty): &Typed, cells: Cells) -> Option<()> {
     body.fill(memref, &ty.to_string(), ty.shape.len(), ty.scalar?, cells);
     Some(())
 }
