@@ -177,7 +177,15 @@ impl Check<'_> {
         let precondition = timed(&mut self.seconds.precondition, || {
             has_notes.then(|| prove::precondition(problem, wrong, until))?
         });
-        let advice = self.advise(problem, |advice| advice.rules_out(&counterexample));
+        let may_help = |advice: Advice| advice.rules_out(&counterexample);
+        let advice = match &precondition {
+            // That proof assumed no more than the flag does.
+            Some(it) if it.is_about_signs && may_help(Advice::Nonnegative) => {
+                vec![Advice::Nonnegative]
+            }
+            _ => self.advise(problem, may_help),
+        };
+        let precondition = precondition.map(|it| it.text);
         Outcome::Refuted(Box::new(Refutation { counterexample, precondition, advice }))
     }
 

@@ -4,6 +4,7 @@ use super::{Bits, Expr, Flags, Name, Op, Outcome, Scalar, eval};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
+use std::sync::Arc;
 
 /// A node of [`Terms`]. Equal nodes have one id, and operands have smaller ids than their users.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,7 +27,7 @@ pub enum Node {
         operands: SmallVec<[Term; 3]>,
     },
     /// The low bits of an exact expression, or poison if a leaf is.
-    Affine(Box<Expr<Term>>),
+    Affine(Arc<Expr<Term>>),
     /// An unknown function. If it may be poison, that too is an unknown function of the operands.
     /// If not, it is poison only when an operand is.
     Apply {
@@ -178,7 +179,7 @@ impl Node {
             Node::Op { operands, .. } | Node::Apply { operands, .. } => {
                 operands.iter_mut().for_each(|operand| *operand = replace(*operand));
             }
-            Node::Affine(expr) => **expr = expr.map(&mut |leaf| Expr::leaf(replace(leaf))),
+            Node::Affine(expr) => *expr = expr.map(&mut |leaf| Expr::leaf(replace(leaf))).into(),
             Node::Const(_) | Node::Poison | Node::Var { .. } => {}
         }
         node

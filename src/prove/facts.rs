@@ -1,8 +1,8 @@
 //! What is known at a point of a program, and the gate that asks what follows from it.
 
-use super::arena::{Arena, Guard, Index, Interval};
+use super::arena::{Arena, Guard, Index};
 use crate::{
-    ir::{Atom, Cond, Expr, Term},
+    ir::{Atom, Cond, Expr, Interval, Term},
     limits::Deadline,
     solver::{
         isl::{Dim, Isl, is_affine},

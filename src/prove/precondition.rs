@@ -28,13 +28,21 @@ enum Condition {
     Ordered(Input, Input),
 }
 
-/// A condition under which the pair is proved, such as `%n >= 1`. `wrong` gives the integers of a
-/// counterexample, so that no proof is tried for a condition that they meet.
+/// A condition under which a pair is proved.
+pub struct Precondition {
+    /// Reads like `%n >= 1`.
+    pub text: String,
+    /// It asks only that some inputs are not negative.
+    pub is_about_signs: bool,
+}
+
+/// `wrong` gives the integers of a counterexample, so that no proof is tried for a condition that
+/// they meet.
 pub fn precondition(
     problem: &Problem,
     wrong: impl Fn(Input) -> Option<i128>,
     deadline: Deadline,
-) -> Option<String> {
+) -> Option<Precondition> {
     let (mut length, mut steps) = (1, Vec::new());
     problem.target.function.body.walk(&mut |statement| {
         length += 1;
@@ -86,7 +94,10 @@ pub fn precondition(
         }
         chunk /= 2;
     }
-    Some(conditions.iter().map(|it| it.describe(problem.source.function)).join(" and "))
+    Some(Precondition {
+        text: conditions.iter().map(|it| it.describe(problem.source.function)).join(" and "),
+        is_about_signs: conditions.iter().all(|it| matches!(it, Condition::AtLeast(_, 0))),
+    })
 }
 
 /// The inputs that control the source's loops, if there are any.

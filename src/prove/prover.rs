@@ -2,12 +2,12 @@
 
 use super::{
     Stuck,
-    arena::{Arena, Guard, Interval},
+    arena::{Arena, Guard},
     facts::Facts,
     values::{Options, Unproved, Values},
 };
 use crate::{
-    ir::{Bits, Cond, Expr, Node, Origin, Scalar, Term},
+    ir::{Bits, Cond, Expr, Interval, Node, Origin, Scalar, Term},
     limits::Deadline,
     reason::Reason,
 };

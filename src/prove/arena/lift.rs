@@ -3,9 +3,9 @@
 //! Nothing here is an approximation. Where ranges cannot rule out an overflow, the expression
 //! wraps as the machine does, and an op that has no exact form stays a leaf.
 
-use super::{Arena, Guard, Index, Interval, Variance};
+use super::{Arena, Guard, Index, Variance};
 use crate::{
-    ir::{Atom, Cond, Expr, Flags, IntPredicate, Node, Op, Scalar, Term},
+    ir::{Atom, Cond, Expr, Flags, IntPredicate, Interval, Node, Op, Scalar, Term},
     limits::with_stack,
     prove::facts::has_large_number,
 };
@@ -117,7 +117,7 @@ impl Arena {
                 let defined = Cond::all(leaves.into_iter().map(|leaf| self.defined(leaf)));
                 Some(Lifted {
                     exact: Interval::of(ty).contains(self.range(&value)),
-                    value: *value,
+                    value: Expr::clone(&value),
                     defined,
                 })
             }

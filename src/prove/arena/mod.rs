@@ -6,17 +6,16 @@ mod ranges;
 mod tests;
 mod unbranch;
 
-pub use crate::ir::Interval;
-
 use crate::{
     ir::{
-        Atom, Bits, Cond, Expr, Flags, IntPredicate, Name, Node, Op, Outcome, Scalar, Term, Terms,
+        Atom, Bits, Cond, Expr, Flags, IntPredicate, Interval, Name, Node, Op, Outcome, Scalar,
+        Term, Terms,
     },
     limits::Deadline,
 };
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// An exact expression over terms.
 pub type Index = Expr<Term>;
@@ -308,9 +307,11 @@ impl Arena {
         if let Some(bits) = self.table_entry(contents, subscripts) {
             return self.add(Node::Const(bits), ty);
         }
-        let mut operands = vec![contents];
-        operands.extend(self.indices(subscripts));
-        self.apply(CELL, &operands, ty, !self.clean.contains(&contents))
+        static FUNCTION: LazyLock<Name> = LazyLock::new(|| CELL.into());
+        let at = subscripts.iter().map(|subscript| self.affine(subscript.clone(), Scalar::Index));
+        let operands = [contents].into_iter().chain(at).collect();
+        let may_be_poison = !self.clean.contains(&contents);
+        self.add(Node::Apply { function: FUNCTION.clone(), may_be_poison, operands }, ty)
     }
 
     /// Adds a node whose operands were replaced, and folds it as if it were new.

@@ -55,6 +55,9 @@ impl Contents {
         subscripts: &[Index],
         ty: Scalar,
     ) -> Term {
+        if self.runs.is_empty() {
+            return prover.arena.cell(self.base, subscripts, ty);
+        }
         let (sums, offsets) = separate(subscripts.to_vec());
         let (mut possible, mut certain) = (Vec::new(), None);
         'search: for run in self.runs.iter().rev() {

@@ -19,13 +19,17 @@ pub use parallel::sequentialize;
 pub use unroll::unroll;
 
 use super::{
-    arena::{Guard, Index, Interval},
+    arena::{Guard, Index},
     facts::Facts,
     lockstep::{self, Start},
     normal::{Action, Step, prune},
     prover::Prover,
 };
-use crate::{ir::Scalar, limits::with_stack, problem::Side};
+use crate::{
+    ir::{Interval, Scalar},
+    limits::with_stack,
+    problem::Side,
+};
 use std::rc::Rc;
 
 /// A rule, by its name in explanations.

@@ -5,9 +5,9 @@
 
 use super::{Binding, Builder, Built};
 use crate::{
-    ir::{Cond, Expr, Flags, IntPredicate, Kind, Node, Op, Scalar, Term, Value, While},
+    ir::{Cond, Expr, Flags, IntPredicate, Interval, Kind, Node, Op, Scalar, Term, Value, While},
     problem::Side,
-    prove::arena::{Index, Interval},
+    prove::arena::Index,
 };
 use itertools::Itertools;
 

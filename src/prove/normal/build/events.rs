@@ -9,10 +9,10 @@ use super::{
     buffers::{Allocated, Base, Buffer},
 };
 use crate::{
-    ir::{BufferType, Effects, Expr, Extent, Name, Opaque, Scalar, Term, Type, Value},
+    ir::{BufferType, Effects, Expr, Extent, Interval, Name, Opaque, Scalar, Term, Type, Value},
     problem::Side,
     prove::{
-        arena::{HANDLE, Index, Interval, Role, Root, Variance},
+        arena::{HANDLE, Index, Role, Root, Variance},
         normal::{Action, Nature, print::Numbered},
     },
 };

@@ -2,10 +2,10 @@
 
 use super::{Binding, Builder, Built, carried::Slot};
 use crate::{
-    ir::{For, Scalar, Term, Value, While},
+    ir::{For, Interval, Scalar, Term, Value, While},
     problem::Side,
     prove::{
-        arena::{Index, Interval, Variance},
+        arena::{Index, Variance},
         normal::{Action, Loop},
     },
     reason::Feature,

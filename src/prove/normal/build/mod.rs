@@ -20,14 +20,14 @@ mod scalars;
 use super::{Action, Step};
 use crate::{
     ir::{
-        self, Block, Cond, Expr, Function, Kind, MAX_STATEMENTS, Name, Origin, Scalar, Statement,
-        Term, Type, Value,
+        self, Block, Cond, Expr, Function, Interval, Kind, MAX_STATEMENTS, Name, Origin, Scalar,
+        Statement, Term, Type, Value,
     },
     limits::{Deadline, with_stack},
     problem::{Problem, Program, Side},
     prove::{
         Stuck,
-        arena::{Arena, Guard, HANDLE, Index, Interval, Role, Root, Variance},
+        arena::{Arena, Guard, HANDLE, Index, Role, Root, Variance},
         facts::Facts,
     },
     reason::Feature,

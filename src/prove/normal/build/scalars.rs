@@ -2,8 +2,8 @@
 
 use super::Builder;
 use crate::{
-    ir::{Cond, Expr, Flags, IntPredicate, Node, Op, Scalar, Term, Value},
-    prove::arena::{Guard, Index, Interval, Variance},
+    ir::{Cond, Expr, Flags, IntPredicate, Interval, Node, Op, Scalar, Term, Value},
+    prove::arena::{Guard, Index, Variance},
 };
 use smallvec::SmallVec;
 

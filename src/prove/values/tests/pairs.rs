@@ -175,7 +175,7 @@ fn affine_terms_are_exact() {
     let [x, p, wraps, halves] = ["x", "p", "(shrsi (addi x 1) 1)", "(subi x (shrsi x 1))"]
         .map(|text| parse(&mut terms, text, Scalar::Index));
     let (x, p) = (Expr::leaf(x), Expr::leaf(p));
-    let mut affine = |expr| terms.add(Node::Affine(Box::new(expr)), Scalar::Index);
+    let mut affine = |expr: Expr<Term>| terms.add(Node::Affine(expr.into()), Scalar::Index);
     let half = affine((x.clone() + 1).floor_div(2.into()));
     let hidden = affine(Expr::select(x.clone().at_least(i128::from(i64::MIN)), x.clone(), p));
     let x = affine(x);
