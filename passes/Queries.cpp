@@ -1,7 +1,9 @@
 // Questions about the IR that MLIR's C API cannot ask.
 
 #include "mlir/CAPI/IR.h"
+#include "mlir/CAPI/Support.h"
 #include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
@@ -51,15 +53,6 @@ extern "C" bool hecAttributeVisitBits(MlirAttribute attribute,
     return true;
   }
   auto dense = dyn_cast<DenseElementsAttr>(unwrap(attribute));
-  if (auto resource = dyn_cast<DenseResourceElementsAttr>(unwrap(attribute))) {
-    // A resource has a byte for each `i1`, where dense elements have a bit.
-    ShapedType type = resource.getType();
-    bool isSplat = false;
-    if (type.getElementType().isIntOrFloat() &&
-        type.getElementTypeBitWidth() % 8 == 0 &&
-        DenseElementsAttr::isValidRawBuffer(type, resource.getData(), isSplat))
-      dense = DenseElementsAttr::getFromRawBuffer(type, resource.getData());
-  }
   if (!dense || !dense.getElementType().isIntOrIndexOrFloat())
     return false;
   int64_t count = dense.isSplat() ? 1 : dense.getNumElements();
@@ -68,4 +61,20 @@ extern "C" bool hecAttributeVisitBits(MlirAttribute attribute,
                   ? dense.getValues<APFloat>()[i].bitcastToAPInt()
                   : dense.getValues<APInt>()[i]);
   return true;
+}
+
+// The storage of dense numbers or of a resource. Other attributes have none.
+extern "C" MlirStringRef hecAttributeGetBytes(MlirAttribute attribute) {
+  ArrayRef<char> bytes;
+  if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(unwrap(attribute)))
+    bytes = dense.getRawData();
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(unwrap(attribute)))
+    bytes = resource.getData();
+  return wrap(bytes.empty() ? "" : StringRef(bytes.data(), bytes.size()));
+}
+
+// Whether it is a resource whose blob was left out.
+extern "C" bool hecAttributeLacksBytes(MlirAttribute attribute) {
+  auto resource = dyn_cast<DenseResourceElementsAttr>(unwrap(attribute));
+  return resource && !resource.getRawHandle().getBlob();
 }

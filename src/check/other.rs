@@ -2,7 +2,6 @@
 
 use super::{Outcome, attributes::interface_change};
 use crate::{
-    ir::Bits,
     mlir::{
         Symbol,
         SymbolKind::{Declaration, Function, Global, Module},
@@ -50,18 +49,27 @@ fn compare_globals(source: &Symbol, target: &Symbol) -> Option<Outcome> {
     if is_free || source.agrees_on(target, "initial_value") {
         return None;
     }
-    let (Some(old), Some(new), Some(global)) =
-        (source.initial_bits(), target.initial_bits(), source.global())
-    else {
-        return Some(Outcome::uncovered(Change::InitialValue));
+    let unread = Some(Outcome::uncovered(Change::InitialValue));
+    let [Some(old), Some(new)] = [source, target].map(|it| it.global()?.initial.as_ref()) else {
+        return unread;
     };
-    // One element may stand for all.
-    let pairs = || old.iter().cycle().zip(new.iter().cycle()).take(old.len().max(new.len()));
-    let is_nan = |bits: &Bits| global.ty.element.is_float() && bits.is_nan(global.ty.element);
-    match pairs().position(|(old, new)| old != new && !(is_nan(old) && is_nan(new))) {
-        Some(at) => Some(Outcome::Evident(format!("element {at} of its initial value differs"))),
-        None if pairs().all(|(old, new)| old == new) => None,
-        // NaNs look alike, but a bitcast could tell them apart.
-        None => Some(Outcome::uncovered(Change::InitialNan)),
+    if old == new {
+        return None;
     }
+    let (ty, mut outcome) = (source.global()?.ty.element, None);
+    for at in 0..old.len().max(new.len()) {
+        match (old.get(at), new.get(at)) {
+            (None, _) | (_, None) => return unread,
+            (old, new) if old == new => {}
+            // NaNs look alike, but a bitcast could tell them apart.
+            (Some(old), Some(new)) if old.is_nan(ty) && new.is_nan(ty) => {
+                outcome = Some(Outcome::uncovered(Change::InitialNan))
+            }
+            _ => {
+                let difference = format!("element {at} of its initial value differs");
+                return Some(Outcome::Evident(difference));
+            }
+        }
+    }
+    outcome
 }

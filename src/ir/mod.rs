@@ -4,6 +4,7 @@
 mod aliasing;
 mod bits;
 mod cond;
+mod elements;
 mod eval;
 mod expr;
 mod interval;
@@ -11,15 +12,15 @@ mod library;
 mod op;
 mod program;
 mod sizes;
-mod stub;
 mod term;
 #[cfg(test)]
 pub mod tests;
 mod types;
 
-pub use aliasing::{Aliasing, Hazard, Loan, Outside, Overlap, TooLong};
+pub use aliasing::{Aliasing, Hazard, Outside, Overlap, TooLong};
 pub use bits::Bits;
 pub use cond::Cond;
+pub use elements::Elements;
 pub use eval::{Freedom, MathFunction, Outcome, eval};
 pub use expr::{Atom, Expr, Leaf, Overflow};
 pub use interval::{BigInterval, Interval, KnownRanges};
@@ -27,7 +28,6 @@ pub use library::Library;
 pub use op::{Flags, FloatPredicate, IntPredicate, Op, Rounding};
 pub use program::*;
 pub use sizes::{SIZE_LIMIT, sizes};
-pub use stub::{Conditions, Returned, Stub};
 pub use term::{Congruence, Node, Term, Terms};
 pub use types::{BufferType, FloatFormat, Scalar, Type};
 

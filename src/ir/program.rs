@@ -1,6 +1,6 @@
 //! Modules, functions and statements.
 
-use super::{Bits, BufferType, Cond, Expr, Flags, Library, Name, Op, Stub, Type};
+use super::{Bits, BufferType, Cond, Elements, Expr, Flags, Library, Name, Op, Type};
 use std::{
     collections::{BTreeMap, BTreeSet},
     num::NonZeroU32,
@@ -15,8 +15,6 @@ pub const MAX_STATEMENTS: usize = 8_000_000;
 pub struct Module {
     /// The functions that have a body. A call to any other name is external.
     pub functions: BTreeMap<Name, Arc<Function>>,
-    /// The callees that are left out, since a proof of their own stands for each call.
-    pub stubs: BTreeMap<Name, Stub>,
     pub globals: BTreeMap<Name, Arc<Global>>,
     /// Callees that are defined, but look external because import could not read them. A run that
     /// takes them for external shows nothing.
@@ -33,8 +31,8 @@ pub struct Module {
 pub struct Global {
     pub ty: BufferType,
     pub constant: bool,
-    /// In row-major order, or one element for all. Only a constant still holds it on entry.
-    pub initial: Option<Arc<[Bits]>>,
+    /// Only a constant still holds it on entry.
+    pub initial: Option<Elements>,
 }
 
 #[derive(Clone, Debug)]
@@ -245,8 +243,7 @@ pub enum Contents {
     Poison,
     /// Poison bit by bit, so that masking the bits off gives a defined value.
     Fresh,
-    /// In row-major order, or one element for all.
-    Dense(Arc<[Bits]>),
+    Dense(Elements),
     /// The present contents of a buffer that has the same sizes. An op that updates a tensor
     /// starts from this, which lets the prover update in place when the original is dead.
     CopyOf(Value),

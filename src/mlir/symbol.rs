@@ -5,7 +5,7 @@ use super::{
     api::{Attribute, Operation, prelude::*},
     import::{self, Unsupported},
 };
-use crate::ir::{self, Bits, Name};
+use crate::ir::{self, Name};
 use mlir_sys::{MlirAttribute, MlirOperation};
 use std::{
     ffi::c_void,
@@ -97,11 +97,6 @@ impl<'a> Symbol<'a> {
     /// Whether this is a global with an initial value.
     pub fn is_initialized(&self) -> bool {
         self.op.attribute("initial_value").is_some_and(|value| !value.is_unit())
-    }
-
-    /// The elements of the initial value of a global, or one for all.
-    pub fn initial_bits(&self) -> Option<Vec<Bits>> {
-        self.op.attribute("initial_value")?.bits()
     }
 
     pub fn agrees_on(&self, other: &Symbol, attribute: &str) -> bool {

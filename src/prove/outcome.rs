@@ -41,11 +41,8 @@ pub struct Stuck {
 }
 
 impl From<TooLong> for Stuck {
-    fn from(too_long: TooLong) -> Stuck {
-        match too_long {
-            TooLong::ForTheLimit => Stuck::new(Reason::Limit(Limit::Inlining), None),
-            TooLong::ForTheTime => Stuck::timeout(),
-        }
+    fn from(_: TooLong) -> Stuck {
+        Stuck::new(Reason::Limit(Limit::Inlining), None)
     }
 }
 

@@ -4,7 +4,7 @@
 use crate::{
     check::Verdict,
     ir::Place,
-    limits::{Limit, MAX_NESTING, MAX_OPS},
+    limits::{Limit, MAX_MEMORY_GIB, MAX_NESTING, MAX_OPS},
     reason::{Attribute, Change, Construct, Equality, Feature, Objection, Occasion, Reason},
 };
 use std::fmt;
@@ -80,6 +80,7 @@ words! { Limit:
     Self::ControlFlow => "the unstructured control flow is too large",
     Self::Inlining => "the function is too long once its calls are inlined",
     Self::Weight => "a subscript or a bound has a weight past the limit of 128 bits",
+    Self::Memory => "the check needs more than the limit of {MAX_MEMORY_GIB} GiB of memory",
     Self::Dataflow => "the dataflow analysis ran out of its budget",
 }
 

@@ -1,8 +1,8 @@
 //! Builtin attributes. Each accessor gives `None` for an attribute of another kind.
 
 use super::{
-    Address, AffineMap, Attribute, IntegerSet, Type, bytes, distinct, prelude::*, printed_name,
-    spelled, types::known,
+    Address, AffineMap, Attribute, IntegerSet, Type, bytes, distinct, elements, prelude::*,
+    printed_name, spelled, types::known,
 };
 use crate::{ir::Bits, limits::MAX_SPARSE_ELEMENTS};
 use melior::ir::attribute::{
@@ -64,7 +64,7 @@ pub trait ReadAttribute<'a>: Into<Attribute<'a>> + Copy {
             (0..array.len()).map(|at| array.element(at).ok().map(i64::from)).collect()
         } else if this.is_dense_int_elements() {
             let (ty, bits) = (this.r#type().element()?.scalar()?, self.bits()?);
-            bits.iter().cycle().take(element_count(this)).map(|bits| bits.to_i64(ty)).collect()
+            bits.iter().cycle().take(elements::count(this)).map(|bits| bits.to_i64(ty)).collect()
         } else {
             self.elements()?.into_iter().map(Attribute::integer).collect()
         }
@@ -128,12 +128,8 @@ fn cast<'a, T: TryFrom<Attribute<'a>>>(
     is(&attribute).then(|| attribute.try_into().ok())?
 }
 
-fn element_count(elements: Attribute) -> usize {
-    unsafe { mlirElementsAttrGetNumElements(elements.to_raw()) as usize }
-}
-
 fn sparse_bits(sparse: Attribute) -> Option<Vec<Bits>> {
-    let (count, shape) = (element_count(sparse), sparse.r#type().shape());
+    let (count, shape) = (elements::count(sparse), sparse.r#type().shape());
     (count <= MAX_SPARSE_ELEMENTS && !shape.is_empty()).then_some(())?;
     let [indices, values] = [mlirSparseElementsAttrGetIndices, mlirSparseElementsAttrGetValues]
         .map(|part| unsafe { Attribute::from_raw(part(sparse.to_raw())) });

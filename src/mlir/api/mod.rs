@@ -5,6 +5,7 @@
 
 mod affine;
 mod attribute;
+pub mod elements;
 mod location;
 mod operation;
 mod types;

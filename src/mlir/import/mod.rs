@@ -20,7 +20,7 @@ pub use single::single;
 use super::api::{self, Address, Container, Operation, prelude::*};
 use crate::{
     ir::{self, Block, BufferType, Expr, Flags, Name, Op, Origin, Scalar, Statement, Type, Value},
-    limits::{Limit, MAX_NESTING, MAX_OPS},
+    limits::{Limit, MAX_NESTING, MAX_OPS, checkpoint},
 };
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -76,7 +76,7 @@ pub fn global(op: Operation) -> Option<ir::Global> {
     let ty = op.is("memref.global").then(|| op.inherent("type")?.as_type())??;
     layout::is_one_to_one(ty).then_some(())?;
     let initial = match op.inherent("initial_value").filter(|value| !value.is_unit()) {
-        Some(value) => Some(value.bits()?.into()),
+        Some(value) => Some(api::elements::read(value)?),
         None => None,
     };
     Some(ir::Global { ty: buffer_type(ty)?, constant: op.inherent("constant").is_some(), initial })
@@ -217,6 +217,7 @@ impl Importer {
     }
 
     fn import_op(&mut self, op: Operation) -> Option<()> {
+        checkpoint();
         let look_up = || (op.name().into(), dialects::rule(op), dialects::assumes_distinct(op));
         let (name, rule, assumes_distinct) =
             self.cache.rules.entry(op.kind()).or_insert_with(look_up).clone();

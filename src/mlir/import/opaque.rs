@@ -50,6 +50,10 @@ impl Importer {
     /// Text that two attributes share only if they are equal.
     fn spell(&mut self, attribute: Attribute) -> Name {
         let spell = || {
+            // MLIR keeps each attribute once, so its address can stand for it.
+            if api::elements::is_bulky(attribute) {
+                return format!("elements at {:?}", attribute.address()).into();
+            }
             let text = attribute.text();
             // Resources, elided elements and distinct attributes are not printed in full.
             match ["dense_resource<", "distinct["].iter().any(|partial| text.contains(partial)) {

@@ -8,14 +8,14 @@ mod unbranch;
 
 use crate::{
     ir::{
-        Atom, Bits, Cond, Expr, Flags, IntPredicate, Interval, Name, Node, Op, Outcome, Scalar,
-        Term, Terms,
+        Atom, Bits, Cond, Elements, Expr, Flags, IntPredicate, Interval, Name, Node, Op, Outcome,
+        Scalar, Term, Terms,
     },
     limits::Deadline,
 };
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 /// An exact expression over terms.
 pub type Index = Expr<Term>;
@@ -84,7 +84,9 @@ pub struct Arena {
     owners: FxHashMap<Term, Root>,
     /// The contents that hold no poison.
     clean: FxHashSet<Term>,
-    tables: IndexSet<(Vec<i128>, Arc<[Bits]>, Scalar)>,
+    tables: Vec<(Vec<i128>, Elements, Scalar)>,
+    /// The positions in `tables`, by a hash that does not read all of a weight.
+    similar_tables: FxHashMap<u64, Vec<usize>>,
     table_of: FxHashMap<Term, usize>,
     input_may_be_poison: bool,
     /// For the questions that building a term puts to isl.
@@ -291,8 +293,15 @@ impl Arena {
     }
 
     /// Constant contents: one element for all cells, or each cell's in row-major order.
-    pub fn table(&mut self, shape: Vec<i128>, elements: Arc<[Bits]>, element: Scalar) -> Term {
-        let id = self.tables.insert_full((shape, elements, element)).0;
+    pub fn table(&mut self, shape: Vec<i128>, elements: Elements, element: Scalar) -> Term {
+        let similar = self.similar_tables.entry(elements.glance()).or_default();
+        let table = (shape, elements, element);
+        let id =
+            similar.iter().copied().find(|&id| self.tables[id] == table).unwrap_or_else(|| {
+                similar.push(self.tables.len());
+                self.tables.push(table);
+                self.tables.len() - 1
+            });
         let contents = self.apply(&format!("table{id}"), &[], HANDLE, false);
         self.table_of.insert(contents, id);
         self.clean.insert(contents);
@@ -329,7 +338,7 @@ impl Arena {
 
     fn table_entry(&self, contents: Term, subscripts: &[Index]) -> Option<Bits> {
         let (shape, elements, _) = &self.tables[*self.table_of.get(&contents)?];
-        if let [splat] = &elements[..] {
+        if let Some(splat) = elements.splat() {
             return Some(splat.clone());
         }
         let position =
@@ -339,7 +348,7 @@ impl Arena {
                     .filter(|at| (0..*size).contains(at))
                     .map(|at| position * size + at)
             })?;
-        elements.get(position as usize).cloned()
+        elements.get(position as usize)
     }
 
     fn fold(&mut self, op: Op, flags: Flags, operands: &[Term], ty: Scalar) -> Option<Term> {

@@ -126,7 +126,7 @@ impl<'a> Machine<'a, '_> {
         if let Buffer::Root(root) = buffer {
             let array = &mut root.borrow_mut().array;
             array.cells.clear();
-            array.background = Background::Dense([bits].into());
+            array.background = Background::Dense(bits.into());
             return Ok(());
         }
         for point in points(buffer.shape()) {
@@ -142,7 +142,7 @@ impl<'a> Machine<'a, '_> {
             Type::Scalar(ty) => Held::Scalar(Datum::exact(number(answer, *ty))),
             Type::Buffer(ty) => {
                 let shape = ty.shape.iter().map(|size| size.unwrap_or(RETURNED_SIZE)).collect();
-                let background = Background::Dense([number(answer, ty.element)].into());
+                let background = Background::Dense(number(answer, ty.element).into());
                 let storage = if ty.by_value { Storage::Value } else { Storage::Heap };
                 Held::Buffer(self.local(Array::new(ty.element, shape, background), storage))
             }

@@ -2,7 +2,7 @@
 
 use super::{Accesses, Datum, Fault, Member, Ran, Remedy, Stop};
 use crate::{
-    ir::{self, Bits, Contents, Extent, Name, SIZE_LIMIT, Scalar, Storage, Value},
+    ir::{self, Contents, Elements, Extent, Name, SIZE_LIMIT, Scalar, Storage, Value},
     refute::input::{Filling, Point, contains},
 };
 use itertools::Itertools;
@@ -69,8 +69,7 @@ pub enum Background {
     Poison,
     Fresh,
     Unknown,
-    /// In row-major order, or one element for all.
-    Dense(Arc<[Bits]>),
+    Dense(Elements),
     Input(usize, Arc<Filling>),
 }
 
@@ -228,10 +227,11 @@ impl Array {
             Background::Fresh => Datum::fresh(self.element),
             Background::Unknown => Datum::unknown(),
             Background::Input(_, filling) => Datum::exact(filling.at(point)),
-            Background::Dense(all) if all.len() == 1 => Datum::exact(all[0].clone()),
             Background::Dense(all) => {
                 let axes = point.iter().zip(&self.shape);
-                Datum::exact(all[axes.fold(0, |at, (i, size)| at * size + i) as usize].clone())
+                // Only a splat can have so many cells that this wraps.
+                let at = axes.fold(0i64, |at, (i, size)| at.wrapping_mul(*size).wrapping_add(*i));
+                all.get(at as usize).map_or_else(Datum::unknown, Datum::exact)
             }
         })
     }

@@ -69,12 +69,12 @@ pub fn named(name: &str) -> Option<Op> {
 }
 
 pub fn constant(this: &mut Importer, op: Operation) -> Imported {
-    let mut bits = this.attribute(op, "value")?.bits()?;
+    let value = this.attribute(op, "value")?;
     Some(vec![match this.result_type(op) {
-        Type::Scalar(ty) => this.constant(bits.pop()?, ty),
+        Type::Scalar(ty) => this.constant(value.bits()?.pop()?, ty),
         ty if ty.buffer()?.by_value => {
             let sizes = this.result_sizes(op, &[])?;
-            this.allocate(ty, &sizes, Contents::Dense(bits.into()))
+            this.allocate(ty, &sizes, Contents::Dense(api::elements::read(value)?))
         }
         _ => return None,
     }])

@@ -1,5 +1,9 @@
 //! Limits on time and size.
 
+mod watch;
+
+pub use watch::{Watched, checkpoint, interruptible};
+
 use crate::clock;
 use std::{marker::PhantomData, time::Duration};
 
@@ -18,6 +22,9 @@ pub const MAX_FILE_BYTES: u64 = 2 << 30;
 /// The most elements to which a sparse constant is expanded. A larger one is opaque.
 pub const MAX_SPARSE_ELEMENTS: usize = 1 << 22;
 
+/// By how much the memory of the process may grow during one check.
+pub const MAX_MEMORY_GIB: usize = 4;
+
 /// A limit on size or work that a check can run into.
 #[derive(Clone, Copy, Debug)]
 pub enum Limit {
@@ -27,6 +34,7 @@ pub enum Limit {
     Inlining,
     Weight,
     Dataflow,
+    Memory,
 }
 
 /// The moment at which a check gives up. It counts CPU time, so that a verdict does not depend on
@@ -51,6 +59,7 @@ impl Deadline {
 
     /// Cheap enough for an inner loop.
     pub fn passed(self) -> bool {
+        watch::look_at_memory();
         clock::has_spent(self.end)
     }
 
