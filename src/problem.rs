@@ -1,10 +1,17 @@
 //! The question that the prover and the refuter are both asked, and what passes between them.
 
-use crate::ir::{
-    Aliasing, Bits, BufferType, Function, Hazard, Kind, Library, Module, Name, Origin, Outside,
-    Overlap, Statement, TooLong,
+use crate::{
+    ir::{
+        Aliasing, Bits, BufferType, Effects, Function, Hazard, Kind, Library, Loan, Module, Name,
+        Origin, Outside, Overlap, Statement, TooLong,
+    },
+    limits::{Deadline, with_stack},
 };
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
+use std::{cell::OnceCell, collections::BTreeSet};
+
+/// The most statements that inlining may add by repeating a callee.
+const MAX_REPEATED: usize = 250_000;
 
 /// Does `target` refine `source`? The two have the same signature.
 #[derive(Clone, Copy, Debug)]
@@ -14,12 +21,23 @@ pub struct Problem<'a> {
     pub assumptions: Assumptions,
     /// The inputs that may overlap. All others are distinct.
     pub overlaps: &'a [Overlap],
+    /// The proof is to stand for calls, which may pass what no input is, such as poison.
+    pub for_callers: bool,
+    /// Code that is in neither program may look at the bits of a NaN.
+    pub shows_nan_bits: bool,
 }
 
 impl<'a> Problem<'a> {
     /// A problem in which no inputs overlap.
     pub fn new(source: Program<'a>, target: Program<'a>) -> Problem<'a> {
-        Problem { source, target, assumptions: Assumptions::default(), overlaps: &[] }
+        Problem {
+            source,
+            target,
+            assumptions: Assumptions::default(),
+            overlaps: &[],
+            for_callers: false,
+            shows_nan_bits: false,
+        }
     }
 
     /// The inputs that may overlap by the rules of `docs/trust.md`, where that could matter.
@@ -36,7 +54,15 @@ impl<'a> Problem<'a> {
         if body.parameters.iter().filter(is_open).count() + usize::from(has_global) < 2 {
             return Ok(Vec::new());
         }
-        Ok(Aliasing::overlaps(&self.source.aliasing()?, &self.target.aliasing()?))
+        Ok(Aliasing::overlaps(self.source.aliasing()?, self.target.aliasing()?))
+    }
+
+    /// The tensor arguments that the source and the target update in place.
+    pub fn loans(&self) -> Result<(Vec<Loan>, Vec<Loan>), TooLong> {
+        if !(self.source.shares() && self.target.shares()) {
+            return Ok(Default::default());
+        }
+        Ok(Aliasing::loans(self.source.aliasing()?, self.target.aliasing()?))
     }
 
     /// `None` for a type without semantics.
@@ -59,6 +85,16 @@ impl<'a> Problem<'a> {
 pub struct Program<'a> {
     pub function: &'a Function,
     pub module: &'a Module,
+    pub analyses: &'a Analyses,
+}
+
+/// What is found out about a program once, for all the attempts of a check.
+#[derive(Debug, Default)]
+pub struct Analyses {
+    pub deadline: Option<Deadline>,
+    /// Its side of [`Problem::loans`].
+    pub loans: Vec<Loan>,
+    aliasing: OnceCell<Result<Aliasing, TooLong>>,
 }
 
 impl<'a> Program<'a> {
@@ -108,9 +144,23 @@ impl<'a> Program<'a> {
         wanted: Hazard,
         overlaps: &[Overlap],
     ) -> Result<Option<&'a Origin>, TooLong> {
-        let shares =
-            self.any(|_, it| matches!(it.kind, Kind::Share(share) if share.sharing.joins()));
-        Ok(if shares { self.aliasing()?.hazard(wanted, overlaps) } else { None })
+        let loans = &self.analyses.loans;
+        Ok(if self.shares() { self.aliasing()?.hazard(wanted, overlaps, loans) } else { None })
+    }
+
+    /// An op at which each run reads a tensor whose buffer it has overwritten.
+    pub fn certain_stale_read(self) -> Option<&'a Origin> {
+        let may_stop = |_, it: &Statement| match &it.kind {
+            Kind::Call { callee, .. } => !self.module.functions.contains_key(callee),
+            Kind::Opaque(opaque) => matches!(opaque.effects, Effects::Stops | Effects::Any),
+            _ => false,
+        };
+        (self.shares() && !self.any(may_stop)).then(|| self.aliasing().ok())??.certain_stale_read()
+    }
+
+    /// Whether a copy in it stands for shared memory.
+    pub fn shares(self) -> bool {
+        self.any(|_, it| matches!(it.kind, Kind::Share(share) if share.sharing.joins()))
     }
 
     /// An op that promises two buffers to be distinct, although they may not be.
@@ -120,8 +170,35 @@ impl<'a> Program<'a> {
         Ok(if promises { self.aliasing()?.broken_promise(overlaps) } else { None })
     }
 
-    fn aliasing(self) -> Result<Aliasing<'a>, TooLong> {
-        Aliasing::of(self.function, self.module)
+    pub fn aliasing(self) -> Result<&'a Aliasing, TooLong> {
+        let aliasing = self.analyses.aliasing.get_or_init(|| {
+            self.check_length()?;
+            Aliasing::of(self.function, self.module, self.analyses.deadline.unwrap_or_default())
+        });
+        aliasing.as_ref().map_err(|too_long| *too_long)
+    }
+
+    /// Fails if its calls cannot be inlined. Counting takes no memory, and far less time than that.
+    pub fn check_length(self) -> Result<(), TooLong> {
+        let mut room = MAX_REPEATED;
+        self.walk(&mut |_, _| room += 1);
+        self.inline_into(&mut room, &mut FxHashSet::default());
+        if room > 0 { Ok(()) } else { Err(TooLong::ForTheLimit) }
+    }
+
+    fn inline_into(self, room: &mut usize, callers: &mut FxHashSet<&'a Name>) {
+        if *room == 0 || !callers.insert(&self.function.name) {
+            return;
+        }
+        self.function.body.walk(&mut |statement| {
+            *room = room.saturating_sub(1);
+            if let Kind::Call { callee, .. } = &statement.kind
+                && let Some(function) = self.module.functions.get(callee)
+            {
+                with_stack(|| Program { function, ..self }.inline_into(room, callers));
+            }
+        });
+        callers.remove(&self.function.name);
     }
 
     /// Whether it, or a function that it calls, takes an argument for a whole allocation.

@@ -2,12 +2,12 @@
 //! every symbol that the bodies can reach, the data layout, and what was elided.
 
 use super::{
-    Finding, Outcome,
+    Outcome,
     attributes::{self, Meaning, describe},
-    function::{Pair, Wanted},
+    function::Pair,
 };
 use crate::{
-    ir::{Place, Scalar},
+    ir::{Name, Place, Scalar},
     mlir::{
         Annotation, Symbol,
         SymbolKind::{Declaration, Function, Global},
@@ -18,55 +18,60 @@ use crate::{
 };
 use itertools::Itertools;
 
-/// The verdict on two functions.
-pub fn decide(pair: Pair, wanted: Wanted) -> Finding {
-    let reach = Reach::of(pair);
-    if let Some(width) = reach.foreign_index_width() {
-        let reason = Reason::Unsupported(Feature::IndexWidth(width));
-        return pair.finding(Outcome::unknown(reason));
-    }
-    let mut finding = pair.decide(wanted);
-    let caveat = match &finding.outcome {
-        Outcome::Refuted(refutation) => reach.excuse(&refutation.counterexample),
-        Outcome::Proved(_) => reach.objection(),
-        // Advice promises a proof.
-        Outcome::Unknown(_, advice) if !advice.is_empty() => reach.objection(),
-        // A changed attribute is a better reason than where the proof stopped.
-        Outcome::Unknown(..) if pair.source.agrees_on(pair.target, "function_type") => {
-            reach.changed_attribute()
-        }
-        _ => None,
-    };
-    if let Some(reason) = caveat {
-        return Finding { seconds: finding.seconds, ..pair.finding(Outcome::unknown(reason)) };
-    }
-    if let Outcome::Refuted(refutation) = &mut finding.outcome
-        && reach.objection().is_some()
-    {
-        (refutation.precondition, refutation.advice) = (None, Vec::new());
-    }
-    // The same code keeps the promises of its callees, if those are equivalent on their own.
-    if reach.promises_at_risk().next().is_some() {
-        finding.relies_on.extend(reach.target[1..].iter().map(|symbol| symbol.name.clone()));
-    }
-    finding
-}
-
 /// Each side's function, followed by the functions, declarations and globals that it can reach.
-struct Reach<'a> {
+pub struct Reach<'a> {
     pair: Pair<'a>,
     source: Vec<&'a Symbol<'a>>,
     target: Vec<&'a Symbol<'a>>,
 }
 
 impl<'a> Reach<'a> {
-    fn of(pair: Pair<'a>) -> Reach<'a> {
+    /// A callee may be left out if its own check answers for it.
+    pub fn without(pair: Pair<'a>, is_left_out: impl Fn(&Name) -> bool) -> Reach<'a> {
         let [source, target] = [(0, pair.source), (1, pair.target)].map(|(side, root)| {
-            let mut symbols = pair.tables[side].reach([root]);
+            let mut symbols = pair.tables[side].reach_without([root], &is_left_out);
             symbols.retain(|symbol| matches!(symbol.kind, Function | Declaration | Global));
             symbols
         });
         Reach { pair, source, target }
+    }
+
+    /// The verdict on the functions, given a way to one on their bodies.
+    pub fn judge(&self, bodies: impl FnOnce() -> Outcome) -> Outcome {
+        if let Some(width) = self.foreign_index_width() {
+            return Outcome::unknown(Reason::Unsupported(Feature::IndexWidth(width)));
+        }
+        let mut outcome = bodies();
+        let caveat = match &outcome {
+            Outcome::Refuted(refutation) => self.excuse(&refutation.counterexample),
+            Outcome::Proved(_) => self.objection(),
+            // Advice promises a proof.
+            Outcome::Unknown(_, advice) if !advice.is_empty() => self.objection(),
+            // A changed attribute is a better reason than where the proof stopped.
+            Outcome::Unknown(..)
+                if self.pair.source.agrees_on(self.pair.target, "function_type") =>
+            {
+                self.changed_attribute()
+            }
+            _ => None,
+        };
+        if let Outcome::Refuted(refutation) = &mut outcome
+            && self.objection().is_some()
+        {
+            (refutation.precondition, refutation.advice) = (None, Vec::new());
+        }
+        caveat.map_or(outcome, Outcome::unknown)
+    }
+
+    /// Whether a proof of the bodies would be one of the functions.
+    pub fn allows_proof(&self) -> bool {
+        self.foreign_index_width().is_none() && self.objection().is_none()
+    }
+
+    /// The same code keeps the promises of its callees, if those are equivalent on their own.
+    pub fn relies_on(&self) -> Vec<Name> {
+        let callees = self.promises_at_risk().next().map_or(&[][..], |_| &self.target[1..]);
+        callees.iter().map(|symbol| symbol.name.clone()).collect()
     }
 
     /// A width other than that of the core language, if the verdict could depend on it.

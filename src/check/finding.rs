@@ -1,6 +1,6 @@
 //! What a check finds, before it is put into words.
 
-use super::Advice;
+use super::{Advice, callees::Standing};
 use crate::{
     ir::{Location, Name},
     mlir::{Owned, Symbol},
@@ -26,11 +26,14 @@ pub struct Finding {
     /// Symbols that must not have changed at all. What they are called with cannot be seen, so
     /// their own proofs may not cover it.
     pub(super) indirect: Vec<Name>,
+    pub(super) standing: Standing,
 }
 
 #[derive(Debug)]
 pub enum Outcome {
     Unchanged,
+    /// Only its callees changed, and their proofs stand for any call.
+    Congruent,
     Proved(Proof),
     Refuted(Box<Refutation>),
     /// The difference needs no input to show: a function is gone, or a global starts differently.
@@ -82,6 +85,7 @@ impl Finding {
             excerpts: None,
             relies_on: Vec::new(),
             indirect: Vec::new(),
+            standing: Standing::Never,
         }
     }
 
@@ -109,7 +113,7 @@ impl Outcome {
 
     pub fn verdict(&self) -> Verdict {
         match self {
-            Outcome::Unchanged | Outcome::Proved(_) => Verdict::Equivalent,
+            Outcome::Unchanged | Outcome::Congruent | Outcome::Proved(_) => Verdict::Equivalent,
             Outcome::Refuted(_) | Outcome::Evident(_) => Verdict::NotEquivalent,
             Outcome::Unknown(..) => Verdict::Unknown,
             Outcome::Fault(_) => Verdict::Error,

@@ -1,13 +1,14 @@
 //! The check of one pair of functions, cheapest step first.
 
 use super::{
-    Advice, Finding, Linked, Options, Outcome, Refutation, Seconds, advice, assumed, fault,
+    Advice, Callees, Finding, Options, Outcome, Refutation, Seconds, advice, assumed::Assumed,
+    callees::Standing, caveats::Reach, fault, link::Sides,
 };
 use crate::{
-    ir::{Name, Overflow, TooLong},
-    limits::{Deadline, Limit, MAX_MEMORY_GIB, Watched, interruptible, with_stack},
+    ir::{Name, Overflow},
+    limits::{Deadline, Limit, MAX_MEMORY_GIB, Watched, with_stack},
     mlir::{Symbol, Table},
-    problem::{Assumptions, Problem},
+    problem::Problem,
     prove::{self, Input, Search, Stuck},
     reason::{Change, Reason},
     refute::{self, Counterexample, refute},
@@ -21,6 +22,7 @@ use std::{
 const PROOF_SHARE: f64 = 0.7;
 /// The share of the time left for a precondition or for advice, which are only notes on a verdict.
 const NOTE_SHARE: f64 = 0.2;
+const STALE_READ: &str = "a read of a tensor whose buffer was overwritten";
 
 /// Two symbols to compare, and the tables in which they find others.
 #[derive(Clone, Copy)]
@@ -28,6 +30,7 @@ pub struct Pair<'a> {
     pub source: &'a Symbol<'a>,
     pub target: &'a Symbol<'a>,
     pub tables: [&'a Table<'a>; 2],
+    pub callees: &'a Callees,
     pub options: &'a Options,
 }
 
@@ -50,6 +53,7 @@ impl Pair<'_> {
             relies_on: Vec::new(),
             indirect: Vec::new(),
             assumed: Vec::new(),
+            standing: Standing::Never,
         };
         let run = || check.deadline.watch(MAX_MEMORY_GIB << 30, || with_stack(|| check.run()));
         let outcome = match catch_unwind(AssertUnwindSafe(run)) {
@@ -62,8 +66,11 @@ impl Pair<'_> {
             Err(panic) => Outcome::Fault(fault(panic)),
         };
         tracing::info!(proved = outcome.is_equivalent(), seconds = ?check.seconds);
-        let Check { seconds, relies_on, indirect, assumed, .. } = check;
-        Finding { seconds, relies_on, indirect, assumed, ..self.finding(outcome) }
+        let Check { seconds, relies_on, indirect, assumed, standing, .. } = check;
+        if !outcome.is_equivalent() {
+            return Finding { seconds, ..self.finding(outcome) };
+        }
+        Finding { seconds, relies_on, indirect, assumed, standing, ..self.finding(outcome) }
     }
 
     pub fn finding(self, outcome: Outcome) -> Finding {
@@ -75,52 +82,47 @@ impl Pair<'_> {
     }
 }
 
-struct Check<'a> {
-    pair: Pair<'a>,
+/// It starts in [`parts`](super::parts), which falls back on inlining.
+pub struct Check<'a> {
+    pub pair: Pair<'a>,
     wanted: Wanted,
-    deadline: Deadline,
-    seconds: Seconds,
-    relies_on: Vec<Name>,
-    indirect: Vec<Name>,
-    assumed: Vec<&'static str>,
+    pub deadline: Deadline,
+    pub seconds: Seconds,
+    pub relies_on: Vec<Name>,
+    pub indirect: Vec<Name>,
+    pub assumed: Vec<&'static str>,
+    pub standing: Standing,
 }
 
 impl Check<'_> {
-    fn run(&mut self) -> Outcome {
-        let Pair { source, target, tables, options } = self.pair;
-        if !source.agrees_on(target, "function_type") {
+    /// The verdict on the two functions with all that they call.
+    pub fn inlined(&mut self) -> Outcome {
+        let reach = Reach::without(self.pair, |_| false);
+        let outcome = reach.judge(|| self.bodies());
+        self.relies_on.extend(reach.relies_on());
+        outcome
+    }
+
+    fn bodies(&mut self) -> Outcome {
+        let (pair, deadline) = (self.pair, self.deadline);
+        if !pair.source.agrees_on(pair.target, "function_type") {
             return Outcome::uncovered(Change::Signature);
         }
-        let linked = timed(&mut self.seconds.import, || {
-            Ok((Linked::new(source, tables[0])?, Linked::new(target, tables[1])?))
-        });
-        let (mut source, mut target) = match linked {
+        let sides = match timed(&mut self.seconds.import, || Sides::new(pair, &|_| None, deadline))
+        {
             Ok(sides) => sides,
+            Err(stuck) if deadline.passed() => {
+                return Outcome::Unknown(stuck, vec![Advice::Timeout]);
+            }
             Err(stuck) => return Outcome::Unknown(stuck, Vec::new()),
         };
-        let shared =
-            source.share_globals(&target, tables[0]) & target.share_globals(&source, tables[1]);
-
-        target.note_runtime(tables[0]);
-
-        let assumptions = Assumptions {
-            nonnegative: options.assume_nonnegative,
-            reassoc: options.assume_reassoc,
-        };
-        let distinct = Problem { assumptions, ..Problem::new(source.program(), target.program()) };
-        let overlaps =
-            if options.assume_distinct { Ok(Vec::new()) } else { distinct.possible_overlaps() };
-        let problem = match &overlaps {
-            Ok(overlaps) => Problem { overlaps, ..distinct },
-            Err(_) => return Outcome::Unknown(TooLong.into(), Vec::new()),
-        };
-        let hidden = [&problem.source.module.hidden[..], &problem.target.module.hidden].concat();
-        let runnable = shared && hidden.is_empty();
-        self.indirect = [source.indirect.as_slice(), &target.indirect].concat();
-        let outcome = self.solve(&problem, runnable);
+        let problem = sides.problem();
+        self.indirect = sides.indirect();
+        let outcome = self.solve(&problem, sides.runnable);
         if let Outcome::Proved(proof) = &outcome {
-            self.relies_on = [&hidden[..], &proof.relies_on].concat();
-            self.assumed = assumed::of(&problem);
+            let (function, reassoc) = (problem.source.function, pair.options.assume_reassoc);
+            self.relies_on = [&sides.hidden()[..], &proof.relies_on].concat();
+            self.assumed = Assumed::in_problem(&problem).names(function, reassoc);
         }
         outcome
     }
@@ -129,12 +131,7 @@ impl Check<'_> {
         let (explain, deadline) = (self.pair.options.explain, self.deadline);
         let Seconds { prove: proving, refute: refuting, .. } = &mut self.seconds;
         let mut search = timed(proving, || Search::new(problem, deadline.share(PROOF_SHARE)));
-        let vacuous = timed(proving, || {
-            let by_run = || runnable.then(|| refute::never_defined(problem, deadline))?;
-            search
-                .vacuous()
-                .or_else(|| by_run().map(|(fault, at)| Stuck::never_defined(&fault, &at)))
-        });
+        let vacuous = timed(proving, || never_defined(&search, problem, runnable, deadline));
         if let Some(stuck) = vacuous {
             return Outcome::Unknown(stuck, Vec::new());
         }
@@ -180,7 +177,7 @@ impl Check<'_> {
         };
         let has_notes = self.has_notes();
         let precondition = timed(&mut self.seconds.precondition, || {
-            interruptible(|| has_notes.then(|| prove::precondition(problem, wrong, until))?)?
+            has_notes.then(|| prove::precondition(problem, wrong, until))?
         });
         let may_help = |advice: Advice| advice.rules_out(&counterexample);
         let advice = match &precondition {
@@ -203,13 +200,27 @@ impl Check<'_> {
     fn advise(&mut self, problem: &Problem, may_help: impl Fn(Advice) -> bool) -> Vec<Advice> {
         let (has_notes, until) = (self.has_notes(), self.deadline.share(NOTE_SHARE));
         timed(&mut self.seconds.precondition, || {
-            let may_help = |advice| has_notes && may_help(advice);
-            interruptible(|| advice::proved_with(problem, may_help, until)).unwrap_or_default()
+            advice::proved_with(problem, |advice| has_notes && may_help(advice), until)
         })
     }
 }
 
-fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
+/// The fault of a source that is undefined for every input, if it is plain or a short run meets it.
+pub fn never_defined(
+    search: &Search,
+    problem: &Problem,
+    runnable: bool,
+    deadline: Deadline,
+) -> Option<Stuck> {
+    let by_run = || runnable.then(|| refute::never_defined(problem, deadline))?;
+    let stale = || Some(Stuck::never_defined(STALE_READ, problem.source.certain_stale_read()?));
+    search
+        .vacuous()
+        .or_else(stale)
+        .or_else(|| by_run().map(|(fault, at)| Stuck::never_defined(&fault, &at)))
+}
+
+pub fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
     let start = Instant::now();
     let result = work();
     *seconds += start.elapsed().as_secs_f64();

@@ -1,29 +1,88 @@
 //! Gathers the callees and globals of a function.
 
+use super::function::Pair;
 use crate::{
-    ir::{self, Kind, Name},
+    ir::{self, Kind, Name, Overlap, Stub},
+    limits::Deadline,
     mlir::{
         Symbol, SymbolKind, Table,
         import::{Refusal, Unsupported},
     },
-    problem::Program,
+    problem::{Analyses, Assumptions, Problem, Program},
     prove::Stuck,
     reason::{Feature, Occasion, Reason},
 };
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
+/// Gives what to link in place of a callee, if anything.
+pub type Stubs<'a> = &'a dyn Fn(&Name) -> Option<Stub>;
+
+/// Both functions of a pair, and what may be assumed of their inputs.
+pub struct Sides {
+    pub source: Linked,
+    pub target: Linked,
+    /// Whether a run of the two shows anything.
+    pub runnable: bool,
+    assumptions: Assumptions,
+    overlaps: Vec<Overlap>,
+}
+
 /// A function in the core language, with everything that it can reach.
 #[derive(Debug)]
 pub struct Linked {
     function: Arc<ir::Function>,
     module: ir::Module,
+    analyses: Analyses,
     /// Symbols that ops without semantics mention.
-    pub indirect: Vec<Name>,
+    indirect: Vec<Name>,
+}
+
+impl Sides {
+    pub fn new(pair: Pair, stubs: Stubs, deadline: Deadline) -> Result<Sides, Stuck> {
+        let Pair { tables, options, .. } = pair;
+        let mut source = Linked::with_stubs(pair.source, tables[0], stubs)?;
+        let mut target = Linked::with_stubs(pair.target, tables[1], stubs)?;
+        let shared =
+            source.share_globals(&target, tables[0]) & target.share_globals(&source, tables[1]);
+        target.note_runtime(tables[0]);
+        (source.analyses.deadline, target.analyses.deadline) = (Some(deadline), Some(deadline));
+
+        let distinct = Problem::new(source.program(), target.program());
+        let overlaps =
+            if options.assume_distinct { Vec::new() } else { distinct.possible_overlaps()? };
+        // The prover meets the same limit, and the search for inputs needs no loans.
+        (source.analyses.loans, target.analyses.loans) = distinct.loans().unwrap_or_default();
+        let assumptions = Assumptions {
+            nonnegative: options.assume_nonnegative,
+            reassoc: options.assume_reassoc,
+        };
+        let runnable = shared && source.module.hidden.is_empty() && target.module.hidden.is_empty();
+        Ok(Sides { source, target, runnable, assumptions, overlaps })
+    }
+
+    pub fn problem(&self) -> Problem<'_> {
+        let distinct = Problem::new(self.source.program(), self.target.program());
+        Problem { assumptions: self.assumptions, overlaps: &self.overlaps, ..distinct }
+    }
+
+    /// The symbols that ops without semantics mention.
+    pub fn indirect(&self) -> Vec<Name> {
+        [self.source.indirect.as_slice(), &self.target.indirect].concat()
+    }
+
+    /// The callees that import could not read.
+    pub fn hidden(&self) -> Vec<Name> {
+        [self.source.module.hidden.as_slice(), &self.target.module.hidden].concat()
+    }
 }
 
 impl Linked {
     pub fn new(root: &Symbol, table: &Table) -> Result<Linked, Stuck> {
+        Linked::with_stubs(root, table, &|_| None)
+    }
+
+    fn with_stubs(root: &Symbol, table: &Table, stubs: Stubs) -> Result<Linked, Stuck> {
         let stuck = |Unsupported { reason, origin }: &Unsupported| {
             let reason = match *reason {
                 Refusal::Limit(limit) => Reason::Limit(limit),
@@ -35,6 +94,7 @@ impl Linked {
         let mut linked = Linked {
             function: function.clone(),
             module: ir::Module::default(),
+            analyses: Analyses::default(),
             indirect: Vec::new(),
         };
         let mut seen = FxHashSet::from_iter([&root.name]);
@@ -51,6 +111,10 @@ impl Linked {
             for name in uses.callees.into_iter().filter(|&name| seen.insert(name)) {
                 let callee = table.symbols.get(name);
                 let defined = callee.filter(|callee| callee.kind == SymbolKind::Function);
+                if let Some(stub) = defined.and_then(|_| stubs(name)) {
+                    linked.module.stubs.insert(name.clone(), stub);
+                    continue;
+                }
                 match defined.and_then(|callee| Some((callee, callee.function().ok()?))) {
                     Some(readable) => pending.push(readable),
                     None if callee.is_some_and(|c| c.kind == SymbolKind::Declaration) => {}
@@ -68,14 +132,14 @@ impl Linked {
     }
 
     pub fn program(&self) -> Program<'_> {
-        Program { function: &self.function, module: &self.module }
+        Program { function: &self.function, module: &self.module, analyses: &self.analyses }
     }
 
     /// Adds the globals that only the other side uses, since their contents are compared.
     ///
     /// Says whether each mutable one was there. If not, it may have been renamed, and a run that
     /// takes its two names for two buffers shows nothing.
-    pub fn share_globals(&mut self, other: &Linked, table: &Table) -> bool {
+    fn share_globals(&mut self, other: &Linked, table: &Table) -> bool {
         let mut complete = true;
         for (name, global) in &other.module.globals {
             complete &= self.add_global(name, table) || global.constant;
@@ -84,7 +148,7 @@ impl Linked {
     }
 
     /// Notes the external functions that the source's `table` does not have.
-    pub fn note_runtime(&mut self, table: &Table) {
+    fn note_runtime(&mut self, table: &Table) {
         let mut added = Vec::new();
         self.program().walk(&mut |_, statement| match &statement.kind {
             Kind::Call { callee, .. } if !table.symbols.contains_key(callee) => {
@@ -101,6 +165,11 @@ impl Linked {
         self.module.globals.extend(global.map(|global| (name.clone(), global.clone())));
         global.is_some()
     }
+}
+
+/// The symbols that the ops without semantics of one function mention.
+pub fn indirect(symbol: &Symbol, function: &ir::Function) -> Vec<Name> {
+    Uses::of(function).indirect(symbol)
 }
 
 /// What the statements of one function name.

@@ -3,6 +3,7 @@
 mod advice;
 mod assumed;
 mod attributes;
+mod callees;
 mod callers;
 mod caveats;
 mod finding;
@@ -10,9 +11,13 @@ mod function;
 mod gate;
 mod link;
 mod module;
+mod order;
 mod other;
+mod parts;
+mod summary;
 
 pub use advice::Advice;
+pub use callees::Callees;
 pub use callers::Callers;
 pub use finding::{Finding, Outcome, Refutation, Seconds, Verdict};
 pub use gate::{Consequence, Gate, KnownFailure, OnUnknown};
@@ -85,18 +90,21 @@ pub fn modules(
 }
 
 /// Checks a pass that could change only one op. Both sides see the same `siblings`, so whatever a
-/// proof relies on is equivalent.
+/// proof relies on is equivalent. `callees` may be kept for as long as they are.
 pub fn pass_on_symbol(
     source: &Symbol,
     target: &Symbol,
     siblings: &Table,
+    callees: &Callees,
     options: &Options,
 ) -> Option<Finding> {
-    let pair = Pair { source, target, tables: [siblings, siblings], options };
+    // The table may hold this very op, and then it is imported only once.
+    let source = siblings.symbols.get(&source.name).filter(|&it| it == source).unwrap_or(source);
+    let pair = Pair { source, target, tables: [siblings, siblings], callees, options };
     if source.is_identical_to(target) {
         (source.kind != SymbolKind::Declaration).then(|| pair.finding(Outcome::Unchanged))
     } else if [source.kind, target.kind] == [SymbolKind::Function; 2] {
-        Some(caveats::decide(pair, Wanted::Everything))
+        Some(pair.decide(Wanted::Everything))
     } else if source.kind == SymbolKind::Function {
         Some(pair.finding(Outcome::uncovered(Change::LostBody)))
     } else {
@@ -141,7 +149,8 @@ mod tests {
         let (before, after) = (before.table(), after.table());
         let verdict = |siblings: &Table| {
             let (source, target) = (&before.symbols["f"], &after.symbols["f"]);
-            pass_on_symbol(source, target, siblings, &Options::default()).unwrap().outcome.verdict()
+            let (callees, options) = Default::default();
+            pass_on_symbol(source, target, siblings, &callees, &options).unwrap().outcome.verdict()
         };
         assert_eq!(verdict(&before), Verdict::Equivalent);
         assert_eq!(verdict(&Table::default()), Verdict::Unknown);

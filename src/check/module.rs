@@ -1,11 +1,13 @@
 //! Compares two modules: which symbol goes with which, and what the verdicts owe to each other.
 
 use super::{
-    Finding, Options, Outcome,
+    Callees, Finding, Options, Outcome,
     attributes::interface_change,
-    caveats,
+    callees::Standing,
+    contain,
     function::{Pair, Wanted},
-    other,
+    order, other,
+    summary::Traits,
 };
 use crate::{
     ir::Name,
@@ -47,26 +49,26 @@ pub struct Comparison<'a> {
 
 /// The verdicts so far.
 #[derive(Default)]
-struct Ledger<'a> {
+struct Ledger {
     findings: IndexMap<Name, Finding>,
     /// Symbols whose meaning may have changed.
     suspect: FxHashSet<Name>,
-    /// Functions that changed, and were proved for the inputs that hec assumes. A caller may pass
-    /// others, such as one buffer twice.
-    proved: FxHashSet<Name>,
-    /// Functions that need a check of their own.
-    pending: Vec<&'a Symbol<'a>>,
+    callees: Callees,
 }
 
 impl<'a> Comparison<'a> {
     /// The findings come in the order of the source, with those of nested modules last.
     pub fn run(self) -> Vec<Finding> {
         let mut ledger = self.first_look();
-        loop {
-            self.decide_pending(&mut ledger);
-            if !self.spread_suspicion(&mut ledger) {
-                break;
-            }
+        let rounds = self.plan(&mut ledger);
+        let (done, total) = (AtomicUsize::new(0), rounds.iter().map(Vec::len).sum());
+        for round in &rounds {
+            let findings = parallel_map(self.root, round, |&sides| {
+                let finding = self.decide(sides, &ledger.callees);
+                (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, total);
+                finding
+            });
+            ledger.enter(round.iter().map(|[source, _]| &source.name).zip(findings).collect());
         }
         self.excuse_private(&mut ledger);
         let unnamed = self.unnamed_ops(&ledger);
@@ -95,7 +97,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Settles whatever needs no proof.
-    fn first_look(self) -> Ledger<'a> {
+    fn first_look(self) -> Ledger {
         let mut ledger = Ledger::default();
         for source in self.source.symbols.values() {
             let target = self.partner(source);
@@ -107,7 +109,7 @@ impl<'a> Comparison<'a> {
             let outcome = if target.is_some_and(is_same) {
                 (source.kind != Module).then_some(Outcome::Unchanged)
             } else if kinds == (Function, Some(Function)) {
-                ledger.pending.push(source);
+                ledger.callees.changed.insert(source.name.clone());
                 None
             } else if self.matching == Matching::Lenient && source.is_constant() && target.is_none()
             {
@@ -126,55 +128,51 @@ impl<'a> Comparison<'a> {
         }
         let added = self.target.symbols.keys().filter(|&n| !self.source.symbols.contains_key(n));
         ledger.suspect.extend(added.cloned());
+        ledger.callees.changed.extend(ledger.suspect.iter().cloned());
         ledger
     }
 
-    fn decide_pending(self, ledger: &mut Ledger<'a>) {
-        let done = AtomicUsize::new(0);
-        let findings = parallel_map(self.root, &ledger.pending, |&source| {
-            let target = self.partner(source).expect("only matched functions are pending");
-            let wanted = if self.is_entry(source) { Wanted::Everything } else { Wanted::Proof };
-            let tables = [self.source, self.target];
-            let pair = Pair { source, target, tables, options: self.options };
-            let finding = caveats::decide(pair, wanted);
-            (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, ledger.pending.len());
-            finding
-        });
-        for (source, finding) in ledger.pending.drain(..).zip(findings) {
-            let is_proved = finding.outcome.is_equivalent();
-            let verdicts = if is_proved { &mut ledger.proved } else { &mut ledger.suspect };
-            verdicts.insert(source.name.clone());
-            ledger.findings.insert(source.name.clone(), finding);
+    /// The functions that need a check, in rounds with callees first. One that has not changed needs
+    /// it if a callee has, since it may pass what that one's proof did not assume.
+    fn plan(self, ledger: &mut Ledger) -> Vec<Vec<[&'a Symbol<'a>; 2]>> {
+        let Ledger { findings, suspect, callees } = ledger;
+        let tables = [self.source, self.target];
+        let mut rounds = Vec::new();
+        for names in order::rounds(tables, &callees.changed) {
+            let mut round = Vec::new();
+            for name in names {
+                callees.affected.insert(name.clone(), Standing::Never);
+                let Some(source) = self.source.symbols.get(name) else { continue };
+                match self.partner(source) {
+                    Some(target) if [source.kind, target.kind] == [Function; 2] => {
+                        round.push([source, target]);
+                    }
+                    _ if suspect.insert(name.clone()) => {
+                        let outcome = Outcome::unknown(Reason::UsesUnprovedSymbol);
+                        findings.entry(name.clone()).and_modify(|it| it.outcome = outcome);
+                    }
+                    _ => {}
+                }
+            }
+            rounds.push(round);
         }
+        let mentioned = rounds.iter().flatten().flat_map(|[source, _]| source.references());
+        for callee in mentioned.filter(|&name| callees.affected.contains_key(name)) {
+            *callees.calls.entry(callee.clone()).or_default() += 1;
+        }
+        // A function of the first round has no callee whose proof could stand in its own.
+        let callers = Vec::from_iter(rounds.iter().skip(1).flatten());
+        let traits = parallel_map(self.root, &callers, |&&sides| {
+            contain(|| callees.summary_of(sides, tables).traits).unwrap_or(Traits::all())
+        });
+        callees.shows_nan_bits = traits.iter().any(|traits| traits.contains(Traits::NAN_BITS));
+        rounds
     }
 
-    /// Withdraws each verdict that rests on a changed symbol, and says whether there was one.
-    fn spread_suspicion(self, ledger: &mut Ledger<'a>) -> bool {
-        let Ledger { findings, suspect, proved, pending } = ledger;
-        if suspect.is_empty() && proved.is_empty() {
-            return false;
-        }
-        let mut withdrawn = false;
-        for (name, finding) in findings {
-            let source = &self.source.symbols[name];
-            let unchanged = matches!(finding.outcome, Outcome::Unchanged);
-            let shaken = if unchanged {
-                mentions(source, [suspect, proved])
-            } else {
-                let changed = |name| suspect.contains(name) || proved.contains(name);
-                finding.outcome.is_equivalent()
-                    && (finding.relies_on.iter().any(|name| suspect.contains(name))
-                        || finding.indirect.iter().any(changed))
-            };
-            if shaken && unchanged && source.kind == Function {
-                pending.push(source);
-            } else if shaken {
-                finding.outcome = Outcome::unknown(Reason::UsesUnprovedSymbol);
-                suspect.insert(name.clone());
-            }
-            withdrawn |= shaken;
-        }
-        withdrawn
+    fn decide(self, [source, target]: [&Symbol; 2], callees: &Callees) -> Finding {
+        let wanted = if self.is_entry(source) { Wanted::Everything } else { Wanted::Proof };
+        let tables = [self.source, self.target];
+        Pair { source, target, tables, callees, options: self.options }.decide(wanted)
     }
 
     /// Whether the function may be called from outside the module.
@@ -223,7 +221,8 @@ impl<'a> Comparison<'a> {
     fn unnamed_ops(self, ledger: &Ledger) -> Option<Finding> {
         let (source, target) = (&self.source.rest, &self.target.rest);
         if identical(source, target) {
-            let user = source.iter().find(|op| mentions(op, [&ledger.suspect, &ledger.proved]))?;
+            let is_affected = |name| ledger.callees.affected.contains_key(name);
+            let user = source.iter().find(|op| op.references().iter().any(is_affected))?;
             return Some(Finding::new(user, Outcome::unknown(Reason::UsesUnprovedSymbol)));
         }
         let common = source.len().min(target.len());
@@ -255,6 +254,29 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn mentions(user: &Symbol, sets: [&FxHashSet<Name>; 2]) -> bool {
-    user.references().iter().any(|name| sets.iter().any(|names| names.contains(name)))
+impl Ledger {
+    /// Enters the findings of a round, after it has withdrawn each proof that rests on a symbol
+    /// without one. In a cycle of calls, one withdrawal may lead to another.
+    fn enter(&mut self, mut round: Vec<(&Name, Finding)>) {
+        let Ledger { findings, suspect, callees } = self;
+        loop {
+            let known = suspect.len();
+            for (name, finding) in &mut round {
+                if finding.relies_on.iter().any(|name| suspect.contains(name))
+                    || finding.indirect.iter().any(|name| callees.affected.contains_key(name))
+                {
+                    finding.outcome = Outcome::unknown(Reason::UsesUnprovedSymbol);
+                    finding.standing = Standing::Never;
+                }
+                suspect.extend((!finding.outcome.is_equivalent()).then(|| name.clone()));
+            }
+            if suspect.len() == known {
+                break;
+            }
+        }
+        for (name, finding) in round {
+            callees.affected.insert(name.clone(), finding.standing.clone());
+            findings.insert(name.clone(), finding);
+        }
+    }
 }

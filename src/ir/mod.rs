@@ -12,12 +12,13 @@ mod library;
 mod op;
 mod program;
 mod sizes;
+mod stub;
 mod term;
 #[cfg(test)]
 pub mod tests;
 mod types;
 
-pub use aliasing::{Aliasing, Hazard, Outside, Overlap, TooLong};
+pub use aliasing::{Aliasing, Hazard, Loan, Outside, Overlap, TooLong};
 pub use bits::Bits;
 pub use cond::Cond;
 pub use elements::Elements;
@@ -28,6 +29,7 @@ pub use library::Library;
 pub use op::{Flags, FloatPredicate, IntPredicate, Op, Rounding};
 pub use program::*;
 pub use sizes::{SIZE_LIMIT, sizes};
+pub use stub::{Conditions, Returned, Stub};
 pub use term::{Congruence, Node, Term, Terms};
 pub use types::{BufferType, FloatFormat, Scalar, Type};
 

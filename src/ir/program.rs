@@ -1,6 +1,6 @@
 //! Modules, functions and statements.
 
-use super::{Bits, BufferType, Cond, Elements, Expr, Flags, Library, Name, Op, Type};
+use super::{Bits, BufferType, Cond, Elements, Expr, Flags, Library, Name, Op, Stub, Type};
 use std::{
     collections::{BTreeMap, BTreeSet},
     num::NonZeroU32,
@@ -15,6 +15,8 @@ pub const MAX_STATEMENTS: usize = 8_000_000;
 pub struct Module {
     /// The functions that have a body. A call to any other name is external.
     pub functions: BTreeMap<Name, Arc<Function>>,
+    /// The callees that are left out, since a proof of their own stands for each call.
+    pub stubs: BTreeMap<Name, Stub>,
     pub globals: BTreeMap<Name, Arc<Global>>,
     /// Callees that are defined, but look external because import could not read them. A run that
     /// takes them for external shows nothing.

@@ -2,7 +2,7 @@
 
 mod watch;
 
-pub use watch::{Watched, checkpoint, interruptible};
+pub use watch::{Watched, checkpoint};
 
 use crate::clock;
 use std::{marker::PhantomData, time::Duration};

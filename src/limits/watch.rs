@@ -1,4 +1,4 @@
-//! Holds all of one check to its time and its memory, also the parts that are given no deadline.
+//! Holds all of one check to its time and its memory, also import, which is given no deadline.
 
 use super::Deadline;
 use crate::clock;
@@ -50,9 +50,12 @@ impl Deadline {
             out_of_memory: false,
         }));
         CHECKPOINTS.set(0);
-        let result = catch_unwind(AssertUnwindSafe(|| interruptible(work)));
+        let result = catch_unwind(AssertUnwindSafe(work));
         let out_of_memory = WATCH.replace(outer).is_some_and(|watch| watch.out_of_memory);
-        Watched { result: result.unwrap_or_else(|panic| resume_unwind(panic)), out_of_memory }
+        match result {
+            Err(panic) if !panic.is::<Interrupt>() => resume_unwind(panic),
+            result => Watched { result: result.ok(), out_of_memory },
+        }
     }
 }
 
@@ -62,15 +65,6 @@ pub fn checkpoint() {
     CHECKPOINTS.set((CHECKPOINTS.get() + 1) % CHECKPOINT_INTERVAL);
     if CHECKPOINTS.get() == 0 && WATCH.get().is_some_and(|watch| watch.deadline.passed()) {
         resume_unwind(Box::new(Interrupt));
-    }
-}
-
-/// Runs a part of watched work, so that a checkpoint in it ends only that part.
-pub fn interruptible<T>(work: impl FnOnce() -> T) -> Option<T> {
-    match catch_unwind(AssertUnwindSafe(work)) {
-        Ok(result) => Some(result),
-        Err(panic) if panic.is::<Interrupt>() => None,
-        Err(panic) => resume_unwind(panic),
     }
 }
 
@@ -105,8 +99,7 @@ mod tests {
         let (late, early) = (Deadline::after(Duration::ZERO), Deadline::default());
         assert!(late.watch(usize::MAX, many_checkpoints).result.is_none());
         assert!(early.watch(usize::MAX, many_checkpoints).result.is_some());
-        assert_eq!(late.watch(usize::MAX, || interruptible(many_checkpoints)).result, Some(None));
-        assert!(interruptible(many_checkpoints).is_some());
+        assert!(catch_unwind(many_checkpoints).is_ok());
     }
 
     #[test]

@@ -43,11 +43,20 @@ impl<'a> Table<'a> {
 
     /// `roots`, followed by every symbol of this table that they mention, however indirectly.
     pub fn reach(&'a self, roots: impl IntoIterator<Item = &'a Symbol<'a>>) -> Vec<&'a Symbol<'a>> {
+        self.reach_without(roots, |_| false)
+    }
+
+    /// Like [`reach`](Self::reach), as if the table lacked some symbols.
+    pub fn reach_without(
+        &'a self,
+        roots: impl IntoIterator<Item = &'a Symbol<'a>>,
+        is_left_out: impl Fn(&Name) -> bool,
+    ) -> Vec<&'a Symbol<'a>> {
         let mut pending = Vec::from_iter(roots);
         let mut found: IndexMap<_, _> = pending.iter().map(|&root| (&root.name, root)).collect();
         while let Some(user) = pending.pop() {
             for symbol in user.references().iter().flat_map(|name| self.symbols.get(name)) {
-                if !found.contains_key(&symbol.name) {
+                if !found.contains_key(&symbol.name) && !is_left_out(&symbol.name) {
                     found.insert(&symbol.name, symbol);
                     pending.push(symbol);
                 }

@@ -6,7 +6,7 @@ use super::{
     history::{Change, History, Stage},
 };
 use crate::{
-    check::{self, Consequence, Finding, Gate, Options, Outcome},
+    check::{self, Callees, Consequence, Finding, Gate, Options, Outcome},
     mlir::{
         Siblings, Snapshot, Snapshots, Symbol, SymbolKind, Table,
         api::{Address, Operation},
@@ -48,7 +48,7 @@ enum Enclosure {
     /// It is not validated, and may change its op between them.
     Skipped,
     Scope,
-    Adaptor(Arc<Siblings>),
+    Adaptor(Arc<Siblings>, Arc<Callees>),
     /// It checks the callers of the functions that they change, once it is done.
     Module(Arc<Mutex<History>>),
 }
@@ -61,6 +61,7 @@ struct Surroundings {
     /// Whether a pass that is already running may change the op after this one.
     skipped: bool,
     siblings: Option<Arc<Siblings>>,
+    callees: Arc<Callees>,
     history: Option<Arc<Mutex<History>>>,
 }
 
@@ -92,10 +93,10 @@ impl Session {
                 Enclosure::Validated => around.validated |= encloses(),
                 Enclosure::Skipped => around.skipped |= encloses(),
                 Enclosure::Scope => around.in_scope |= encloses(),
-                Enclosure::Adaptor(siblings)
+                Enclosure::Adaptor(siblings, callees)
                     if op.parent().map(Operation::address) == Some(*outer) =>
                 {
-                    around.siblings = Some(siblings.clone());
+                    (around.siblings, around.callees) = (Some(siblings.clone()), callees.clone());
                 }
                 Enclosure::Module(history) if encloses() => around.history = Some(history.clone()),
                 _ => {}
@@ -118,7 +119,9 @@ impl Session {
             PassKind::Adaptor => {
                 let copy = copy.unwrap_or_else(|| self.state.snapshots.of(op, op.fingerprint()));
                 let siblings = Arc::new(Siblings::new(op, copy));
-                self.within(op, Enclosure::Adaptor(siblings), || self.run_on_module(pass))
+                self.within(op, Enclosure::Adaptor(siblings, Arc::default()), || {
+                    self.run_on_module(pass)
+                })
             }
         }
     }
@@ -193,7 +196,13 @@ impl Session {
         }
         let none = Table::default();
         let table = around.siblings.as_deref().map_or(&none, Siblings::table);
-        Some(Vec::from_iter(check::pass_on_symbol(&source, &target, table, &self.options)))
+        Some(Vec::from_iter(check::pass_on_symbol(
+            &source,
+            &target,
+            table,
+            &around.callees,
+            &self.options,
+        )))
     }
 
     fn check_callers(&self, Stage { pass, module, callers, unproved }: Stage) -> bool {

@@ -41,8 +41,11 @@ pub struct Stuck {
 }
 
 impl From<TooLong> for Stuck {
-    fn from(_: TooLong) -> Stuck {
-        Stuck::new(Reason::Limit(Limit::Inlining), None)
+    fn from(too_long: TooLong) -> Stuck {
+        match too_long {
+            TooLong::ForTheLimit => Stuck::new(Reason::Limit(Limit::Inlining), None),
+            TooLong::ForTheTime => Stuck::timeout(),
+        }
     }
 }
 

@@ -162,6 +162,7 @@ impl Reporter<'_> {
         };
         match &finding.outcome {
             Outcome::Unchanged => record.rules.push("unchanged".into()),
+            Outcome::Congruent => record.rules.push("callees".into()),
             Outcome::Proved(proof) => {
                 let prove::Statistics { iterations, classes, nodes, z3_queries, .. } =
                     proof.statistics;

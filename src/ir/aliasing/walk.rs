@@ -1,31 +1,37 @@
 //! Builds the graph of a function, with its calls inlined.
 
 use super::{
-    Access, AccessKind, Aliasing, Member, Memory, Node, NodeId, NodeKind, Outside, Time, TooLong,
+    Access, AccessKind, Aliasing, EXPOSED, Loan, Member, Memory, Node, NodeId, NodeKind, Outside,
+    Time, TooLong, closure,
 };
 use crate::{
     ir::{
-        Block, Contents, Effects, Function, Kind, Library, MAX_STATEMENTS, Module, Name, Origin,
-        Promised, Share, Sharing, Statement, Storage, Value,
+        Block, Contents, Effects, For, Function, Kind, Library, Module, Name, Origin, Promised,
+        Returned, Share, Sharing, Statement, Storage, Stub, Value,
     },
-    limits::{checkpoint, with_stack},
+    limits::{Deadline, with_stack},
 };
 use rustc_hash::FxHashMap;
-
-/// Stands for all that external code may have seen.
-const EXPOSED: NodeId = 0;
+use std::mem::replace;
 
 /// A scalar has no node.
 type Nodes = Vec<Option<NodeId>>;
 
 struct Walk<'a> {
-    graph: Aliasing<'a>,
+    graph: Aliasing,
     module: &'a Module,
+    until: Deadline,
     globals: FxHashMap<&'a Name, NodeId>,
     /// The memory that is there after the function: its inputs, and constants.
     lasting: Vec<NodeId>,
+    /// Stands for each tensor that a stub makes, which may be a constant.
+    unseen_tensors: Option<NodeId>,
     callers: Vec<&'a Name>,
     within: Option<usize>,
+    /// When it starts.
+    outermost_loop: Option<Time>,
+    /// Each run that returns gets here.
+    is_certain: bool,
     /// Ticks for each statement, access and loop.
     clock: Time,
 }
@@ -37,18 +43,27 @@ struct Inlined<'a> {
     stack: Vec<(NodeId, &'a Origin)>,
 }
 
-pub fn analyze<'a>(function: &'a Function, module: &'a Module) -> Result<Aliasing<'a>, TooLong> {
-    let nodes = vec![Node { kind: NodeKind::Unknown, from: Vec::new() }];
-    let (accesses, shared, loops, unaliased, apart) = Default::default();
+pub fn analyze(function: &Function, module: &Module, until: Deadline) -> Result<Aliasing, TooLong> {
     let mut walk = Walk {
-        graph: Aliasing { nodes, accesses, shared, loops, unaliased, apart },
+        graph: Aliasing::default(),
         module,
+        until,
         globals: FxHashMap::default(),
         lasting: Vec::new(),
+        unseen_tensors: None,
         callers: Vec::new(),
         within: None,
+        outermost_loop: None,
+        is_certain: true,
         clock: 0,
     };
+    assert_eq!(walk.node(NodeKind::Unknown, Vec::new()), EXPOSED);
+    if !module.stubs.is_empty() {
+        let [memrefs, tensors] = [false, true].map(|by_value| walk.memory(None, by_value, None));
+        walk.graph.nodes[EXPOSED].from.push(memrefs);
+        walk.lasting.extend([memrefs, tensors]);
+        walk.unseen_tensors = Some(tensors);
+    }
     let argument = |(position, &value): (usize, &Value)| {
         let ty = function.type_of(value);
         // A type without semantics may be that of a memref or a pointer.
@@ -79,10 +94,14 @@ impl<'a> Walk<'a> {
         let is_outermost = self.callers.is_empty();
         if is_outermost {
             self.graph.unaliased.extend(function.promises.noalias.iter().filter_map(node));
+            self.graph
+                .loans
+                .extend(function.body.statements.iter().filter_map(|it| frame.loan(it)));
         }
         for group in &function.promises.apart {
             let members = group.iter().filter_map(|Promised { memref, origin, binds_inputs }| {
-                Some(Member { node: node(memref)?, origin, binds: *binds_inputs && is_outermost })
+                let binds = *binds_inputs && is_outermost;
+                Some(Member { node: node(memref)?, origin: origin.clone(), binds })
             });
             self.graph.apart.push(members.collect());
         }
@@ -97,12 +116,14 @@ impl<'a> Walk<'a> {
     ) -> Result<Nodes, TooLong> {
         frame.define(&block.parameters, arguments);
         self.clock += 1 + block.statements.len();
-        if self.clock > 2 * MAX_STATEMENTS {
-            return Err(TooLong);
+        if self.until.passed() {
+            return Err(TooLong::ForTheTime);
         }
         for statement in &block.statements {
-            checkpoint();
+            let is_certain = self.is_certain && always_enters(&statement.kind);
+            let outer = replace(&mut self.is_certain, is_certain);
             let results = with_stack(|| self.statement(frame, statement))?;
+            self.is_certain = outer;
             frame.define(&statement.results, results);
         }
         Ok(frame.all(&block.yields))
@@ -161,6 +182,9 @@ impl<'a> Walk<'a> {
                 })?;
                 passed
             }
+            Kind::Call { callee, arguments, .. } if self.module.stubs.contains_key(callee) => {
+                self.stub(frame, statement, arguments, &self.module.stubs[callee])
+            }
             Kind::Call { callee, arguments, library } => match self.module.functions.get(callee) {
                 Some(function) if !self.callers.contains(&callee) => {
                     self.function(function, frame.all(arguments))?
@@ -191,13 +215,21 @@ impl<'a> Walk<'a> {
         self.clock += 1;
         self.within = Some(self.graph.loops.len());
         self.graph.loops.push((self.clock, outer));
+        let outermost_loop = self.outermost_loop;
+        self.outermost_loop.get_or_insert(before);
+        let (first, exposed) = (self.graph.nodes.len(), self.graph.nodes[EXPOSED].from.len());
         let next = iteration(self, carried.clone())?;
-        self.within = outer;
+        (self.within, self.outermost_loop) = (outer, outermost_loop);
         for (&parameter, &next) in carried.iter().flatten().zip(next.iter().flatten()) {
             self.graph.nodes[parameter].from.push(next);
         }
         // What one iteration hands to the next is there for all of that.
-        for node in self.graph.reach(next.into_iter().flatten(), true) {
+        let made_here = |node: NodeId| match &self.graph.nodes[node].from {
+            from if node == EXPOSED => from[exposed..].iter().copied(),
+            from if node >= first => from.iter().copied(),
+            _ => [].iter().copied(),
+        };
+        for node in closure(next.into_iter().flatten(), made_here) {
             if let NodeKind::Memory(memory) = &mut self.graph.nodes[node].kind {
                 memory.born = memory.born.min(before);
             }
@@ -235,6 +267,35 @@ impl<'a> Walk<'a> {
             (!is_scalar).then(|| self.node(NodeKind::Unknown, from))
         };
         statement.results.iter().map(result).collect()
+    }
+
+    /// A call that is not inlined. Unlike external code, the callee may read a tensor after it has
+    /// stored to memory, may do so through a buffer, and may return one tensor again and again.
+    fn stub(
+        &mut self,
+        frame: &Inlined<'a>,
+        statement: &'a Statement,
+        arguments: &[Value],
+        stub: &Stub,
+    ) -> Nodes {
+        let mut results = self.unknown(frame, statement, arguments, Effects::Any);
+        for tensor in arguments.iter().filter(|&&argument| frame.is_value(argument)) {
+            self.access(frame.nodes[tensor], AccessKind::Borrow, &statement.origin);
+        }
+        for (&value, node) in statement.results.iter().zip(&results) {
+            if let Some(node) = node.filter(|_| frame.is_value(value)) {
+                self.graph.nodes[node].from.extend(self.unseen_tensors);
+            }
+        }
+        let given = frame.all(arguments);
+        for (node, returned) in results.iter_mut().zip(&stub.results) {
+            if let Returned::Argument(position) = *returned {
+                *node = given[position];
+            }
+        }
+        let unaliased = stub.conditions.iter().flat_map(|conditions| &conditions.unaliased);
+        self.graph.unaliased.extend(unaliased.filter_map(|&position| given[position]));
+        results
     }
 
     fn share(&mut self, frame: &mut Inlined<'a>, share: &Share, origin: &'a Origin) {
@@ -282,18 +343,29 @@ impl<'a> Walk<'a> {
         sharing: Option<Sharing>,
     ) -> NodeId {
         let born = if outside.is_some() { 0 } else { self.clock };
-        self.node(NodeKind::Memory(Memory { outside, by_value, born, sharing }), Vec::new())
+        let node =
+            self.node(NodeKind::Memory(Memory { outside, by_value, born, sharing }), Vec::new());
+        self.graph.nodes[node].since = self.graph.nodes[node].since.min(born);
+        node
     }
 
     fn node(&mut self, kind: NodeKind, from: Vec<NodeId>) -> NodeId {
-        self.graph.nodes.push(Node { kind, from });
+        let since = self.outermost_loop.unwrap_or(self.clock);
+        self.graph.nodes.push(Node { kind, from, since });
         self.graph.nodes.len() - 1
     }
 
     fn access(&mut self, node: NodeId, kind: AccessKind, origin: &'a Origin) {
         self.clock += 1;
-        let (time, within) = (self.clock, self.within);
-        self.graph.accesses.push(Access { node, kind, origin, time, within });
+        let Walk { clock: time, within, is_certain, .. } = *self;
+        self.graph.accesses.push(Access {
+            node,
+            kind,
+            origin: origin.clone(),
+            time,
+            within,
+            is_certain,
+        });
     }
 }
 
@@ -303,6 +375,15 @@ impl Inlined<'_> {
         self.function.type_of(value).is_value_buffer()
     }
 
+    /// The buffer that a statement takes of a tensor argument.
+    fn loan(&self, statement: &Statement) -> Option<Loan> {
+        let Kind::Share(Share { original, copy, sharing: Sharing::Memref }) = statement.kind else {
+            return None;
+        };
+        let position = self.function.body.parameters.iter().position(|&it| it == original)?;
+        Some(Loan { position, buffer: copy, nodes: [original, copy].map(|it| self.nodes[&it]) })
+    }
+
     fn define(&mut self, values: &[Value], nodes: Nodes) {
         let pairs = values.iter().zip(nodes).filter_map(|(value, node)| Some((*value, node?)));
         self.nodes.extend(pairs);
@@ -310,5 +391,16 @@ impl Inlined<'_> {
 
     fn all(&self, values: &[Value]) -> Nodes {
         values.iter().map(|value| self.nodes.get(value).copied()).collect()
+    }
+}
+
+/// Whether a run that gets to a statement runs each of its blocks.
+fn always_enters(kind: &Kind) -> bool {
+    let runs = |For { lower, upper, .. }: &For| {
+        lower.as_constant().zip(upper.as_constant()).is_some_and(|(lower, upper)| lower < upper)
+    };
+    match kind {
+        Kind::For(counted) => runs(counted),
+        _ => kind.blocks().next().is_none(),
     }
 }

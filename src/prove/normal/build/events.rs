@@ -9,7 +9,7 @@ use super::{
     buffers::{Allocated, Base, Buffer},
 };
 use crate::{
-    ir::{BufferType, Effects, Expr, Extent, Interval, Name, Opaque, Scalar, Term, Type, Value},
+    ir::{BufferType, Effects, Expr, Extent, Name, Opaque, Scalar, Term, Type, Value},
     problem::Side,
     prove::{
         arena::{HANDLE, Index, Role, Root, Variance},
@@ -158,7 +158,7 @@ impl Builder<'_> {
             size.map(Expr::constant).unwrap_or_else(|| {
                 let size =
                     self.arena.apply(&format!("size{axis}"), &[handle], Scalar::Index, false);
-                self.arena.narrow(size, Interval { low: 0, ..Interval::SIZES });
+                self.arena.narrow(size, super::sizes(self.analysis.has_stubs));
                 Expr::leaf(size)
             })
         };

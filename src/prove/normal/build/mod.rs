@@ -61,12 +61,15 @@ pub enum Input {
 
 /// Builds both forms in one arena. They hold for the inputs that meet `assumed`.
 pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Result<Forms, Stuck> {
-    // A recursive call rests on this very proof. It may be given poison, a negative number, or a
-    // buffer that external code has seen, and its caller may look at the bits of a NaN.
+    problem.source.check_length().and(problem.target.check_length())?;
+    // A call rests on this proof, as a recursive one does. It may pass poison, a negative number, or
+    // a buffer of any size that external code has seen.
     let recursive = problem.source.is_recursive() || problem.target.is_recursive();
-    let nonnegative = problem.assumptions.nonnegative && !recursive;
-    let mut arena = Arena::new(recursive, deadline);
-    let (arguments, inputs) = arguments(&mut arena, problem.source.function);
+    let is_called = recursive || problem.for_callers;
+    let nonnegative = problem.assumptions.nonnegative && !is_called;
+    let mut arena = Arena::new(is_called, deadline);
+    let (arguments, inputs) =
+        arguments(&mut arena, problem.source.function, sizes(problem.for_callers));
     let mut facts = Facts::default();
     for &(term, _) in &inputs {
         let ty = arena.type_of(term);
@@ -87,9 +90,13 @@ pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Re
             arena.narrow(term, Interval { low: -expr.offset(), ..Interval::NATURAL });
         }
     }
-    let mut analysis =
-        Analysis { shows_bits: recursive, reenters: recursive, ..Analysis::default() };
-    for argument in arguments.iter().filter(|_| recursive) {
+    let mut analysis = Analysis {
+        shows_bits: recursive || problem.shows_nan_bits,
+        reenters: is_called,
+        has_stubs: [problem.source, problem.target].iter().any(|it| !it.module.stubs.is_empty()),
+        ..Analysis::default()
+    };
+    for argument in arguments.iter().filter(|_| is_called) {
         if let Binding::Buffer(memref) = argument
             && !memref.by_value
         {
@@ -117,14 +124,23 @@ pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Re
     }
 }
 
-fn arguments(arena: &mut Arena, function: &Function) -> (Vec<Binding>, Vec<(Term, Input)>) {
+/// The sizes of a buffer that comes from elsewhere. Only those from outside the module are realistic.
+fn sizes(may_be_from_module: bool) -> Interval {
+    if may_be_from_module { Interval::NATURAL } else { Interval { low: 0, ..Interval::SIZES } }
+}
+
+fn arguments(
+    arena: &mut Arena,
+    function: &Function,
+    sizes: Interval,
+) -> (Vec<Binding>, Vec<(Term, Input)>) {
     let mut inputs = Vec::new();
     let mut bind = |(argument, &value): (usize, &Value)| match function.type_of(value) {
         Type::Buffer(ty) => {
             let size = |(axis, size): (usize, &Option<i64>)| {
                 size.map(Expr::constant).unwrap_or_else(|| {
                     let var = arena.var(Scalar::Index, Variance::Fixed, false);
-                    arena.narrow(var, Interval { low: 0, ..Interval::SIZES });
+                    arena.narrow(var, sizes);
                     inputs.push((var, Input::Size { argument, axis }));
                     Expr::leaf(var)
                 })
@@ -168,8 +184,10 @@ struct Analysis {
     /// The source has a `while` that looks counted but may overflow.
     keeps_while: bool,
     recursive: BTreeSet<Name>,
-    /// Either function calls itself, so its results go to code that may do anything with them.
+    /// The proof stands for a call, so the results go to code that may do anything with them.
     reenters: bool,
+    /// A buffer that is known only by a handle may be one that a callee allocated.
+    has_stubs: bool,
     /// An op without semantics may look at the bits of a float.
     shows_bits: bool,
 }
@@ -231,8 +249,10 @@ struct Builder<'a> {
     dangling: bool,
     /// An event of the target may have freed an exposed buffer.
     freed_unseen: bool,
-    /// An op without semantics may have stored an address where the caller finds it.
+    /// Code that is not seen may have stored an address where the caller finds it.
     leaks_addresses: bool,
+    /// The handles of the new allocations that stubs returned.
+    received: FxHashSet<Term>,
     heap: Heap,
     /// In the source, the roots that start as fresh integers, and the operands of masking ops.
     fresh: Vec<(Root, Site)>,
@@ -259,6 +279,7 @@ impl<'a> Builder<'a> {
         deadline: Deadline,
     ) -> Self {
         Builder {
+            leaks_addresses: analysis.reenters,
             arena,
             analysis,
             partners,
@@ -278,7 +299,7 @@ impl<'a> Builder<'a> {
             escaped: Vec::new(),
             dangling: false,
             freed_unseen: false,
-            leaks_addresses: false,
+            received: FxHashSet::default(),
             heap: Heap::default(),
             fresh: Vec::new(),
             masked: Vec::new(),
@@ -296,6 +317,10 @@ impl<'a> Builder<'a> {
         self.free_stack();
         for (position, result) in results.iter().enumerate() {
             self.give_result(position, result);
+        }
+        for loan in &self.program.analyses.loans {
+            let argument = self.buffer(self.frame.function.body.parameters[loan.position]);
+            self.copy(&self.buffer(loan.buffer), argument.root().expect("an argument is a root"));
         }
         self.trace_fresh_bits();
         Ok((self.steps, self.heap))
@@ -330,7 +355,7 @@ impl<'a> Builder<'a> {
         for statement in &block.statements {
             self.origin = &statement.origin;
             if self.fresh_number() > MAX_STATEMENTS {
-                return Err(ir::TooLong.into());
+                return Err(ir::TooLong::ForTheLimit.into());
             }
             if self.counter.is_multiple_of(1024) && self.deadline.passed() {
                 return Err(Stuck::timeout());
@@ -373,6 +398,9 @@ impl<'a> Builder<'a> {
             }
             Kind::Free { buffer, owed } => {
                 let buffer = self.buffer(*buffer);
+                // To lose the free of what a callee allocated is a leak, so it must be an event.
+                self.analysis.opaque_memory |=
+                    self.analysis.has_stubs && buffer.bottom().root().is_none();
                 self.heap
                     .settle(buffer.bottom().root(), if *owed { Fate::Freed } else { Fate::Exempt });
                 self.free(&buffer);
