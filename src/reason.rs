@@ -45,6 +45,8 @@ pub enum Occasion {
 pub enum Construct {
     Branch,
     Loop,
+    /// A loop nest or a run of ops at the top of a function.
+    Piece,
     /// A loop that is not affine and may not end.
     EndlessLoop,
     /// An op that may not return.

@@ -59,7 +59,7 @@ impl Advice {
         match self {
             Advice::Distinct => !problem.overlaps.is_empty(),
             Advice::Timeout => false,
-            _ if any(&is_opaque_obstacle) => false,
+            _ if stuck.is_hopeless || any(&is_opaque_obstacle) => false,
             Advice::Nonnegative => {
                 !problem.assumptions.nonnegative && types.any(|ty| !ty.is_float() && ty.width() > 1)
             }

@@ -148,7 +148,9 @@ impl Check<'_> {
                 _ if !runnable => continue,
                 prove::Effort::Quick => refute::Effort::Quick,
                 prove::Effort::Affine => refute::Effort::Modest { hints: &stuck.hints },
-                prove::Effort::Full if self.wanted == Wanted::Proof => continue,
+                prove::Effort::Full if self.wanted == Wanted::Proof || stuck.is_hopeless => {
+                    continue;
+                }
                 prove::Effort::Full => refute::Effort::Thorough { hints: &stuck.hints },
             };
             if let Some(counterexample) = timed(refuting, || refute(problem, effort, deadline)) {

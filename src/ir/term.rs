@@ -4,7 +4,10 @@ use super::{Bits, Expr, Flags, Name, Op, Outcome, Scalar, eval};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
-use std::sync::Arc;
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
 /// A node of [`Terms`]. Equal nodes have one id, and operands have smaller ids than their users.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -55,6 +58,12 @@ impl Term {
     /// A dense number, for tables.
     pub fn index(self) -> usize {
         self.0 as usize
+    }
+}
+
+impl Hash for Terms {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.nodes.as_slice().hash(state)
     }
 }
 

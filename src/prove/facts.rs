@@ -16,6 +16,14 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 /// has such a number too. Leaving out a fact is always sound.
 const SMALL: i128 = 1 << 24;
 
+/// What answered a question to the gate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Solver {
+    Ranges,
+    Isl,
+    Z3,
+}
+
 /// A conjunction of guards.
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
@@ -65,18 +73,23 @@ impl Facts {
         }
     }
 
-    /// The gate of every dynamic rule: whether the goal certainly follows.
+    /// Whether the goal certainly follows.
+    pub fn imply(&self, goal: &Guard, arena: &Arena, deadline: Deadline) -> bool {
+        self.prove(goal, arena, deadline).is_some()
+    }
+
+    /// The gate of every dynamic rule: what shows that the goal follows, if anything does.
     ///
     /// Ranges and known bounds settle most goals. isl decides the linear ones exactly, with each
     /// product as an unknown, and Z3 takes what then remains.
-    pub fn imply(&self, goal: &Guard, arena: &Arena, deadline: Deadline) -> bool {
+    pub fn prove(&self, goal: &Guard, arena: &Arena, deadline: Deadline) -> Option<Solver> {
         let open = goal.conjuncts().iter().filter(|part| !self.state(part));
         let goal = Cond::all(open.map(|part| arena.settle(part)).filter(|part| !self.state(part)));
         if goal.as_constant() == Some(true) {
-            return true;
+            return Some(Solver::Ranges);
         }
         if deadline.passed() {
-            return false;
+            return None;
         }
         let question = self.relevant(!goal);
         let mut unknowns = Unknowns::default();
@@ -90,18 +103,9 @@ impl Facts {
         }
         let cases = Isl::new(0, deadline).relation(0, unknowns.atoms.len(), &Cond::all(linear));
         match cases.and_then(|cases| cases.is_empty()) {
-            Ok(empty)
-                if empty || unknowns.atoms.iter().all(|atom| matches!(atom, Atom::Leaf(_))) =>
-            {
-                empty
-            }
-            _ => {
-                let ranges = leaves(&question).into_iter().map(|leaf| {
-                    range_fact(arena.range(&Expr::leaf(leaf)), &Expr::leaf(leaf), large)
-                });
-                let question: Vec<_> = ranges.chain(question.iter().cloned()).collect();
-                z3::integers::unsatisfiable(&question, deadline.share(0.2))
-            }
+            Ok(true) => Some(Solver::Isl),
+            Ok(false) if unknowns.atoms.iter().all(|atom| matches!(atom, Atom::Leaf(_))) => None,
+            _ => contradict(&question, large, arena, deadline.share(0.2)).then_some(Solver::Z3),
         }
     }
 
@@ -120,6 +124,13 @@ impl Facts {
             }
         }
     }
+}
+
+/// Whether Z3 shows that the guards cannot all hold while each leaf is in its range.
+pub fn contradict(guards: &[Guard], large: bool, arena: &Arena, deadline: Deadline) -> bool {
+    let leaves = leaves(guards).into_iter().map(Expr::leaf);
+    let ranges = leaves.map(|leaf| range_fact(arena.range(&leaf), &leaf, large));
+    z3::integers::unsatisfiable(&Vec::from_iter(ranges.chain(guards.iter().cloned())), deadline)
 }
 
 /// That `expr` lies in `range`, with the large bounds only if asked for.

@@ -13,12 +13,24 @@ use crate::{
 pub struct Proof {
     /// The methods and rules that were used, in the order of first use.
     pub rules: Vec<&'static str>,
+    /// Each dynamic rewrite, if an explanation was asked for.
+    pub rewrites: Vec<Rewrite>,
     /// The cheapest forms of the source and the target, if they were asked for.
     pub forms: Option<[String; 2]>,
     /// Defined functions whose calls were left opaque. The proof holds only if each of them is
     /// equivalent too.
     pub relies_on: Vec<Name>,
     pub statistics: Statistics,
+}
+
+/// One use of a dynamic rule.
+#[derive(Clone, Debug)]
+pub struct Rewrite {
+    pub rule: &'static str,
+    /// Where it applied, in the source and in the target.
+    pub at: [Option<Origin>; 2],
+    /// Each condition that was proved, and what proved it.
+    pub grounds: Vec<(String, &'static str)>,
 }
 
 /// The work done in the e-graph and the solvers.
@@ -35,9 +47,36 @@ pub struct Statistics {
 pub struct Stuck {
     pub reason: Reason,
     pub at: Option<Origin>,
+    /// The piece that is stuck, in the source and in the target.
+    pub pieces: Option<Box<[Option<Origin>; 2]>>,
+    /// More effort would not help.
+    pub is_hopeless: bool,
     pub tried: Box<[&'static str]>,
     /// Inputs on which the two programs may differ.
     pub hints: Box<[Hint]>,
+}
+
+impl Proof {
+    /// One that has used nothing yet.
+    pub(super) fn empty() -> Proof {
+        let (rules, rewrites, forms, relies_on, statistics) = Default::default();
+        Proof { rules, rewrites, forms, relies_on, statistics }
+    }
+
+    /// Adds the proof of a region, which ends at these pieces.
+    pub(super) fn add_region(&mut self, mut region: Proof, at: [Option<Origin>; 2]) {
+        region.rules.retain(|rule| !self.rules.contains(rule));
+        self.rules.extend(region.rules);
+        if let Some(join) = region.rewrites.last_mut() {
+            join.at = at;
+        }
+        self.rewrites.extend(region.rewrites);
+        let Statistics { iterations, classes, nodes, z3_queries } = &mut self.statistics;
+        *iterations += region.statistics.iterations;
+        *classes += region.statistics.classes;
+        *nodes += region.statistics.nodes;
+        *z3_queries += region.statistics.z3_queries;
+    }
 }
 
 impl From<TooLong> for Stuck {
@@ -64,6 +103,7 @@ impl Stuck {
     }
 
     pub fn new(reason: Reason, at: Option<&Origin>) -> Stuck {
-        Stuck { reason, at: at.cloned(), tried: Box::default(), hints: Box::default() }
+        let (pieces, is_hopeless, tried, hints) = Default::default();
+        Stuck { reason, at: at.cloned(), pieces, is_hopeless, tried, hints }
     }
 }

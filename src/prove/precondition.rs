@@ -4,9 +4,9 @@
 //! without. These are only guesses: the one that is reported has had a whole proof of its own.
 
 use super::{
-    Effort,
+    Effort, Search,
     normal::{Input, walk},
-    strategy::Strategy,
+    search::whole,
 };
 use crate::{
     ir::{Cond, Expr, Function, Kind},
@@ -57,11 +57,9 @@ pub fn precondition(
             return false;
         }
         tries -= 1;
-        Strategy::for_proof(problem, &assumed, deadline)
-            // A recursive call need not meet the condition.
-            .is_ok_and(|mut strategy| {
-                strategy.relies_on.is_empty() && strategy.run(effort, deadline)
-            })
+        let proof = Search::assuming(problem, &assumed, deadline).prove(effort, false, deadline);
+        // A recursive call need not meet the condition.
+        proof.is_ok_and(|proof| proof.relies_on.is_empty())
     };
 
     let sizes = sizes(problem, deadline)?;
@@ -103,7 +101,7 @@ pub fn precondition(
 /// The inputs that control the source's loops, if there are any.
 fn sizes(problem: &Problem, deadline: Deadline) -> Option<Vec<Input>> {
     let alone = Problem { target: problem.source, ..*problem };
-    let strategy = Strategy::new(&alone, &true.into(), deadline).ok()?;
+    let (strategy, _) = whole(&alone, &true.into(), deadline).ok()?;
     let (arena, mut used) = (&strategy.prover.arena, Vec::new());
     walk(&strategy.steps[0])
         .filter(|step| step.as_loop().is_some())

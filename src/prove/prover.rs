@@ -4,6 +4,7 @@ use super::{
     Stuck,
     arena::{Arena, Guard},
     facts::Facts,
+    rules::{Applied, Condition},
     values::{Options, Unproved, Values},
 };
 use crate::{
@@ -23,6 +24,11 @@ pub struct Prover {
     pub floats: Options,
     /// The rules that changed a program, in the order of first use.
     pub rules: IndexSet<&'static str>,
+    /// Whether to keep each use of a rule in `applied`.
+    pub explain: bool,
+    pub applied: Vec<Applied>,
+    /// What the gate has proved for the rule that is being tried.
+    pub conditions: Vec<Condition>,
 }
 
 /// How loads have been told apart from earlier stores. Asking the gate about each is costly, and
@@ -62,6 +68,31 @@ impl Gap {
 }
 
 impl Prover {
+    pub fn new(arena: Arena, floats: Options, deadline: Deadline) -> Prover {
+        let (values, aliases) = (Values::new(floats, deadline), Aliases::Plain);
+        let (thorough, rules, explain, applied, conditions) = Default::default();
+        Prover {
+            arena,
+            values,
+            deadline,
+            thorough,
+            aliases,
+            floats,
+            rules,
+            explain,
+            applied,
+            conditions,
+        }
+    }
+
+    /// Like [`implies`](Self::implies), for a side condition of a rule.
+    pub fn gate(&mut self, facts: &Facts, goal: &Guard) -> bool {
+        let Some(by) = facts.prove(goal, &self.arena, self.deadline) else { return false };
+        let condition = || Condition::Arithmetic { facts: facts.clone(), goal: goal.clone(), by };
+        self.conditions.extend(self.explain.then(condition));
+        true
+    }
+
     pub fn set_deadline(&mut self, deadline: Deadline) {
         self.deadline = deadline;
         self.values.set_deadline(deadline);

@@ -1,22 +1,22 @@
-//! The order in which the methods are tried, cheapest first.
+//! The order in which the methods are tried on one region, cheapest first.
 
 use super::{
-    Effort, Proof, Stuck,
+    Effort, Proof, Rewrite, Stuck,
     arena::Arena,
     dataflow,
     facts::Facts,
     hints::hint,
     lockstep::{self, Start},
-    normal::{self, Action, Forms, Input, Nature, Step, prune, terms_of, walk},
-    prover::{Aliases, Gap, Prover},
+    normal::{self, Action, Input, Nature, Step, walk},
+    prover::{Gap, Prover},
     rules,
     values::{self, Values},
 };
 use crate::{
-    ir::{Cond, Hazard, Name, Node, Op, Term},
+    ir::Term,
     limits::Deadline,
-    problem::{Problem, Side},
-    reason::{Construct, Equality, Feature, Occasion, Reason},
+    problem::Side,
+    reason::{Construct, Equality, Occasion, Reason},
 };
 
 use indexmap::IndexMap;
@@ -77,73 +77,29 @@ pub struct Strategy {
     /// The effort that has been spent.
     effort: Option<Effort>,
     pub facts: Facts,
-    pub relies_on: Vec<Name>,
     deadline: Deadline,
     /// Each method that failed, and where.
     gaps: Vec<(&'static str, Box<Gap>)>,
 }
 
 impl Strategy {
-    /// Like [`Strategy::new`], after the checks for what the normal form leaves out.
-    pub fn for_proof(
-        problem: &Problem,
-        assumed: &Cond<Input>,
-        deadline: Deadline,
-    ) -> Result<Strategy, Stuck> {
-        let Problem { source, target, overlaps, .. } = *problem;
-        let hazard =
-            source.hazard(Hazard::Visible, overlaps)?.or(target.hazard(Hazard::Any, overlaps)?);
-        if let Some(at) = hazard {
-            return Err(Stuck::unsupported(Feature::SharedMemory(at.op.clone()), at));
-        }
-        if let Some(at) = target.broken_promise(overlaps)? {
-            return Err(Stuck::unsupported(Feature::DistinctPromise(at.op.clone()), at));
-        }
-        Strategy::new(problem, assumed, deadline)
-    }
-
-    /// Brings both programs into normal form, for the inputs that meet `assumed`.
     pub fn new(
-        problem: &Problem,
-        assumed: &Cond<Input>,
+        arena: Arena,
+        steps: [Vec<Step>; 2],
+        inputs: Vec<(Term, Input)>,
+        facts: Facts,
+        floats: values::Options,
         deadline: Deadline,
-    ) -> Result<Strategy, Stuck> {
-        let Forms { arena, mut steps, inputs, facts, relies_on, shows_bits } =
-            normal::build(problem, assumed, deadline)?;
-        let reassoc = problem.assumptions.reassoc;
-        let options = values::Options {
-            reassoc,
-            nan_bits: shows_bits || steps.iter().any(|steps| shows_nan_bits(&arena, steps)),
-        };
-        let values = Values::new(options, deadline);
-        let mut prover = Prover {
-            arena,
-            values,
-            deadline,
-            thorough: false,
-            aliases: Aliases::Plain,
-            floats: options,
-            rules: Default::default(),
-        };
-        // A load that nothing uses can still race, so it is pruned only afterward.
-        rules::sequentialize(&mut prover, &facts, &mut steps)?;
-        steps.iter_mut().for_each(|steps| prune(&prover.arena, steps));
-        Ok(Strategy {
-            prover,
-            steps,
-            inputs,
-            unsimplified: None,
-            effort: None,
-            facts,
-            relies_on,
-            deadline,
-            gaps: Vec::new(),
-        })
+    ) -> Strategy {
+        let prover = Prover::new(arena, floats, deadline);
+        let (unsimplified, effort, gaps) = Default::default();
+        Strategy { prover, steps, inputs, unsimplified, effort, facts, deadline, gaps }
     }
 
     /// Whether some method proves the pair. Those that an earlier call has tried are skipped.
     pub fn run(&mut self, effort: Effort, deadline: Deadline) -> bool {
-        let tried = self.effort.replace(effort);
+        let tried = self.effort;
+        self.effort = tried.max(Some(effort));
         self.deadline = deadline;
         let mut due = ATTEMPTS.into_iter().filter(|row| tried < Some(row.0) && row.0 <= effort);
         due.any(|(_, method, form, compare)| self.attempt(method, form, compare))
@@ -176,16 +132,31 @@ impl Strategy {
         fired
     }
 
-    pub fn proof(&self, explain: bool) -> Proof {
-        let mut rules = Vec::from_iter(self.prover.rules.iter().copied());
-        rules.extend(self.prover.values.rules_used());
-        let forms = explain.then(|| self.forms(Some(&self.prover.values)));
-        Proof {
-            rules,
-            forms,
-            relies_on: self.relies_on.clone(),
-            statistics: self.prover.values.statistics(),
+    /// Only after a run that succeeded.
+    pub fn proof(&self) -> Proof {
+        let Prover { arena, values, rules, applied, explain, .. } = &self.prover;
+        let mut rewrites =
+            Vec::from_iter(applied.iter().map(|it| it.describe(arena, &self.inputs)));
+        if *explain {
+            let by = match (rules.last().copied(), values.rules_used().contains(&"z3")) {
+                (Some("dataflow"), false) => "dataflow on isl",
+                (Some("dataflow"), true) => "dataflow on isl, and Z3",
+                (_, false) => "lockstep",
+                (_, true) => "lockstep and Z3",
+            };
+            let grounds = vec![("the target refines the source".into(), by)];
+            rewrites.push(Rewrite { rule: "join", at: [None, None], grounds });
         }
+        let rules = rules.iter().copied().chain(values.rules_used()).collect();
+        Proof { rules, rewrites, statistics: values.statistics(), ..Proof::empty() }
+    }
+
+    /// Both programs after the loop rules, with each value in its cheapest form.
+    pub fn cheapest_forms(&mut self) -> [String; 2] {
+        if self.effort.is_none() {
+            self.simplify();
+        }
+        self.forms(Some(&self.prover.values))
     }
 
     /// The failure that tells most, with the hints of all.
@@ -199,16 +170,14 @@ impl Strategy {
         tried.extend(self.gaps.iter().map(|(method, _)| *method).unique());
         let telling = |gap: &Gap| (rank(&gap.stuck.reason), gap.stuck.at.is_some());
         let stuck = match self.gaps.iter().map(|(_, gap)| gap).max_by_key(|gap| telling(gap)) {
-            Some(gap) if !self.deadline.passed() => {
-                self.unshared_op().unwrap_or_else(|| gap.stuck.clone())
-            }
+            Some(gap) if !self.deadline.passed() => gap.stuck.clone(),
             _ => Stuck::timeout(),
         };
         Stuck { hints: hints.collect(), tried: tried.into(), ..stuck }
     }
 
     /// An op without semantics that only one side has is the likeliest cause of any failure.
-    fn unshared_op(&self) -> Option<Stuck> {
+    pub fn unshared_op(&self) -> Option<Stuck> {
         let [source, target] = self.steps.each_ref().map(|steps| {
             let calls = walk(steps).filter_map(|step| match &step.action {
                 Action::Opaque { nature: Nature::Overlap, .. } => None,
@@ -258,7 +227,7 @@ impl Strategy {
         proved
     }
 
-    fn rewrite(&mut self, set: &[rules::Rule]) -> bool {
+    pub fn rewrite(&mut self, set: &[rules::Rule]) -> bool {
         self.prover.thorough = false;
         self.prover.set_deadline(self.deadline);
         let sides = [Side::Source, Side::Target].into_iter().zip(&mut self.steps);
@@ -287,13 +256,4 @@ fn rank(reason: &Reason) -> u8 {
         Reason::NoCounterpart(_) => 0,
         _ => 1,
     }
-}
-
-/// Whether the sign or the payload of a NaN can reach a result.
-fn shows_nan_bits(arena: &Arena, steps: &[Step]) -> bool {
-    terms_of(arena, steps).into_iter().any(|term| match arena.node(term) {
-        Node::Op { op: Op::Bitcast, operands, .. } => arena.type_of(operands[0]).is_float(),
-        Node::Op { op, .. } => *op == Op::CopySign,
-        _ => false,
-    })
 }

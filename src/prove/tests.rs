@@ -5,7 +5,12 @@
 //! proved with that rule. Any other must not be proved, and must have a counterexample unless its
 //! name ends in "so unknown". If it ends in "so no RULE", that rule must not fire.
 
-use super::{Effort, Search};
+use super::{
+    Effort, Search,
+    facts::contradict,
+    rules::{self, Condition},
+    search,
+};
 use crate::{
     check::Linked,
     limits::Deadline,
@@ -13,28 +18,39 @@ use crate::{
     problem::Problem,
     refute::{self, refute},
 };
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
-fn check(file: &str) {
+/// The sources and the targets of a file, each with the rest of the target's name.
+fn for_each_pair(file: &str, mut visit: impl FnMut(&Problem, &str, &str)) {
     let path = format!("{}/test/prove/Inputs/{file}.mlir", env!("CARGO_MANIFEST_DIR"));
     let context = Context::new(false);
     let module =
         context.parse(&path, &std::fs::read(&path).unwrap()).unwrap_or_else(|e| panic!("{e}"));
     assert!(module.is_valid(), "{}", context.take_diagnostics());
     let table = module.table();
-    let (mut pairs, mut faults) = (0, Vec::new());
     for symbol in table.functions() {
         let Some((source, claim)) = symbol.name.split_once(": ") else { continue };
         let [source, target] =
             [&table.symbols[source], symbol].map(|f| Linked::new(f, &table).unwrap());
         let distinct = Problem::new(source.program(), target.program());
         let overlaps = distinct.possible_overlaps().unwrap();
-        let problem = Problem { overlaps: &overlaps, ..distinct };
+        visit(&Problem { overlaps: &overlaps, ..distinct }, &symbol.name, claim);
+    }
+}
+
+fn check(file: &str) {
+    let (mut pairs, mut faults) = (0, Vec::new());
+    for_each_pair(file, |problem, name, claim| {
         let deadline = Deadline::after(Duration::from_secs(60));
-        let fault = match (
-            claim.strip_prefix("by "),
-            Search::new(&problem, deadline).prove(Effort::Full, false, deadline),
-        ) {
+        let mut outcome = Search::new(problem, deadline).prove(Effort::Full, false, deadline);
+        // Congruence spares the methods many a pair, so they are given the whole of it too.
+        if let Ok(proof) = &mut outcome
+            && let Ok((mut whole, _)) = search::whole(problem, &true.into(), deadline)
+            && whole.run(Effort::Full, deadline)
+        {
+            proof.rules.extend(whole.proof().rules);
+        }
+        let fault = match (claim.strip_prefix("by "), outcome) {
             (Some(rule), Ok(proof)) if proof.rules.iter().any(|used| rule.starts_with(used)) => {
                 None
             }
@@ -48,14 +64,39 @@ fn check(file: &str) {
             (None, Err(_)) if claim.ends_with("so unknown") => None,
             (None, Err(stuck)) => {
                 let found =
-                    refute(&problem, refute::Effort::Thorough { hints: &stuck.hints }, deadline);
+                    refute(problem, refute::Effort::Thorough { hints: &stuck.hints }, deadline);
                 found.is_none().then(|| "no counterexample".into())
             }
         };
-        faults.extend(fault.map(|fault| format!("{}: {fault}", symbol.name)));
+        faults.extend(fault.map(|fault| format!("{name}: {fault}")));
         pairs += 1;
-    }
+    });
     assert!(pairs > 0 && faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn z3_confirms_what_ranges_and_isl_tell_the_rules() {
+    let mut confirmed = BTreeSet::new();
+    for file in ["unrolling", "tiling", "restructuring"] {
+        for_each_pair(file, |problem, name, _| {
+            let deadline = Deadline::after(Duration::from_secs(60));
+            let Ok((mut whole, _)) = search::whole(problem, &true.into(), deadline) else { return };
+            whole.prover.explain = true;
+            whole.simplify();
+            whole.rewrite(rules::FUSE);
+            for applied in &whole.prover.applied {
+                for condition in &applied.conditions {
+                    let Condition::Arithmetic { facts, goal, by } = condition else { continue };
+                    let question = Vec::from_iter(facts.guards().chain([!goal.clone()]));
+                    let holds = contradict(&question, true, &whole.prover.arena, deadline);
+                    assert!(holds, "{name}: {} by {by:?}: {goal:?}", applied.rule);
+                    confirmed.insert(applied.rule);
+                }
+            }
+        });
+    }
+    let gated = ["fuse", "interchange", "merge", "re-roll", "untile"];
+    assert!(confirmed.is_superset(&gated.into()), "{confirmed:?}");
 }
 
 macro_rules! files {
@@ -65,6 +106,8 @@ macro_rules! files {
 }
 
 files!(
+    pieces,
+    asserts,
     unrolling,
     tiling,
     restructuring,

@@ -87,6 +87,7 @@ words! { Limit:
 words! { Construct:
     Self::Branch => "a branch has no counterpart",
     Self::Loop => "a loop has no counterpart",
+    Self::Piece => "a part of the function has no counterpart",
     Self::EndlessLoop => "a loop that is not affine and may not end has no counterpart",
     Self::Exit(op) => "'{op}' may not return, and has no counterpart",
     Self::Effect(op) => "'{op}' has no counterpart that is known to do the same",

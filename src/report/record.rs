@@ -35,6 +35,9 @@ pub struct Record {
     pub precondition: Option<String>,
     /// The methods and rules of a proof.
     pub rules: Vec<String>,
+    /// Each dynamic rewrite with the conditions that were proved, if they were asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rewrites: Vec<String>,
     /// The cheapest forms of the two programs, if they were asked for.
     pub forms: Option<[String; 2]>,
     pub(super) assumptions: Vec<String>,
@@ -76,8 +79,9 @@ impl Record {
         let forms = self.forms.iter().flat_map(|forms| ["before", "after"].into_iter().zip(forms));
         let forms =
             forms.map(|(side, form)| format!("\ncheapest form {side}:\n{}", form.trim_end()));
+        let details = self.rewrites.iter().map(|rewrite| format!("\n{rewrite}")).chain(forms);
         (self.verdict == Verdict::Equivalent)
-            .then(|| format!("proved by: {}{}", self.rules.join(", "), forms.collect::<String>()))
+            .then(|| format!("proved by: {}{}", self.rules.join(", "), details.collect::<String>()))
     }
 
     /// The time and the size of the e-graph, as `--stats` prints them.

@@ -6,7 +6,9 @@ use crate::{
     ir::Origin,
     mlir::{Message, Severity, emit, place},
     prove,
+    prove::Rewrite,
 };
+use itertools::Itertools;
 use std::path::Path;
 
 /// Reports the findings of one run of a pass, or of one pair of files.
@@ -101,6 +103,13 @@ impl Reporter<'_> {
                 let at = stuck.at.as_ref().filter(|origin| origin.location != finding.at);
                 let stopped = at.map(|op| format!("the proof stopped at this '{}'", op.op));
                 notes.extend(stopped.map(|text| note(at, text)));
+                let pieces = stuck.pieces.as_deref().into_iter().flatten();
+                for (side, end) in ["source", "target"].iter().zip(pieces) {
+                    let Some(end) = end else { continue };
+                    let text =
+                        format!("the {side}'s piece that is stuck ends at this '{}'", end.op);
+                    notes.push(note(Some(end), text));
+                }
                 if !stuck.tried.is_empty() {
                     notes.push(note(None, format!("tried: {}", stuck.tried.join(", "))));
                 }
@@ -153,6 +162,7 @@ impl Reporter<'_> {
             counterexample: None,
             precondition: None,
             rules: Vec::new(),
+            rewrites: Vec::new(),
             forms: None,
             assumptions: finding.assumed.iter().copied().chain(flags).map(String::from).collect(),
             seconds: finding.seconds,
@@ -168,6 +178,7 @@ impl Reporter<'_> {
                     proof.statistics;
                 record.statistics = Statistics { iterations, classes, nodes, z3_queries };
                 record.rules = proof.rules.iter().map(|&rule| rule.into()).collect();
+                record.rewrites = proof.rewrites.iter().map(describe).collect();
                 record.forms = proof.forms.clone();
             }
             Outcome::Refuted(refutation) => {
@@ -185,6 +196,18 @@ impl Reporter<'_> {
         }
         record
     }
+}
+
+/// The rule and its place, then a line for each condition.
+fn describe(Rewrite { rule, at, grounds }: &Rewrite) -> String {
+    let sides = ["source", "target"].iter().zip(at).filter_map(|(side, origin)| {
+        let Origin { op, location } = origin.as_ref()?;
+        let place = place(*location).map_or(String::new(), |place| format!(" at {place}"));
+        Some(format!("the {side}'s '{op}'{place}"))
+    });
+    let sides = Some(sides.format(" and ").to_string()).filter(|text| !text.is_empty());
+    let grounds = grounds.iter().map(|(condition, by)| format!("\n  {condition}, by {by}"));
+    format!("{rule} {}{}", sides.as_deref().unwrap_or("the two functions"), grounds.format(""))
 }
 
 /// Emits what `--hec-explain` and `--hec-stats` ask for.

@@ -1,6 +1,7 @@
 //! The e-graph as a tool of its own: saturation and simplification of the scalar ops of a file.
 
 mod picture;
+mod pieces;
 mod rewrite;
 
 pub use picture::EGraph;
@@ -54,10 +55,11 @@ pub fn saturate(programs: &[Source], saturation: Saturation) -> Result<EGraph, E
     let modules = programs.iter().map(|program| program.parse(&context));
     let mut modules = modules.collect::<Result<Vec<_>, _>>()?;
     let work = || {
+        let functions = pieces::functions(programs, &modules, saturation.timeout);
         let mut listing = Listing::default();
         modules.iter_mut().flat_map(Owned::units).for_each(|mut unit| listing.read(&mut unit));
         let (graph, iterations) = saturation.run(&listing, Deadline::after(saturation.timeout));
-        EGraph::of(&listing, &graph, iterations)
+        EGraph::of(&listing, &graph, iterations, functions)
     };
     contain(work).map_err(Error::Internal)
 }

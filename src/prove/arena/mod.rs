@@ -1,10 +1,13 @@
 //! The terms and buffers of both programs, with what is known about each term.
 
+mod copy;
 mod lift;
 mod ranges;
 #[cfg(test)]
 mod tests;
 mod unbranch;
+
+pub use copy::{Copier, Digest};
 
 use crate::{
     ir::{
@@ -12,6 +15,7 @@ use crate::{
         Scalar, Term, Terms,
     },
     limits::Deadline,
+    problem::Side,
 };
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -56,7 +60,7 @@ pub enum Role {
 }
 
 /// What a term depends on. Each kind includes those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Variance {
     /// Only the function's inputs, so it has one value in a run.
     Fixed,
@@ -64,7 +68,7 @@ pub enum Variance {
     Data,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 struct Traits {
     variance: Variance,
     may_be_poison: bool,
@@ -75,6 +79,8 @@ pub struct Arena {
     terms: Terms,
     traits: Vec<Traits>,
     roots: IndexSet<RootInfo>,
+    /// The sizes of a root in the source and in the target.
+    sizes: [FxHashMap<Root, Vec<Index>>; 2],
     /// The ranges that are narrower than their types'.
     ranges: FxHashMap<Term, Interval>,
     /// Products that are part of a total trip count of the source.
@@ -128,6 +134,24 @@ impl Arena {
 
     pub fn local(&mut self, element: Scalar, rank: usize) -> Root {
         self.root(Role::Local(self.roots.len() as u32), element, rank)
+    }
+
+    pub fn world(&mut self) -> Root {
+        self.root(Role::World, HANDLE, 0)
+    }
+
+    pub fn set_sizes(&mut self, side: Side, root: Root, sizes: &[Index]) {
+        self.sizes[side as usize].insert(root, sizes.to_vec());
+    }
+
+    /// For a root that both programs are given.
+    pub fn set_input_sizes(&mut self, root: Root, sizes: &[Index]) {
+        [Side::Source, Side::Target].into_iter().for_each(|side| self.set_sizes(side, root, sizes));
+    }
+
+    pub fn sizes(&self, side: Side, root: Root) -> Option<&[Index]> {
+        let known = self.sizes[side as usize].get(&root).map(Vec::as_slice);
+        known.or((self.info(root).rank == 0).then_some(&[]))
     }
 
     pub fn info(&self, root: Root) -> &RootInfo {
@@ -271,6 +295,15 @@ impl Arena {
         self.owners.insert(contents, root);
         self.clean.extend((!self.input_may_be_poison).then_some(contents));
         contents
+    }
+
+    /// A word for a term that the inputs settle, and that is no input itself.
+    pub fn describe_given(&self, term: Term) -> String {
+        match self.owners.get(&term) {
+            Some(&root) => self.info(root).role.to_string(),
+            None if *self.node(term) == Node::Poison => "poison".into(),
+            None => "constant".into(),
+        }
     }
 
     /// New contents for `root`, of which nothing is known.

@@ -12,14 +12,14 @@ use super::{
     space::is_static_guard,
 };
 use crate::{
-    ir::Term,
+    ir::{Cond, Expr, Term},
     prove::{
         arena::{Guard, Variance},
         facts::has_large_number,
         prover::Gap,
     },
     reason::Reason,
-    solver::isl::Relation,
+    solver::isl::{Dim, Relation},
 };
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -37,7 +37,11 @@ impl Comparison<'_> {
         for check in distinct {
             let open = match self.violations(1, check)? {
                 Some(violations) => Some(violations),
-                None => self.unmatched_iterations(check)?,
+                None => {
+                    let rivals = self.flows[0].model.checks.iter();
+                    let in_time = rivals.filter(|rival| rival.stops.most <= check.stops.least);
+                    self.unmatched_iterations(check, in_time, &mut |_, _| Ok(()))?
+                }
             };
             if let Some(open) = open
                 && let Some(failing) = self.subtract_excuses(open.parameters()?, Some(check))?
@@ -99,7 +103,7 @@ impl Comparison<'_> {
     }
 
     /// The iterations at which a check fails, if it is affine.
-    fn violations(&mut self, side: usize, check: &Check) -> Traced<Option<Relation>> {
+    pub fn violations(&mut self, side: usize, check: &Check) -> Traced<Option<Relation>> {
         let arena = &self.prover.arena;
         if !is_static_guard(arena, &check.guard) {
             return Ok(None);
@@ -111,18 +115,22 @@ impl Comparison<'_> {
         Ok(Some(violations.with_parameters_of(self.space.context(large))?))
     }
 
-    /// The iterations of a check of the target that are not known to repeat one of the source.
-    fn unmatched_iterations(&mut self, check: &Check) -> Traced<Option<Relation>> {
-        let (source, target) = (self.flows[0].model, self.flows[1].model);
+    /// The iterations of a check of the target that are not known to repeat one of the `rivals` in the
+    /// source. `matched` is told of each relation that was proved.
+    pub fn unmatched_iterations<'c>(
+        &mut self,
+        check: &Check,
+        rivals: impl Iterator<Item = &'c Check>,
+        matched: &mut dyn FnMut(&Check, &Relation) -> Traced,
+    ) -> Traced<Option<Relation>> {
+        let target = self.flows[1].model;
         let facts = self.facts.with(&target.statements[check.id].domain);
         if self.prover.implies(&facts, &check.guard) {
             return Ok(None);
         }
         let mut open = self.flows[1].domain(&self.prover.arena, check.id)?;
-        for rival in source.checks.iter().filter(|rival| rival.failure == check.failure) {
-            if is_static_guard(&self.prover.arena, &rival.guard)
-                || rival.stops.most > check.stops.least
-            {
+        for rival in rivals.filter(|rival| rival.failure == check.failure) {
+            if is_static_guard(&self.prover.arena, &rival.guard) {
                 continue;
             }
             let ids = [rival.id, check.id];
@@ -138,6 +146,7 @@ impl Comparison<'_> {
                     Err(DeadEnd::Mismatch(..)) => continue,
                     Err(end) => return Err(end),
                 }
+                matched(rival, &relation)?;
                 if open.is_empty()? {
                     return Ok(None);
                 }
@@ -147,7 +156,7 @@ impl Comparison<'_> {
     }
 
     /// Ways in which the iterations of two checks may correspond: as those of the statements in
-    /// their loops did, or level by level.
+    /// their loops did, level by level, or by the ranges of their counters.
     fn guess_relations(&self, ids: [Id; 2]) -> Traced<Vec<Relation>> {
         let checks = self.statements(ids);
         let [inputs, outputs] = checks.map(|check| check.depth());
@@ -163,6 +172,13 @@ impl Comparison<'_> {
         }
         let same = same_iteration(inputs.min(outputs));
         guesses.push(self.space.isl().relation(inputs, outputs, &same)?);
+        let range = |counter: &Term| self.prover.arena.range(&Expr::leaf(*counter));
+        let mut free = Vec::from_iter(checks[1].dims.iter().map(range).enumerate());
+        let alike = checks[0].dims.iter().enumerate().filter_map(|(level, counter)| {
+            let at = free.iter().position(|(_, other)| *other == range(counter))?;
+            Some(Expr::leaf(Dim::In(level)).equals(Expr::leaf(Dim::Out(free.remove(at).0))))
+        });
+        guesses.push(self.space.isl().relation(inputs, outputs, &Cond::all(alike))?);
         Ok(guesses)
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     limits::with_stack,
     prove::{
         arena::{Arena, Guard, HANDLE, Index, Root, Variance},
-        normal::{Action, Nature, Place, Step, walk},
+        normal::{ASSERTED, Action, Nature, Place, Step, walk},
     },
 };
 use itertools::Itertools;
@@ -61,6 +61,7 @@ pub struct Model {
     pub writes: FxHashMap<Root, Vec<Write>>,
     pub definitions: FxHashMap<Term, (Id, Definition)>,
     pub checks: Vec<Check>,
+    pub asserts: Vec<Check>,
     /// For each observed root, a variable that reads each of its cells at the end.
     pub outputs: Vec<Term>,
 }
@@ -141,14 +142,14 @@ impl Builder<'_> {
                     self.define(*var, &[], call);
                 }
                 Action::Require { guard, failure } => {
-                    let id = self.statement(&[]);
-                    let checks = guard.conjuncts().iter().map(|guard| Check {
-                        id,
-                        guard: guard.clone(),
-                        failure,
-                        stops: self.stops,
-                    });
+                    let checks = self.checks(guard, failure);
                     self.model.checks.extend(checks);
+                }
+                // The two programs need not pass their asserts in one order, so none is counted.
+                Action::Assert(guard) => {
+                    let asserts = self.checks(guard, ASSERTED);
+                    self.model.asserts.extend(asserts);
+                    self.stops.most = usize::MAX;
                 }
                 Action::For(_) | Action::If { .. } => {
                     if step.as_loop().is_some() && step.may_hang() {
@@ -167,6 +168,11 @@ impl Builder<'_> {
                 Action::While { .. } => unreachable!("it was abstracted"),
             }
         }
+    }
+
+    fn checks(&mut self, guard: &Guard, failure: &'static str) -> Vec<Check> {
+        let (id, stops) = (self.statement(&[]), self.stops);
+        guard.conjuncts().iter().map(|it| Check { id, guard: it.clone(), failure, stops }).collect()
     }
 
     fn fill(&mut self, root: Root, contents: Term) {

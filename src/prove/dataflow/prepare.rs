@@ -87,10 +87,12 @@ impl Flattener<'_> {
             Action::Fill { root, contents } if self.path.is_some() => {
                 self.update(at, "fill", vec![contents], root)
             }
-            Action::Require { guard, failure } if self.path.is_some() => {
-                let (holds, yes) = (self.arena.truth(&guard), self.arena.int(1, Scalar::BOOL));
-                let guard = Cond::truth(self.if_reached(holds, yes));
-                self.steps.push(at(Action::Require { guard, failure }));
+            Action::Require { ref mut guard, .. } | Action::Assert(ref mut guard)
+                if self.path.is_some() =>
+            {
+                let (holds, yes) = (self.arena.truth(guard), self.arena.int(1, Scalar::BOOL));
+                *guard = Cond::truth(self.if_reached(holds, yes));
+                self.steps.push(step);
             }
             // The branch keeps it from counting as certain.
             Action::MayStop if self.path.is_some() => {

@@ -84,6 +84,11 @@ impl Space {
         &self.contexts[usize::from(large)]
     }
 
+    /// No parameters at all.
+    pub fn nothing(&self) -> Answer<Relation> {
+        self.isl.relation(0, 0, &false.into())
+    }
+
     /// The pairs of values of two lists of variables at which a guard holds.
     pub fn relation(
         &self,

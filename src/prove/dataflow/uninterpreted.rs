@@ -6,8 +6,8 @@
 use crate::{
     ir::{Cond, Scalar},
     prove::{
-        arena::{Arena, HANDLE, Role, Variance},
-        normal::{Action, Nature, Printer, Step, allocated, terms_of, written},
+        arena::{Arena, HANDLE, Variance},
+        normal::{Action, Nature, Printer, Step, allocated, has_assert, terms_of, written},
         prover::{Attempt, Gap},
     },
     reason::{Construct, Reason},
@@ -18,7 +18,7 @@ use std::slice::from_ref;
 pub fn abstract_loop(arena: &mut Arena, step: &Step) -> Attempt<Vec<Step>> {
     let changed = written(from_ref(step));
     // Such a loop may be endless and yet defined, and then nothing after it runs.
-    if step.may_hang() && changed.iter().any(|root| arena.info(*root).role == Role::World) {
+    if step.may_hang() && changed.contains(&arena.world()) || has_assert(from_ref(step)) {
         return Err(Gap::at(Reason::NoCounterpart(Construct::EndlessLoop), &step.origin));
     }
     let mut inner: FxHashSet<_> = step.walk().filter_map(Step::defines).collect();

@@ -69,14 +69,20 @@ impl Lockstep<'_> {
 
     /// Whether a loop without a partner can be passed over: it is empty, or it changes nothing and,
     /// if it is the target's, is defined. One that changes nothing and never ends is undefined.
+    /// So can an assert that holds.
     pub(super) fn is_idle(&mut self, state: &mut State, side: usize, step: &Step) -> bool {
+        if let Action::Assert(guard) = &step.action {
+            let guard = self.substitutions[side].guard(&mut self.prover.arena, guard);
+            return self.prover.holds(&state.facts, &guard).is_ok();
+        }
         let Some(counted) = step.as_loop() else { return false };
         let header = self.header(side, counted);
         if self.prover.implies(&state.facts, &header.is_empty()) {
             return true;
         }
-        if step.walk().any(|step| step.writes().is_some() || matches!(step.action, Action::MayStop))
-        {
+        if step.walk().any(|step| {
+            step.writes().is_some() || matches!(step.action, Action::MayStop | Action::Assert(_))
+        }) {
             return false;
         }
         let goal = Goal { pairs: &[], origin: &step.origin };

@@ -11,7 +11,7 @@ mod loops;
 mod memory;
 
 use super::{
-    arena::{Guard, HANDLE, Role, Root},
+    arena::{Guard, HANDLE, Root},
     facts::Facts,
     normal::{Action, Step, Substitution, written},
     prover::{Aliases, Attempt, Gap, Prover},
@@ -19,7 +19,7 @@ use super::{
 use crate::{
     ir::{Node, Origin, Term},
     limits::with_stack,
-    reason::{Construct, Reason},
+    reason::{Construct, Equality, Reason},
 };
 use calls::{Calls, Repeats};
 use itertools::Itertools;
@@ -187,13 +187,32 @@ impl Lockstep<'_> {
             }
             (Action::While { .. }, Action::While { .. }) => self.open_loops(state, steps),
             (Action::If { .. }, Action::If { .. }) => self.branches(state, steps),
-            (Action::MayStop, Action::MayStop) => {
-                let world = self.prover.arena.root(Role::World, HANDLE, 0);
-                self.agree(state, [world; 2], &steps[TARGET].origin)
+            (Action::MayStop, Action::MayStop) => self.same_history(state, &steps[TARGET].origin),
+            (Action::Assert(source), Action::Assert(target)) => {
+                self.asserts(state, [source, target], &steps[TARGET].origin)
             }
-            (Action::MayStop, _) => Err(unmatched(steps[SOURCE])),
+            (Action::MayStop | Action::Assert(_), _) => Err(unmatched(steps[SOURCE])),
             _ => Err(unmatched(steps[TARGET])),
         }
+    }
+
+    fn same_history(&mut self, state: &State, origin: &Origin) -> Attempt {
+        let world = self.prover.arena.world();
+        self.agree(state, [world; 2], origin)
+    }
+
+    /// Both runs stop here with the same history, or both go on.
+    fn asserts(&mut self, state: &mut State, guards: [&Guard; 2], origin: &Origin) -> Attempt {
+        self.same_history(state, origin)?;
+        let arena = &mut self.prover.arena;
+        let guards =
+            [SOURCE, TARGET].map(|side| self.substitutions[side].guard(arena, guards[side]));
+        let [source, target] = guards.each_ref().map(|guard| arena.truth(guard));
+        self.prover.refines(&state.facts, source, target).map_err(|why| {
+            Gap::at(Reason::Unproved(Equality::Operands(origin.op.clone())), origin).with(why.model)
+        })?;
+        guards.iter().for_each(|guard| state.facts.add(guard));
+        Ok(())
     }
 
     /// Runs one side up to its next loop, undecided branch or place to stop.
@@ -208,6 +227,11 @@ impl Lockstep<'_> {
             let (arena, substitution) = (&mut self.prover.arena, &mut self.substitutions[side]);
             match &step.action {
                 Action::For(_) | Action::While { .. } | Action::MayStop => return Ok(Some(step)),
+                Action::Assert(guard) => {
+                    if !state.facts.state(&substitution.guard(arena, guard)) {
+                        return Ok(Some(step));
+                    }
+                }
                 Action::If { guard, then, otherwise } => {
                     let guard = substitution.guard(arena, guard);
                     let Some(taken) = self.prover.decide(&state.facts, &guard, false) else {
@@ -360,7 +384,7 @@ impl State {
 fn unmatched(step: &Step) -> Box<Gap> {
     let is_loop = |step: &Step| matches!(step.action, Action::For(_) | Action::While { .. });
     let construct = match step.action {
-        Action::MayStop => Construct::Exit(step.origin.op.clone()),
+        Action::MayStop | Action::Assert(_) => Construct::Exit(step.origin.op.clone()),
         _ if step.walk().any(is_loop) => Construct::Loop,
         _ => Construct::Branch,
     };

@@ -4,12 +4,16 @@
 //! and views resolved. Carried values, results and the history of events live in roots, so that
 //! memory is the only state. Every step is total, and all undefined behavior is a `Require`.
 
+mod asserts;
 mod build;
+mod forward;
 mod print;
 mod prune;
 mod substitute;
 
+pub use asserts::{ASSERTED, as_events, has_assert};
 pub use build::{Forms, Input, build};
+pub use forward::forward;
 pub use print::{Printer, print};
 pub use prune::prune;
 pub use substitute::Substitution;
@@ -21,6 +25,7 @@ use crate::{
 };
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
+use std::hash::{Hash, Hasher};
 
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -29,7 +34,7 @@ pub struct Step {
 }
 
 /// A variable that a step defines is visible after it, in that block and below.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum Action {
     /// A local root starts anew, full of poison. Only the rest of this block uses it.
     Alloc(Root),
@@ -61,6 +66,8 @@ pub enum Action {
         guard: Guard,
         failure: &'static str,
     },
+    /// Ends the program unless the guard holds. Only the events so far show, and not which assert it was.
+    Assert(Guard),
     For(Box<Loop>),
     If {
         guard: Guard,
@@ -77,7 +84,7 @@ pub enum Action {
 }
 
 /// What an opaque step stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Nature {
     Function,
     /// Each run of it may give another value. The source may choose as the target did, so each of
@@ -93,7 +100,7 @@ pub struct Place {
     pub subscripts: Vec<Index>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Loop {
     pub var: Term,
     pub lower: Index,
@@ -170,6 +177,13 @@ impl From<Loop> for Action {
     }
 }
 
+/// Where a step came from is no part of what it does.
+impl Hash for Step {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.action.hash(state)
+    }
+}
+
 impl Step {
     /// Another step that came from the same op.
     pub fn doing(&self, action: Action) -> Step {
@@ -187,7 +201,9 @@ impl Step {
 
     /// Whether a run may never get past this step.
     pub fn may_hang(&self) -> bool {
-        self.walk().any(|step| matches!(step.action, Action::While { .. } | Action::MayStop))
+        self.walk().any(|step| {
+            matches!(step.action, Action::While { .. } | Action::MayStop | Action::Assert(_))
+        })
     }
 
     pub fn as_loop(&self) -> Option<&Loop> {
@@ -270,6 +286,7 @@ impl Step {
                 [&counted.lower, &counted.upper, &counted.step].into_iter().for_each(visit)
             }
             Action::Require { guard, .. }
+            | Action::Assert(guard)
             | Action::If { guard, .. }
             | Action::While { guard, .. } => guard.visit_exprs(&mut |expr| visit(expr)),
             _ => self.subscripts().iter().for_each(visit),
@@ -304,6 +321,14 @@ pub fn walk(steps: &[Step]) -> impl Iterator<Item = &Step> {
     })
 }
 
+/// Visits the steps and all inside them, inner ones first.
+pub fn walk_mut(steps: &mut [Step], visit: &mut impl FnMut(&mut Step)) {
+    for step in steps {
+        step.blocks_mut().for_each(|block| with_stack(|| walk_mut(block, visit)));
+        visit(step);
+    }
+}
+
 /// The roots that the steps change and that outlive them, in the order of their first writes.
 pub fn written(steps: &[Step]) -> Vec<Root> {
     let inner = allocated(steps);
@@ -324,7 +349,7 @@ pub fn terms_of(arena: &Arena, steps: &[Step]) -> Vec<Term> {
 }
 
 /// Drops the steps that `keep` rejects, inner ones first.
-fn retain(steps: &mut Vec<Step>, keep: &mut impl FnMut(&Step) -> bool) {
+pub fn retain(steps: &mut Vec<Step>, keep: &mut impl FnMut(&Step) -> bool) {
     steps.retain_mut(|step| {
         step.blocks_mut().for_each(|block| with_stack(|| retain(block, keep)));
         keep(step)

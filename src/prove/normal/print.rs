@@ -23,6 +23,29 @@ impl fmt::Display for Numbered {
     }
 }
 
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Input::Argument(position) => write!(f, "argument{position}"),
+            Input::Size { argument, axis } => write!(f, "dim(argument{argument}, {axis})"),
+        }
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Role::Argument(position) => write!(f, "argument{position}"),
+            Role::Global(name) => write!(f, "@{name}"),
+            Role::Result(position) => write!(f, "result{position}"),
+            Role::Shape(position) => write!(f, "shape{position}"),
+            Role::Escaped(position) => write!(f, "escaped{position}"),
+            Role::World => write!(f, "events"),
+            Role::Local(number) => write!(f, "local{number}"),
+        }
+    }
+}
+
 /// Prints steps with each term defined before its first use. Terms and roots are numbered in the
 /// order of appearance, so two copies of the same steps print the same.
 pub struct Printer<'a> {
@@ -48,12 +71,8 @@ pub fn print(
 ) -> String {
     let mut printer = Printer { name_roots: true, values, ..Printer::new(arena, &|_| false) };
     for (term, input) in inputs {
-        let name = match input {
-            Input::Argument(position) => format!("argument{position}"),
-            Input::Size { argument, axis } => format!("dim(argument{argument}, {axis})"),
-        };
         let number = Numbered(printer.terms.insert_full(*term).0);
-        printer.line(format!("{number}: {} = {name}", arena.type_of(*term)));
+        printer.line(format!("{number}: {} = {input}", arena.type_of(*term)));
     }
     printer.steps(steps);
     printer.text
@@ -89,6 +108,7 @@ impl<'a> Printer<'a> {
                 format!("{} = opaque {function:?}({operands}) reads [{roots}]", self.define(*var))
             }
             Action::Require { guard, .. } => format!("require {}", self.guard(guard)),
+            Action::Assert(guard) => format!("assert {}", self.guard(guard)),
             Action::For(counted) => {
                 let [lower, upper, step] =
                     [&counted.lower, &counted.upper, &counted.step].map(|e| self.index(e));
@@ -193,13 +213,8 @@ impl<'a> Printer<'a> {
         let info = self.arena.info(root);
         match &info.role {
             _ if !self.name_roots => format!("root{number}<{}x{}>", info.rank, info.element),
-            Role::Argument(position) => format!("argument{position}"),
-            Role::Global(name) => format!("@{name}"),
-            Role::Result(position) => format!("result{position}"),
-            Role::Shape(position) => format!("shape{position}"),
-            Role::Escaped(position) => format!("escaped{position}"),
-            Role::World => "events".into(),
             Role::Local(_) => format!("local{number}"),
+            role => role.to_string(),
         }
     }
 }

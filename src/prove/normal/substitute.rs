@@ -17,8 +17,18 @@ pub struct Substitution {
     counters: FxHashMap<Term, Index>,
     /// An expression that lies from zero to below another, which simplifies quotients.
     remainder: Option<(Index, Index)>,
-    /// The contents of roots that never change. Their loads become terms.
-    constants: FxHashMap<Root, Term>,
+    /// What some roots hold throughout. Their loads become terms.
+    pub(super) formulas: FxHashMap<Root, Formula>,
+}
+
+#[derive(Clone)]
+pub enum Formula {
+    Contents(Term),
+    /// The value of the cell whose subscripts are these counters. An axis without one has one cell.
+    Cells {
+        counters: Vec<Option<Term>>,
+        value: Term,
+    },
 }
 
 impl Substitution {
@@ -34,8 +44,10 @@ impl Substitution {
         self
     }
 
+    /// Reads roots that never change from their contents.
     pub fn reading(constants: FxHashMap<Root, Term>) -> Substitution {
-        Substitution { constants, ..Substitution::default() }
+        let formulas = constants.into_iter().map(|(root, it)| (root, Formula::Contents(it)));
+        Substitution { formulas: formulas.collect(), ..Substitution::default() }
     }
 
     /// A point to [`rewind`](Self::rewind) to.
@@ -119,10 +131,18 @@ impl Substitution {
         let mut copy = Vec::with_capacity(steps.len());
         for step in steps {
             if let Action::Load { var, place } = &step.action
-                && let Some(&contents) = self.constants.get(&place.root)
+                && let Some(formula) = self.formulas.get(&place.root).cloned()
             {
                 let subscripts = self.place(arena, place).subscripts;
-                self.bind(*var, arena.cell(contents, &subscripts, arena.type_of(*var)));
+                let value = match formula {
+                    Formula::Contents(all) => arena.cell(all, &subscripts, arena.type_of(*var)),
+                    Formula::Cells { counters, value } => {
+                        let pairs = counters.into_iter().zip(subscripts);
+                        let counters = pairs.filter_map(|(it, at)| Some((it?, at))).collect();
+                        Substitution { counters, ..Substitution::default() }.term(arena, value)
+                    }
+                };
+                self.bind(*var, value);
             } else {
                 copy.push(step.doing(with_stack(|| self.action(arena, &step.action))));
             }
@@ -153,6 +173,7 @@ impl Substitution {
             Action::Require { guard, failure } => {
                 Action::Require { guard: self.guard(arena, guard), failure }
             }
+            Action::Assert(guard) => Action::Assert(self.guard(arena, guard)),
             Action::For(old) => {
                 let bounds = [&old.lower, &old.upper, &old.step].map(|e| self.index(arena, e));
                 let new = Loop::new(arena, bounds, |arena, var| {

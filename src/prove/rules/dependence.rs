@@ -36,7 +36,7 @@ struct Access<'a> {
 /// Whether an access of the first steps may conflict with one of the second, in iterations that
 /// meet `order`. The two must define different variables.
 pub fn may_conflict(
-    prover: &Prover,
+    prover: &mut Prover,
     facts: &Facts,
     order: &Guard,
     steps: [&[Step]; 2],
@@ -63,7 +63,7 @@ pub fn may_conflict(
         let is_ruled_out = [conflict, required].into_iter().dedup().any(|conflict| {
             harmless.contains(&conflict)
                 || count < MAX_PAIRS
-                    && prover.implies(facts, &!conflict.clone())
+                    && prover.gate(facts, &!conflict.clone())
                     && harmless.insert(conflict)
         });
         !is_ruled_out
@@ -87,8 +87,12 @@ pub fn may_sink(site: &mut Site, depth: usize) -> bool {
         falls = Cond::any([late.clone().below(early.clone()), inner]);
     }
     let reversed = Cond::all([early[0].clone().below(late[0].clone()), falls]);
-    !site.step.may_hang()
-        && !may_conflict(site.prover, site.facts, &reversed, [from_ref(site.step), &twin], &[])
+    let (first, steps) = (site.prover.conditions.len(), [from_ref(site.step), &twin]);
+    if site.step.may_hang() || may_conflict(site.prover, site.facts, &reversed, steps, &[]) {
+        return false;
+    }
+    site.note("interchange", first);
+    true
 }
 
 /// `required` is `None` under control flow that depends on data.

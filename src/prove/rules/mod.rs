@@ -3,6 +3,7 @@
 //! A rule guesses a rewrite and then proves it, with the facts in force at that place: arithmetic
 //! by the gate, and steps by [`lockstep`]. So a bad guess costs time and never soundness.
 
+mod applied;
 mod decide;
 mod dependence;
 mod fuse;
@@ -15,6 +16,7 @@ mod unroll;
 mod unspecialize;
 mod untile;
 
+pub use applied::{Applied, Condition};
 pub use parallel::sequentialize;
 pub use unroll::unroll;
 
@@ -83,12 +85,20 @@ pub fn apply(
 }
 
 impl Site<'_> {
-    fn proves(&self, goal: &Guard) -> bool {
-        self.prover.implies(self.facts, goal)
+    fn proves(&mut self, goal: &Guard) -> bool {
+        goal.as_constant() == Some(true) || self.prover.gate(self.facts, goal)
+    }
+
+    /// Notes a rewrite here for the explanation, with the conditions since the `first`.
+    fn note(&mut self, rule: &'static str, first: usize) {
+        let (conditions, origin) =
+            (self.prover.conditions.split_off(first), self.step.origin.clone());
+        let applied = Applied { rule, side: self.side, origin, conditions };
+        self.prover.applied.extend(self.prover.explain.then_some(applied));
     }
 
     /// Whether a counter can hold these bounds of a new loop.
-    fn fits(&self, bounds: [&Index; 2]) -> bool {
+    fn fits(&mut self, bounds: [&Index; 2]) -> bool {
         bounds.into_iter().all(|bound| self.proves(&Interval::of(Scalar::Index).holds(bound)))
     }
 
@@ -96,7 +106,10 @@ impl Site<'_> {
     /// defined and the target only less, so that a proof of the new pair proves the old.
     fn can_replace(&mut self, guard: &Guard, old: &[Step], new: &[Step]) -> bool {
         let steps = if self.side == Side::Source { [old, new] } else { [new, old] };
-        lockstep::refines(self.prover, &self.facts.with(guard), steps, Start::Anywhere).is_ok()
+        let facts = self.facts.with(guard);
+        let holds = lockstep::refines(self.prover, &facts, steps, Start::Anywhere).is_ok();
+        self.prover.conditions.extend(holds.then_some(Condition::SameSteps));
+        holds
     }
 }
 
@@ -151,7 +164,7 @@ impl Rewriter<'_> {
             for (block, guard) in step.blocks_mut().zip(&guards) {
                 with_stack(|| self.block(facts.with(guard), block));
             }
-            if let Action::Require { guard, .. } = &step.action {
+            if let Action::Require { guard, .. } | Action::Assert(guard) = &step.action {
                 Rc::make_mut(&mut facts).add(guard);
             }
             (step, (!guards.is_empty()).then(|| facts.clone()))
@@ -162,8 +175,11 @@ impl Rewriter<'_> {
     fn rewrite(&mut self, facts: &Facts, step: &Step, next: Option<&Step>) -> Option<Rewrite> {
         self.prover.in_time().ok()?;
         let mut site = Site { prover: self.prover, side: self.side, facts, step, next };
-        let (name, rewrite) =
-            self.rules.iter().find_map(|(name, rule)| Some((*name, rule(&mut site)?)))?;
+        let (name, rewrite) = self.rules.iter().find_map(|(name, rule)| {
+            site.prover.conditions.clear();
+            Some((*name, rule(&mut site)?))
+        })?;
+        site.note(name, 0);
         tracing::debug!(rule = name, side = ?self.side, "fired");
         self.prover.rules.insert(name);
         self.changed = true;

@@ -13,7 +13,7 @@ use crate::{
         Stuck,
         arena::{Arena, HANDLE, Index, Root, Variance},
         facts::Facts,
-        normal::{Action, Loop, Step, Substitution, walk, written},
+        normal::{Action, Loop, Step, Substitution, as_events, has_assert, walk, written},
         prover::Prover,
     },
     reason::{Equality, Reason},
@@ -29,6 +29,10 @@ pub fn sequentialize(
     let [source, target] = steps;
     if !walk(source).chain(walk(target)).any(is_parallel) {
         return Ok(());
+    }
+    // Another order might meet undefined behavior before the assert that fails in this one.
+    if walk(target).any(|step| is_parallel(step) && has_assert(from_ref(step))) {
+        [&mut *source, &mut *target].into_iter().for_each(|it| as_events(&mut prover.arena, it));
     }
     let licenses = Licenses::new(&mut prover.arena, prover.floats.reassoc, [source, target]);
     let counters = Some(Vec::new());

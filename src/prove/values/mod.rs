@@ -29,7 +29,7 @@ use solve::Solver;
 use walk::Walk;
 
 /// What may be assumed of floats.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Options {
     /// Float sums and products may be regrouped as if they carried `reassoc`.
     pub reassoc: bool,

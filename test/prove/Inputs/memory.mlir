@@ -110,3 +110,59 @@ func.func @"gather: by lockstep, as an offset runs on into the next row"(%a: mem
   %v = affine.vector_load %a[1, 1] : memref<2x2xi32>, vector<1xi32>
   return %v : vector<1xi32>
 }
+
+func.func @ramp(%a: memref<8xindex>, %x: index) {
+  affine.for %i = 0 to 8 {
+    affine.store %i, %a[%i] : memref<8xindex>
+  }
+  return
+}
+
+func.func @"ramp: by congruence, read from a formula"(%a: memref<8xindex>, %x: index) {
+  %t = memref.alloca() : memref<8xindex>
+  affine.for %i = 0 to 8 {
+    affine.store %i, %t[%i] : memref<8xindex>
+  }
+  affine.for %i = 0 to 8 {
+    %v = affine.load %t[%i] : memref<8xindex>
+    affine.store %v, %a[%i] : memref<8xindex>
+  }
+  return
+}
+
+func.func @"ramp: the formula misses a cell"(%a: memref<8xindex>, %x: index) {
+  %t = memref.alloca() : memref<8xindex>
+  affine.for %i = 0 to 7 {
+    affine.store %i, %t[%i] : memref<8xindex>
+  }
+  affine.for %i = 0 to 8 {
+    %v = affine.load %t[%i] : memref<8xindex>
+    affine.store %v, %a[%i] : memref<8xindex>
+  }
+  return
+}
+
+func.func @"ramp: a later iteration finds the formula overwritten"(%a: memref<8xindex>, %x: index) {
+  %t = memref.alloca() : memref<8xindex>
+  affine.for %i = 0 to 8 {
+    affine.store %i, %t[%i] : memref<8xindex>
+  }
+  affine.for %i = 0 to 8 {
+    %v = affine.load %t[%i] : memref<8xindex>
+    affine.store %v, %a[%i] : memref<8xindex>
+    affine.store %x, %t[7] : memref<8xindex>
+  }
+  return
+}
+
+func.func @"ramp: the formula fills a diagonal"(%a: memref<8xindex>, %x: index) {
+  %t = memref.alloca() : memref<8x8xindex>
+  affine.for %i = 0 to 8 {
+    affine.store %i, %t[%i, %i] : memref<8x8xindex>
+  }
+  affine.for %i = 0 to 8 {
+    %v = affine.load %t[0, %i] : memref<8x8xindex>
+    affine.store %v, %a[%i] : memref<8xindex>
+  }
+  return
+}

@@ -81,7 +81,7 @@ fn structured(this: &mut Importer, op: Operation) -> Imported {
         *output = this.writable(*output);
     }
     this.account_for(op, &EXPRESSED);
-    let parallel = parallel_loops(this, op, *maps.get(inputs)?)?;
+    let parallel = parallel_loops(this, op, maps.get(inputs))?;
     let may_race = may_race(this, op, &operands, inputs, &maps, &parallel);
     let order = |axis| {
         if may_race && parallel.contains(&axis) { Order::Parallel } else { Order::Sequential }
@@ -107,9 +107,13 @@ fn structured(this: &mut Importer, op: Operation) -> Imported {
 }
 
 /// The positions of the parallel loops. In a named op they are those that subscript the output.
-fn parallel_loops(this: &Importer, op: Operation, output: AffineMap) -> Option<Vec<usize>> {
+fn parallel_loops(
+    this: &Importer,
+    op: Operation,
+    output: Option<&AffineMap>,
+) -> Option<Vec<usize>> {
     let Some(kinds) = this.attribute(op, "iterator_types") else {
-        return Some(output.results().filter_map(AffineExpr::dimension).collect());
+        return Some(output?.results().filter_map(AffineExpr::dimension).collect());
     };
     let is_parallel = |kind| match keyword(kind)?.as_str() {
         "parallel" => Some(true),

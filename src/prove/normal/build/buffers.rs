@@ -169,6 +169,7 @@ impl Builder<'_> {
     /// A new tensor, full of poison.
     pub(super) fn tensor(&mut self, sizes: Vec<Index>, element: Scalar) -> Rc<Buffer> {
         let root = self.local(element, sizes.len(), Allocated::Tensor);
+        self.arena.set_sizes(self.side, root, &sizes);
         let version = self.fresh_number();
         self.versions.insert(root, version);
         Rc::new(Buffer { base: Base::Root { root, version }, sizes, element, by_value: true })
@@ -182,12 +183,15 @@ impl Builder<'_> {
         if let Base::Root { root, version } = original.base
             && self.allocations.get(&root).is_some_and(|known| known.level == self.scope.level)
             && !self.analysis.copies.contains(&site)
-            && self.versions.get(&root).is_none_or(|present| *present == version)
         {
-            self.overwritten_by.push((version, site));
-            let version = self.fresh_number();
-            self.versions.insert(root, version);
-            return original.with_base(Base::Root { root, version });
+            if self.versions.get(&root).is_none_or(|present| *present == version) {
+                self.overwritten_by.entry(version).or_default().push(site);
+                let version = self.fresh_number();
+                self.versions.insert(root, version);
+                return original.with_base(Base::Root { root, version });
+            }
+            // Many layers may start from one tensor, and would each cost a build to find that out.
+            self.analysis.copies.extend((self.scope.block == 0).then_some(site));
         }
         self.duplicate(original)
     }
@@ -209,10 +213,9 @@ impl Builder<'_> {
         if let Base::Root { root, version } = buffer.bottom().base
             && self.versions.get(&root).is_some_and(|present| *present != version)
         {
-            let updates = self.overwritten_by.iter().filter(|(old, _)| *old == version);
-            let sites: Vec<_> = updates.map(|(_, site)| site.clone()).collect();
-            assert!(!sites.is_empty(), "only an update in place ends a version");
-            self.analysis.copies.extend(sites);
+            let sites = self.overwritten_by.get(&version);
+            let sites = sites.expect("only an update in place ends a version");
+            self.analysis.copies.extend(sites.iter().cloned());
         }
     }
 
@@ -235,7 +238,8 @@ impl Builder<'_> {
             self.analysis.exposed.insert(shared);
             shared
         };
-        let sizes = shape.into_iter().map(Expr::constant).collect();
+        let sizes = Vec::from_iter(shape.into_iter().map(Expr::constant));
+        self.arena.set_input_sizes(root, &sizes);
         Ok(Buffer::new(Base::Root { root, version: 0 }, sizes, &global.ty))
     }
 
@@ -288,6 +292,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn copy(&mut self, from: &Buffer, to: Root) {
+        self.arena.set_sizes(self.side, to, &from.sizes);
         self.for_each_cell(&from.sizes, Vec::new(), &mut |this, cell| {
             let value = this.read(from, cell.clone());
             this.store(to, cell, value);
@@ -349,6 +354,7 @@ impl Builder<'_> {
                 root
             }
         };
+        self.arena.set_sizes(self.side, root, &sizes);
         if storage == Storage::Stack {
             self.frame.stack_roots.push(root);
         }

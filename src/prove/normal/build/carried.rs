@@ -32,7 +32,16 @@ impl Slot {
 
 impl Builder<'_> {
     /// Slots for the parameters of a loop, holding their initial values.
-    pub(super) fn carry(&mut self, parameters: &[Value], initial: Vec<Binding>) -> Vec<Slot> {
+    pub(super) fn carry(&mut self, parameters: &[Value], mut initial: Vec<Binding>) -> Vec<Slot> {
+        // A slice is copied out before the loop takes over the tensor under it.
+        for binding in &mut initial {
+            if let Binding::Buffer(slice) = binding
+                && slice.by_value
+                && slice.root().is_none()
+            {
+                *slice = self.duplicate(slice);
+            }
+        }
         let open = |(&parameter, initial): (&Value, Binding)| {
             let site = self.site(parameter);
             match initial {

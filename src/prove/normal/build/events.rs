@@ -9,7 +9,7 @@ use super::{
     buffers::{Allocated, Base, Buffer},
 };
 use crate::{
-    ir::{BufferType, Effects, Expr, Extent, Name, Opaque, Scalar, Term, Type, Value},
+    ir::{BufferType, Cond, Effects, Expr, Extent, Name, Opaque, Scalar, Term, Type, Value},
     problem::Side,
     prove::{
         arena::{HANDLE, Index, Role, Root, Variance},
@@ -22,6 +22,11 @@ use std::rc::Rc;
 
 impl Builder<'_> {
     pub(super) fn opaque_op(&mut self, op: &Opaque, results: &[Value]) -> Vec<Binding> {
+        if op.effects == Effects::Stops {
+            let guard = self.guard(&Cond::truth(op.operands[0]));
+            self.emit(Action::Assert(guard));
+            return Vec::new();
+        }
         self.analysis.shows_bits |= matches!(op.effects, Effects::None | Effects::Any);
         // A pure op can turn an address into a number.
         let is_scalar = |value: &Value| self.frame.function.type_of(*value).scalar().is_some();
@@ -34,7 +39,7 @@ impl Builder<'_> {
         };
         let nature = if op.deterministic { Nature::Function } else { Nature::Choice };
         let results = self.opaque(&name, &op.operands, op.effects, nature, results);
-        if matches!(op.effects, Effects::Stops | Effects::Any) {
+        if op.effects == Effects::Any {
             self.emit(Action::MayStop);
         }
         if op.frees {
@@ -101,7 +106,7 @@ impl Builder<'_> {
         touches_memory: bool,
     ) -> Term {
         self.analysis.opaque_memory |= self.dangling && touches_memory;
-        let world = self.arena.root(Role::World, HANDLE, 0);
+        let world = self.arena.world();
         operands.push(self.load(world, Vec::new()));
         let escaped = self.escaped.iter().filter(|(_, exposed)| *exposed).map(|(root, _)| *root);
         let exposed = self.analysis.exposed.iter().copied().chain(escaped);

@@ -145,8 +145,9 @@ fn arguments(
                     Expr::leaf(var)
                 })
             };
-            let sizes = ty.shape.iter().enumerate().map(size).collect();
+            let sizes = Vec::from_iter(ty.shape.iter().enumerate().map(size));
             let root = arena.root(Role::Argument(argument), ty.element, ty.shape.len());
+            arena.set_input_sizes(root, &sizes);
             Binding::Buffer(Buffer::new(Base::Root { root, version: 0 }, sizes, ty))
         }
         ty => {
@@ -240,7 +241,7 @@ struct Builder<'a> {
     /// The version that each tensor root holds now.
     versions: FxHashMap<Root, usize>,
     /// The updates that overwrote each version.
-    overwritten_by: Vec<(usize, Site)>,
+    overwritten_by: FxHashMap<usize, Vec<Site>>,
     /// The variable that each cell is known to hold, and the loop in which it was loaded.
     held: FxHashMap<Root, (Term, usize)>,
     /// The escaped allocations so far, and whether each is exposed.
@@ -294,7 +295,7 @@ impl<'a> Builder<'a> {
             counter: 0,
             allocations: FxHashMap::default(),
             versions: FxHashMap::default(),
-            overwritten_by: Vec::new(),
+            overwritten_by: FxHashMap::default(),
             held: FxHashMap::default(),
             escaped: Vec::new(),
             dangling: false,
@@ -335,6 +336,7 @@ impl<'a> Builder<'a> {
             }
             Binding::Buffer(tensor) => {
                 let shape = self.arena.root(Role::Shape(position), Scalar::Index, 1);
+                self.arena.set_sizes(self.side, shape, &[(tensor.sizes.len() as i128).into()]);
                 for (axis, size) in tensor.sizes.iter().enumerate() {
                     let size = self.arena.affine(size.clone(), Scalar::Index);
                     self.store(shape, vec![Expr::constant(axis as i128)], size);
