@@ -86,6 +86,7 @@ pub enum Feature {
     PoisonChoice,
     ReachPastView,
     ReachableFree,
+    RepackedOverlap,
     ParallelRecursion,
     OverlapInRecursion,
     FreedInRecursion,

@@ -2,7 +2,7 @@
 
 use crate::{
     ir::Place,
-    mlir::{Annotation, Symbol, SymbolKind},
+    mlir::{Annotation, Container, Symbol, SymbolKind},
     reason::{Attribute, Change, Objection, Reason},
 };
 
@@ -84,15 +84,12 @@ pub fn change<'a>(
     source: &'a Symbol<'a>,
     target: &'a Symbol<'a>,
 ) -> Option<(&'a Annotation, Objection)> {
-    // In a new signature, one position is not one argument.
-    let same_signature = source.agrees_on(target, "function_type");
     let compared = |symbol: &'a Symbol<'a>| {
-        let all = symbol.annotations().iter();
-        all.filter(move |annotation| same_signature || annotation.place == Place::Symbol)
-            .filter(|annotation| Meaning::of(annotation) != Meaning::Harmless)
+        symbol.annotations().iter().filter(|it| Meaning::of(it) != Meaning::Harmless)
     };
     let find = |symbol, like: &Annotation| {
-        compared(symbol).find(|found| (found.place, &found.name) == (like.place, &like.name))
+        let found = compared(symbol).find(|it| (it.place, &it.name) == (like.place, &like.name));
+        found.filter(|_| keeps_place(like.place, source, target))
     };
     let written = compared(target).filter_map(|new| match find(source, new) {
         Some(old) if old == new => None,
@@ -102,8 +99,41 @@ pub fn change<'a>(
     });
     // A program that promises less about a value is defined wherever it was.
     let dropped = compared(source)
-        .filter(|old| find(target, old).is_none() && Meaning::of(old) != Meaning::Value);
+        .filter(|old| find(target, old).is_none() && Meaning::of(old) != Meaning::Value)
+        .filter(|old| !is_spent(old, source, target));
     written.chain(dropped.map(|old| (old, Objection::Dropped))).next()
+}
+
+/// Whether a position means the same argument or result in both signatures.
+fn keeps_place(place: Place, source: &Symbol, target: &Symbol) -> bool {
+    if place == Place::Symbol || source.agrees_on(target, "function_type") {
+        return true;
+    }
+    let Some(([old, old_results], [new, new_results])) = source.signature().zip(target.signature())
+    else {
+        return false;
+    };
+    let [old, new] = [old, new].map(|types| Vec::from_iter(types.iter().map(ToString::to_string)));
+    match place {
+        Place::Argument(_) if old_results.len() == new_results.len() => old.len() == new.len(),
+        Place::Argument(_) => new.starts_with(&old),
+        _ => old_results.len() == new_results.len(),
+    }
+}
+
+/// Whether it told bufferization about a tensor that is a memref by now. The adapter holds the
+/// target to it.
+fn is_spent(old: &Annotation, source: &Symbol, target: &Symbol) -> bool {
+    let Place::Argument(position) = old.place else { return false };
+    let is = |symbol: &Symbol, container| {
+        symbol.signature().is_some_and(|[arguments, _]| {
+            arguments.get(position).is_some_and(|ty| ty.container == Some(container))
+        })
+    };
+    old.name.starts_with("bufferization.")
+        && matches!(Meaning::of(old), Meaning::ReadOnly | Meaning::Convention)
+        && is(source, Container::Tensor)
+        && is(target, Container::MemRef)
 }
 
 /// Whether a definition only offers more. On a declaration the same would be a new demand.

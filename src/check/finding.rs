@@ -19,6 +19,8 @@ pub struct Finding {
     pub seconds: Seconds,
     /// The standing assumptions that a proof rests on.
     pub assumed: Vec<&'static str>,
+    /// What became of each argument and result whose type changed.
+    pub signature: Vec<String>,
     /// Each side's name, and a module of it and what it needs. Kept only for a report folder.
     pub excerpts: Option<[(Name, Owned); 2]>,
     /// Symbols that must be equivalent too, for a proof to hold.
@@ -82,6 +84,7 @@ impl Finding {
             outcome,
             seconds: Seconds::default(),
             assumed: Vec::new(),
+            signature: Vec::new(),
             excerpts: None,
             relies_on: Vec::new(),
             indirect: Vec::new(),

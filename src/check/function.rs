@@ -2,7 +2,7 @@
 
 use super::{
     Advice, Callees, Finding, Options, Outcome, Refutation, Seconds, advice, assumed::Assumed,
-    callees::Standing, caveats::Reach, fault, link::Sides,
+    callees::Standing, caveats::Reach, fault, link::Sides, signature::Correspondence,
 };
 use crate::{
     ir::{Name, Overflow},
@@ -54,6 +54,7 @@ impl Pair<'_> {
             indirect: Vec::new(),
             assumed: Vec::new(),
             standing: Standing::Never,
+            signature: Vec::new(),
         };
         let run = || check.deadline.watch(MAX_MEMORY_GIB << 30, || with_stack(|| check.run()));
         let outcome = match catch_unwind(AssertUnwindSafe(run)) {
@@ -66,11 +67,19 @@ impl Pair<'_> {
             Err(panic) => Outcome::Fault(fault(panic)),
         };
         tracing::info!(proved = outcome.is_equivalent(), seconds = ?check.seconds);
-        let Check { seconds, relies_on, indirect, assumed, standing, .. } = check;
+        let Check { seconds, relies_on, indirect, assumed, standing, signature, .. } = check;
         if !outcome.is_equivalent() {
-            return Finding { seconds, ..self.finding(outcome) };
+            return Finding { seconds, signature, ..self.finding(outcome) };
         }
-        Finding { seconds, relies_on, indirect, assumed, standing, ..self.finding(outcome) }
+        Finding {
+            seconds,
+            relies_on,
+            indirect,
+            assumed,
+            standing,
+            signature,
+            ..self.finding(outcome)
+        }
     }
 
     pub fn finding(self, outcome: Outcome) -> Finding {
@@ -92,6 +101,7 @@ pub struct Check<'a> {
     pub indirect: Vec<Name>,
     pub assumed: Vec<&'static str>,
     pub standing: Standing,
+    signature: Vec<String>,
 }
 
 impl Check<'_> {
@@ -105,7 +115,10 @@ impl Check<'_> {
 
     fn bodies(&mut self) -> Outcome {
         let (pair, deadline) = (self.pair, self.deadline);
-        if !pair.source.agrees_on(pair.target, "function_type") {
+        // The callers of a private function answer for it, and its own proof could not stand for theirs.
+        let is_answered =
+            self.wanted == Wanted::Proof && pair.callees.calls.contains_key(&pair.source.name);
+        if is_answered && !pair.source.agrees_on(pair.target, "function_type") {
             return Outcome::uncovered(Change::Signature);
         }
         let sides = match timed(&mut self.seconds.import, || Sides::new(pair, &|_| None, deadline))
@@ -118,9 +131,12 @@ impl Check<'_> {
         };
         let problem = sides.problem();
         self.indirect = sides.indirect();
+        self.signature = sides.changes.iter().flat_map(Correspondence::describe).collect();
         let outcome = self.solve(&problem, sides.runnable);
         if let Outcome::Proved(proof) = &outcome {
-            let (function, reassoc) = (problem.source.function, pair.options.assume_reassoc);
+            // The memrefs of a new signature are taken for distinct too.
+            let function = pair.target.function().map_or(problem.source.function, |it| it);
+            let reassoc = pair.options.assume_reassoc;
             self.relies_on = [&sides.hidden()[..], &proof.relies_on].concat();
             self.assumed = Assumed::in_problem(&problem).names(function, reassoc);
         }

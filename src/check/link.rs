@@ -1,8 +1,11 @@
 //! Gathers the callees and globals of a function.
 
-use super::function::Pair;
+use super::{
+    function::Pair,
+    signature::{self, Correspondence, External},
+};
 use crate::{
-    ir::{self, Kind, Name, Overlap, Stub},
+    ir::{self, Kind, Name, Outside, Overlap, Stub},
     limits::Deadline,
     mlir::{
         Symbol, SymbolKind, Table,
@@ -10,9 +13,9 @@ use crate::{
     },
     problem::{Analyses, Assumptions, Problem, Program},
     prove::Stuck,
-    reason::{Feature, Occasion, Reason},
+    reason::{Change, Feature, Occasion, Reason},
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// Gives what to link in place of a callee, if anything.
@@ -24,6 +27,8 @@ pub struct Sides {
     pub target: Linked,
     /// Whether a run of the two shows anything.
     pub runnable: bool,
+    /// `None` if the signature is the same.
+    pub changes: Option<Correspondence>,
     assumptions: Assumptions,
     overlaps: Vec<Overlap>,
 }
@@ -36,6 +41,8 @@ pub struct Linked {
     analyses: Analyses,
     /// Symbols that ops without semantics mention.
     indirect: Vec<Name>,
+    /// The callees without a body.
+    declared: Vec<Name>,
 }
 
 impl Sides {
@@ -46,19 +53,34 @@ impl Sides {
         let shared =
             source.share_globals(&target, tables[0]) & target.share_globals(&source, tables[1]);
         target.note_runtime(tables[0]);
+        source.adapt_calls([tables[0]; 2])?;
+        target.adapt_calls(tables)?;
+        let is_same = pair.source.agrees_on(pair.target, "function_type");
+        let adapt = || adapt(pair, &mut source, &mut target).ok_or(changed_signature(None));
+        let changes = (!is_same).then(adapt).transpose()?;
         (source.analyses.deadline, target.analyses.deadline) = (Some(deadline), Some(deadline));
 
         let distinct = Problem::new(source.program(), target.program());
         let overlaps =
             if options.assume_distinct { Vec::new() } else { distinct.possible_overlaps()? };
+        let is_copied = |buffer: &Outside| match (buffer, &changes) {
+            (Outside::Argument(position), Some(changes)) => changes.copies_memref(*position),
+            _ => false,
+        };
+        if overlaps.iter().flatten().any(is_copied) {
+            return Err(Stuck::new(Reason::Unsupported(Feature::RepackedOverlap), None));
+        }
         // The prover meets the same limit, and the search for inputs needs no loans.
         (source.analyses.loans, target.analyses.loans) = distinct.loans().unwrap_or_default();
         let assumptions = Assumptions {
             nonnegative: options.assume_nonnegative,
             reassoc: options.assume_reassoc,
         };
-        let runnable = shared && source.module.hidden.is_empty() && target.module.hidden.is_empty();
-        Ok(Sides { source, target, runnable, assumptions, overlaps })
+        let runnable = shared
+            && source.module.hidden.is_empty()
+            && target.module.hidden.is_empty()
+            && changes.as_ref().is_none_or(|it| it.can_refute(source.program().may_free()));
+        Ok(Sides { source, target, runnable, changes, assumptions, overlaps })
     }
 
     pub fn problem(&self) -> Problem<'_> {
@@ -75,6 +97,23 @@ impl Sides {
     pub fn hidden(&self) -> Vec<Name> {
         [self.source.module.hidden.as_slice(), &self.target.module.hidden].concat()
     }
+}
+
+/// Gives the two the same signature. A recursive call is an event, which no adapter reaches.
+fn adapt(pair: Pair, source: &mut Linked, target: &mut Linked) -> Option<Correspondence> {
+    let changes = Correspondence::between(pair.source, pair.target)?;
+    (!source.program().is_recursive() && !target.program().is_recursive()).then_some(())?;
+    let only_reads = |position| pair.target.only_reads(position, &[]);
+    let functions = signature::adapt([&source.function, &target.function], &changes, only_reads)?;
+    for (linked, function) in [source, target].into_iter().zip(functions) {
+        linked.function = Arc::new(function);
+        linked.module.functions.insert(linked.function.name.clone(), linked.function.clone());
+    }
+    Some(changes)
+}
+
+fn changed_signature(at: Option<&ir::Origin>) -> Stuck {
+    Stuck::new(Reason::Changed(Change::Signature), at)
 }
 
 impl Linked {
@@ -96,6 +135,7 @@ impl Linked {
             module: ir::Module::default(),
             analyses: Analyses::default(),
             indirect: Vec::new(),
+            declared: Vec::new(),
         };
         let mut seen = FxHashSet::from_iter([&root.name]);
         let mut pending = vec![(root, function)];
@@ -117,10 +157,15 @@ impl Linked {
                 }
                 match defined.and_then(|callee| Some((callee, callee.function().ok()?))) {
                     Some(readable) => pending.push(readable),
-                    None if callee.is_some_and(|c| c.kind == SymbolKind::Declaration) => {}
+                    None if callee.is_some_and(|c| c.kind == SymbolKind::Declaration) => {
+                        linked.declared.push(name.clone())
+                    }
                     None => linked.module.hidden.push(name.clone()),
                 }
             }
+        }
+        if let Some(call) = linked.misfit() {
+            return Err(changed_signature(Some(call)));
         }
         let is_unnamed = |name: &&Name| !linked.module.globals.contains_key(*name);
         linked.module.unnamed_global = match table.module {
@@ -133,6 +178,54 @@ impl Linked {
 
     pub fn program(&self) -> Program<'_> {
         Program { function: &self.function, module: &self.module, analyses: &self.analyses }
+    }
+
+    /// A call with other types than its callee's. After a function pass the table has the old callee.
+    fn misfit(&self) -> Option<&ir::Origin> {
+        fn types<'a>(
+            function: &'a ir::Function,
+            values: [&'a [ir::Value]; 2],
+        ) -> [Vec<&'a ir::Type>; 2] {
+            values.map(|values| values.iter().map(|&value| function.type_of(value)).collect())
+        }
+        let mut found = None;
+        self.program().walk(&mut |caller, ir::Statement { kind, results, origin, .. }| {
+            if let Kind::Call { callee, arguments, .. } = kind
+                && let Some(callee) = self.module.functions.get(callee)
+                && types(caller, [arguments, results])
+                    != types(callee, [&callee.body.parameters, &callee.body.yields])
+            {
+                found = Some(origin);
+            }
+        });
+        found
+    }
+
+    /// Makes each external call as the first table declares it. The second table is this side's.
+    fn adapt_calls(&mut self, tables: [&Table; 2]) -> Result<(), Stuck> {
+        let mut externals = FxHashMap::default();
+        for name in &self.declared {
+            let new = &tables[1].symbols[name];
+            let old = tables[0].symbols.get(name).filter(|old| old.kind == SymbolKind::Declaration);
+            let external = match old.filter(|old| !old.agrees_on(new, "function_type")) {
+                Some(old) => External::Changed(
+                    Correspondence::between(old, new).ok_or(changed_signature(None))?,
+                ),
+                None => External::Unchanged,
+            };
+            externals.insert(name.clone(), external);
+        }
+        if externals.is_empty() {
+            return Ok(());
+        }
+        for function in Vec::from_iter(self.module.functions.values().cloned()) {
+            let adapted = signature::adapt_calls(&function, &externals);
+            for function in adapted.map_err(|at| changed_signature(Some(&at)))? {
+                self.module.functions.insert(function.name.clone(), function.into());
+            }
+        }
+        self.function = self.module.functions[&self.function.name].clone();
+        Ok(())
     }
 
     /// Adds the globals that only the other side uses, since their contents are compared.

@@ -14,6 +14,7 @@ mod module;
 mod order;
 mod other;
 mod parts;
+mod signature;
 mod summary;
 
 pub use advice::Advice;

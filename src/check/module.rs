@@ -268,7 +268,8 @@ impl Ledger {
                     finding.outcome = Outcome::unknown(Reason::UsesUnprovedSymbol);
                     finding.standing = Standing::Never;
                 }
-                suspect.extend((!finding.outcome.is_equivalent()).then(|| name.clone()));
+                let is_same = finding.outcome.is_equivalent() && finding.signature.is_empty();
+                suspect.extend((!is_same).then(|| name.clone()));
             }
             if suspect.len() == known {
                 break;

@@ -1,6 +1,6 @@
 //! Changes to a symbol other than to the body of a function.
 
-use super::{Outcome, attributes::interface_change};
+use super::{Outcome, attributes::interface_change, signature::Correspondence};
 use crate::{
     mlir::{
         Symbol,
@@ -27,6 +27,11 @@ pub fn compare(source: &Symbol, target: Option<&Symbol>) -> Option<Outcome> {
         Function if source.is_private() => return None,
         Function => Some(Outcome::Evident("the function's body is gone".into())),
         Declaration if source.agrees_on(target, "function_type") => None,
+        Declaration
+            if target.kind == Declaration && Correspondence::between(source, target).is_some() =>
+        {
+            None
+        }
         Declaration => Some(Outcome::uncovered(Change::Signature)),
         Module => return None,
         Global if source.is_private() && source.is_constant() && target.is_initialized() => None,

@@ -51,6 +51,8 @@ pub struct Function {
     /// takes each for all of that, so it sees faults that are not there if a caller passes a view.
     pub takes_whole: Vec<usize>,
     pub promises: Promises,
+    /// For the result of each cast to an unranked type, its ranked operand.
+    pub ranked: BTreeMap<Value, Value>,
 }
 
 /// What a function's text says about the overlap of its memrefs.
@@ -363,6 +365,13 @@ impl Block {
             statement.kind.blocks().for_each(|block| block.walk(visit));
         }
     }
+
+    pub fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Statement)) {
+        for statement in &mut self.statements {
+            visit(statement);
+            statement.kind.blocks_mut().for_each(|block| block.walk_mut(visit));
+        }
+    }
 }
 
 impl Kind {
@@ -371,6 +380,16 @@ impl Kind {
             Kind::For(counted) => [Some(&counted.body), None],
             Kind::If { then, otherwise, .. } => [Some(&**then), Some(&**otherwise)],
             Kind::While(open) => [Some(&open.before), Some(&open.after)],
+            _ => [None, None],
+        };
+        blocks.into_iter().flatten()
+    }
+
+    pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
+        let blocks = match self {
+            Kind::For(counted) => [Some(&mut counted.body), None],
+            Kind::If { then, otherwise, .. } => [Some(&mut **then), Some(&mut **otherwise)],
+            Kind::While(open) => [Some(&mut open.before), Some(&mut open.after)],
             _ => [None, None],
         };
         blocks.into_iter().flatten()

@@ -5,18 +5,24 @@ use super::{
     api::{Container, Strides, Type, prelude::*},
     import,
 };
-use crate::ir::{Library, Scalar};
+use crate::ir::{self, Expr, Library, Scalar};
+use itertools::Itertools;
 use std::fmt;
 
 #[derive(Clone)]
 pub struct StatedType {
     text: String,
+    pub core: ir::Type,
     pub container: Option<Container>,
     /// The type itself, or that of its elements.
     pub scalar: Option<Scalar>,
     pub shape: Vec<Option<i64>>,
     pub has_identity_layout: bool,
     pub strides: Option<Strides>,
+    /// Where a memref's layout puts a cell. Each leaf is the number of an axis.
+    pub layout: Option<Vec<Expr>>,
+    /// Whether this is a memref of which no two cells have one address.
+    pub is_one_to_one: bool,
 }
 
 impl Symbol<'_> {
@@ -24,6 +30,12 @@ impl Symbol<'_> {
     pub fn signature(&self) -> Option<[Vec<StatedType>; 2]> {
         let signature = import::signature::types(self.op)?;
         Some(signature.map(|types| types.into_iter().map(StatedType::of).collect()))
+    }
+
+    /// The positions of the arguments that no op of this function uses.
+    pub fn unused_arguments(&self) -> Vec<usize> {
+        let arguments = self.op.region(0).entry().into_iter().flat_map(|entry| entry.arguments());
+        arguments.positions(|argument| argument.users().next().is_none()).collect()
     }
 
     /// What a declared function does, where its name and its types tell.
@@ -46,6 +58,9 @@ impl StatedType {
             shape: ty.shape(),
             has_identity_layout: ty.has_identity_layout(),
             strides: ty.strides(),
+            core: import::core_type(ty),
+            layout: import::layout::mapped(ty),
+            is_one_to_one: import::layout::is_one_to_one(ty),
         }
     }
 }

@@ -119,6 +119,7 @@ words! { Feature:
     Self::PoisonChoice => "the condition of this choice may be poison",
     Self::ReachPastView => "a callee reaches past a buffer that may be a view",
     Self::ReachableFree => "the target frees a buffer that the caller may still reach",
+    Self::RepackedOverlap => "an argument whose integers were split or packed may overlap another",
     Self::ParallelRecursion => "a recursive call in a parallel loop may race",
     Self::OverlapInRecursion => "a recursive call may be given buffers that overlap",
     Self::FreedInRecursion => "a recursive call may be given a freed buffer",

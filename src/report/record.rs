@@ -33,6 +33,9 @@ pub struct Record {
     pub(super) counterexample: Option<Vec<Binding>>,
     /// A condition under which a refuted pair is proved.
     pub precondition: Option<String>,
+    /// What became of each argument and result whose type changed.
+    #[serde(default)]
+    pub signature: Vec<String>,
     /// The methods and rules of a proof.
     pub rules: Vec<String>,
     /// Each dynamic rewrite with the conditions that were proved, if they were asked for.
@@ -79,9 +82,10 @@ impl Record {
         let forms = self.forms.iter().flat_map(|forms| ["before", "after"].into_iter().zip(forms));
         let forms =
             forms.map(|(side, form)| format!("\ncheapest form {side}:\n{}", form.trim_end()));
-        let details = self.rewrites.iter().map(|rewrite| format!("\n{rewrite}")).chain(forms);
+        let lines = self.signature.iter().chain(&self.rewrites).map(|line| format!("\n{line}"));
+        let details = lines.chain(forms).collect::<String>();
         (self.verdict == Verdict::Equivalent)
-            .then(|| format!("proved by: {}{}", self.rules.join(", "), details.collect::<String>()))
+            .then(|| format!("proved by: {}{details}", self.rules.join(", ")))
     }
 
     /// The time and the size of the e-graph, as `--stats` prints them.

@@ -95,6 +95,7 @@ impl Reporter<'_> {
             Outcome::Refuted(refutation) => {
                 let found = refutation.counterexample.notes.iter();
                 notes.extend(found.map(|found| note(found.at.as_ref(), found.text.clone())));
+                notes.extend(finding.signature.iter().map(|change| note(None, change.clone())));
                 let condition = refutation.precondition.as_ref();
                 notes.extend(condition.map(|when| note(None, format!("equivalent when {when}"))));
                 &refutation.advice[..]
@@ -161,6 +162,7 @@ impl Reporter<'_> {
             notes: notes.iter().map(note).collect(),
             counterexample: None,
             precondition: None,
+            signature: finding.signature.clone(),
             rules: Vec::new(),
             rewrites: Vec::new(),
             forms: None,

@@ -59,6 +59,10 @@ pub trait ReadType<'a>: Into<Type<'a>> + Copy {
         }
     }
 
+    fn is_unranked(self) -> bool {
+        self.into().is_unranked_tensor() || self.into().is_unranked_mem_ref()
+    }
+
     /// melior has no type for a vector, or for any shaped type.
     fn element(self) -> Option<Type<'a>> {
         let ty = self.into();

@@ -1,8 +1,8 @@
 //! Where the cells of a memref lie, for the few ops whose meaning depends on it.
 
-use super::{Importer, Known, buffers::product, dialects};
+use super::{Importer, Known, dialects};
 use crate::{
-    ir::{Atom, Expr, Value},
+    ir::{Atom, Expr, Value, product},
     mlir::api::{self, prelude::*},
 };
 use itertools::Itertools;
@@ -113,10 +113,18 @@ pub fn is_one_to_one(ty: api::Type) -> bool {
     reach.is_some()
 }
 
+/// The results of the layout's map, whose leaves are the numbers of the axes.
+pub fn mapped(ty: api::Type) -> Option<Vec<Expr>> {
+    dialects::subscripts(ty.layout_map()?, &axes(ty))
+}
+
+fn axes(ty: api::Type) -> Vec<Expr> {
+    (0..ty.shape().len() as u32).map(|axis| Expr::leaf(Value(axis))).collect()
+}
+
 /// Whether each subscript is a result of the layout's map, or its quotient and remainder both are.
 fn keeps_each_axis(ty: api::Type) -> Option<bool> {
-    let axes = Vec::from_iter((0..ty.shape().len() as u32).map(|axis| Expr::leaf(Value(axis))));
-    let results = dialects::subscripts(ty.layout_map()?, &axes)?;
+    let results = mapped(ty)?;
     let is_kept = |axis: &Expr| {
         results.iter().any(|result| match result.terms() {
             [(Atom::Leaf(leaf), _)] => axis.as_leaf() == Some(*leaf),
@@ -126,5 +134,5 @@ fn keeps_each_axis(ty: api::Type) -> Option<bool> {
             _ => false,
         })
     };
-    Some(axes.iter().all(is_kept))
+    Some(axes(ty).iter().all(is_kept))
 }

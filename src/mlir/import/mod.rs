@@ -8,7 +8,7 @@ mod attributes;
 mod buffers;
 mod builder;
 mod dialects;
-mod layout;
+pub(super) mod layout;
 mod opaque;
 mod operands;
 mod shaped;
@@ -24,7 +24,7 @@ use crate::{
 };
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::{cell::RefCell, num::NonZeroU32, sync::Arc};
+use std::{cell::RefCell, collections::BTreeMap, num::NonZeroU32, sync::Arc};
 
 /// Why a function has no form in the core language.
 #[derive(Clone, Debug)]
@@ -68,6 +68,7 @@ pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
         body: Block { parameters, statements: importer.prologue, yields },
         types: importer.types,
         promises: importer.promises,
+        ranked: importer.known.ranked,
     })
 }
 
@@ -160,6 +161,8 @@ struct Known {
     masks: FxHashMap<Value, Vec<Expr>>,
     /// The memref that a tensor was made from.
     memrefs: FxHashMap<Value, Value>,
+    /// See [`ir::Function::ranked`].
+    ranked: BTreeMap<Value, Value>,
 }
 
 /// MLIR keeps each name, type and attribute once, so each is read once.
@@ -259,12 +262,15 @@ impl Importer {
     }
 
     fn lacks_a_type(&self, op: Operation, may_hold_vectors: bool) -> bool {
-        let mut types = op.operands().chain(op.results()).map(api::Value::ty);
-        types.any(|ty| match self.import_type(ty) {
+        op.operands().chain(op.results()).any(|value| self.lacks_type(value, may_hold_vectors))
+    }
+
+    fn lacks_type(&self, value: api::Value, may_hold_vectors: bool) -> bool {
+        match self.import_type(value.ty()) {
             Type::Scalar(_) => false,
-            Type::Buffer(_) => !may_hold_vectors && vector_element(ty).is_some(),
+            Type::Buffer(_) => !may_hold_vectors && vector_element(value.ty()).is_some(),
             Type::Opaque(_) => true,
-        })
+        }
     }
 
     fn bind<'a>(&mut self, names: impl IntoIterator<Item = api::Value<'a>>, values: &[Value]) {
@@ -272,12 +278,8 @@ impl Importer {
     }
 
     fn import_type(&self, ty: api::Type) -> Type {
-        let import = || match (ty.scalar(), buffer_type(ty)) {
-            (Some(scalar), _) => Type::Scalar(scalar),
-            (_, Some(buffer)) => Type::Buffer(Arc::new(buffer)),
-            _ => Type::Opaque(ty.text().into()),
-        };
-        self.cache.types.borrow_mut().entry(ty.address()).or_insert_with(import).clone()
+        let mut types = self.cache.types.borrow_mut();
+        types.entry(ty.address()).or_insert_with(|| core_type(ty)).clone()
     }
 
     /// Makes `op` the origin of what is emitted next.
@@ -301,6 +303,14 @@ impl Importer {
 
 fn origin(op: Operation) -> Origin {
     Origin { op: op.name().into(), location: op.location().into() }
+}
+
+pub(super) fn core_type(ty: api::Type) -> Type {
+    match (ty.scalar(), buffer_type(ty)) {
+        (Some(scalar), _) => Type::Scalar(scalar),
+        (_, Some(buffer)) => Type::Buffer(Arc::new(buffer)),
+        _ => Type::Opaque(ty.text().into()),
+    }
 }
 
 /// A shape with more cells than an `index` can count has no semantics.

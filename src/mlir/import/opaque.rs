@@ -22,6 +22,10 @@ impl Importer {
         let (identity, deterministic) = (identity.text.into(), is_deterministic(op));
         let opaque = Opaque { identity, operands, effects, deterministic, frees, takes_stack };
         self.emit(Kind::Opaque(Box::new(opaque)), &results);
+        if is_cast(op) && op.result(0).ty().is_unranked() && !self.lacks_type(op.operand(0), false)
+        {
+            self.known.ranked.insert(results[0], self.operand(op, 0));
+        }
         if let Some(sharing) = dialects::sharing(op) {
             self.share(self.operand(op, 0), results[0], sharing);
         }
@@ -39,8 +43,7 @@ impl Importer {
 
     /// MLIR calls a cast pure, but one to a ranked type may fail, also where it is opaque.
     fn require_cast(&mut self, op: Operation) {
-        let is_cast = op.is("memref.cast") || op.is("tensor.cast");
-        if is_cast && op.result(0).ty().container().is_some() {
+        if is_cast(op) && op.result(0).ty().container().is_some() {
             let what = format!("success for {}", op.result(0).ty().text());
             let succeeds = self.unspecified(&what, &self.operands(op), Type::Scalar(Scalar::BOOL));
             self.require(self.truth(succeeds), "a failed cast");
@@ -63,6 +66,10 @@ impl Importer {
         };
         self.cache.attributes.entry(attribute.address()).or_insert_with(spell).clone()
     }
+}
+
+fn is_cast(op: Operation) -> bool {
+    op.is("memref.cast") || op.is("tensor.cast")
 }
 
 /// A constant is, and so is an op whose description hec knows, whatever its types.

@@ -1,11 +1,8 @@
 //! The ops that memrefs, tensors and vectors have in common.
 
-use super::{
-    Imported, Importer,
-    buffers::{delinearize, linearize, product},
-};
+use super::{Imported, Importer};
 use crate::{
-    ir::{Cond, Expr, Scalar, Value},
+    ir::{Cond, Expr, Scalar, Value, delinearize, linearize, product},
     mlir::api::{self, Operation, prelude::*},
 };
 use std::ops::Range;

@@ -3,7 +3,11 @@
 mod body;
 mod side;
 
-use crate::{ir::Name, mlir::Owned, refute::Counterexample};
+use crate::{
+    ir::Name,
+    mlir::{Container, Owned, StatedType},
+    refute::Counterexample,
+};
 use side::Side;
 
 /// Lowers every dialect that has semantics. The checks make an access out of bounds show.
@@ -42,6 +46,8 @@ func.func private @_exit(i32)
 pub fn program(excerpts: &[(Name, Owned); 2], counterexample: &Counterexample) -> Option<String> {
     let script = &counterexample.script;
     let tables = &excerpts.each_ref().map(|(_, module)| module.table());
+    let [old, new] = [0, 1].map(|at| tables[at].symbols.get(&excerpts[at].0)?.signature());
+    takes_same_input(old?, new?).then_some(())?;
     let side = |name, at: usize| {
         Side { name, function: &excerpts[at].0, table: &tables[at], tables, script }.text()
     };
@@ -65,4 +71,14 @@ pub fn program(excerpts: &[(Name, Owned); 2], counterexample: &Counterexample) -
 {source}
 {target}"#
     ))
+}
+
+/// Whether each side can be given the input, and can show the difference, in its own types.
+fn takes_same_input(old: [Vec<StatedType>; 2], new: [Vec<StatedType>; 2]) -> bool {
+    let is_alike = |(old, new): (&StatedType, &StatedType)| {
+        old.core == new.core || old.container == Some(Container::Tensor) && old.scalar == new.scalar
+    };
+    old.iter()
+        .zip(&new)
+        .all(|(old, new)| old.len() == new.len() && old.iter().zip(new).all(is_alike))
 }

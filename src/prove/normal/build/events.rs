@@ -65,6 +65,8 @@ impl Builder<'_> {
                     operands.push(self.handle(&memref, true))
                 }
                 Binding::Buffer(tensor) => {
+                    // Its declared type may be unranked.
+                    operands.push(self.arena.int(tensor.sizes.len() as i128, Scalar::Index));
                     operands.extend(self.arena.indices(&tensor.sizes));
                     // A copy has poison outside its bounds, whatever the original was made from.
                     roots.extend(self.duplicate(&tensor).root());
