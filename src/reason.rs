@@ -23,7 +23,7 @@ pub enum Reason {
     },
     Unsupported(Feature),
     Changed(Change),
-    Attribute(Attribute, Objection),
+    Attribute(Box<Attribute>, Objection),
     /// There is a proof only for buffers that do not overlap.
     NeedsDistinct,
     UsesUnprovedSymbol,

@@ -76,7 +76,8 @@ pub fn interface_change(source: &Symbol, target: &Symbol) -> Option<Reason> {
             new: new.to_string(),
         }));
     }
-    change(source, target).map(|(annotation, how)| Reason::Attribute(describe(annotation), how))
+    change(source, target)
+        .map(|(annotation, how)| Reason::Attribute(describe(annotation).into(), how))
 }
 
 /// The first attribute whose change would need a proof, and what happened to it.

@@ -187,7 +187,7 @@ impl<'a> Reach<'a> {
     fn blame(&self, symbol: &Symbol, annotation: &Annotation, objection: Objection) -> Reason {
         let is_checked = [self.pair.source, self.pair.target].contains(&symbol);
         let owner = (!is_checked).then(|| symbol.name.clone());
-        Reason::Attribute(Attribute { owner, ..describe(annotation) }, objection)
+        Reason::Attribute(Attribute { owner, ..describe(annotation) }.into(), objection)
     }
 }
 

@@ -20,9 +20,12 @@ use rustc_hash::FxHashMap;
 pub struct Picture {
     /// Each root that a caller sees, and the class of its last state in the source and the target.
     pub roots: Vec<(String, [usize; 2])>,
-    /// The kind of each class, and the operator and the children of each of its nodes.
-    pub classes: Vec<(&'static str, Vec<(String, Vec<usize>)>)>,
+    /// The kind of each class, and its nodes.
+    pub classes: Vec<(&'static str, Vec<Drawn>)>,
 }
+
+/// The operator and the children of a node.
+type Drawn = (String, Vec<usize>);
 
 impl Pieces {
     /// The e-graph as the last attempt left it.
