@@ -1,4 +1,4 @@
-"""Times hec against plain mlir-opt, on inputs made from the kernels in mlir/."""
+"""Times hec against plain mlir-opt, on inputs made from the programs in mlir/."""
 
 import argparse
 import json
@@ -16,6 +16,13 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs/performance.md"
 KERNELS = [ROOT / "mlir" / f"{name}.mlir" for name in ["matmul", "norm", "edges", "perceptron"]]
 PHASES = ["import", "prove", "refute", "precondition"]
+
+MODEL = ROOT / "mlir/resnet18.mlir"
+MODEL_PIPELINE = (
+    "canonicalize,cse,linalg-fold-unit-extent-dims,linalg-fuse-elementwise-ops,canonicalize,cse,"
+    "one-shot-bufferize{bufferize-function-boundaries},buffer-deallocation-pipeline,"
+    "convert-linalg-to-loops,canonicalize,cse"
+)
 
 TILE = "affine-loop-tile{tile-size=8}"
 PIPELINES = [
@@ -74,10 +81,13 @@ class Work:
     def output(self, source: Path, passes: str) -> Path:
         return self.save(subprocess.check_output(self.plain(source, passes).command, text=True))
 
+    def validated(self, plain: Run, *flags: str) -> Run:
+        plugin = [f"--load-pass-plugin={self.build / 'libhec.so'}", "--hec-validate"]
+        command = (*plain.command, *plugin, "--hec-unknown=error", *flags)
+        return Run(command, report_flag="--hec-report-dir")
+
     def plugin(self, source: Path, passes: str) -> Run:
-        flags = [f"--load-pass-plugin={self.build / 'libhec.so'}", "--hec-validate"]
-        flags += ["--hec-unknown=error", "--hec-assume-nonnegative"]
-        return Run((*self.plain(source, passes).command, *flags), report_flag="--hec-report-dir")
+        return self.validated(self.plain(source, passes), "--hec-assume-nonnegative")
 
     def check(self, before: Path, after: Path, refuted: bool = False) -> Run:
         # MLIR's unrolling is wrong for negative sizes.
@@ -108,6 +118,9 @@ class Work:
         yield Row("100,000 lines proved, `hec check`", "3", [self.plain(large)], [proof])
         yield Row("100,000 lines refuted, `hec check`", "3", [self.plain(large)], [search])
         yield self.in_plugin("100,000 lines proved, plugin", "3", [(norm, unroll_twice(158))])
+
+        lowered = Run((self.mlir_opt, str(MODEL), f"--pass-pipeline=builtin.module({MODEL_PIPELINE})"))
+        yield Row("ResNet-18 from linalg to loops, plugin", "10", [lowered], [self.validated(lowered)])
 
         tiled = self.plugin(many, TILE)
         yield Row("100,000 lines against 10,000", "12", [self.check(norm, small)], [proof])

@@ -52,10 +52,12 @@ struct HecConstants {
       return withoutBytes(own, own.getKey().str());
     StringRef bytes(blob->getData().data(), blob->getData().size());
     auto *&entry = byBytes[bytes];
+    // The parser gives an empty blob the alignment 0, which no allocation has.
+    size_t alignment = std::max<size_t>(blob->getDataAlignment(), 1);
     if (!entry)
       entry = &shared.insert(own.getKey(),
                              HeapAsmResourceBlob::allocateAndCopyWithAlign(
-                                 blob->getData(), blob->getDataAlignment()));
+                                 blob->getData(), alignment));
     return {entry, own.getDialect()};
   }
 

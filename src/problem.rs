@@ -125,6 +125,9 @@ impl<'a> Program<'a> {
         let (mut own, mut found) = (BTreeSet::new(), false);
         self.walk(&mut |function, statement| match &statement.kind {
             Kind::Alloc { .. } => _ = own.insert((&function.name, statement.results[0])),
+            Kind::View(view) if own.contains(&(&function.name, view.source)) => {
+                own.insert((&function.name, statement.results[0]));
+            }
             Kind::Free { buffer, .. } => found |= !own.contains(&(&function.name, *buffer)),
             Kind::Opaque(opaque) => found |= opaque.frees,
             Kind::Call { callee, library, .. } => found |= self.may_free_in(callee, *library),

@@ -3,8 +3,8 @@
 use super::{assumed::Assumed, attributes::Meaning};
 use crate::{
     ir::{
-        Contents, Effects, Function, Hazard, Kind, Module, Name, Op, Returned, Scalar, Statement,
-        Storage, Stub, Value,
+        Contents, Effects, Function, Hazard, Kind, Library, Module, Name, Op, Returned, Scalar,
+        Statement, Storage, Stub, Value,
     },
     mlir::{Symbol, SymbolKind, Table, repeats_elided},
     problem::{Analyses, Program},
@@ -155,6 +155,9 @@ impl Scan<'_> {
         match kind {
             Kind::Call { callee, arguments, .. } if !is_declared(callee) => {
                 return self.call(&lookup(callee), arguments, results);
+            }
+            Kind::Call { library: Some(Library::CopySign), .. } => {
+                summary.traits |= Traits::NAN_BITS
             }
             Kind::Global(name) => {
                 summary.note(Traits::ELIDED, table.symbols.get(name).is_none_or(has_elided))

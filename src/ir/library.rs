@@ -5,6 +5,8 @@
 pub enum Library {
     /// A function of its scalar arguments alone, such as `expf`.
     Math,
+    /// One of those that shows the sign of a NaN.
+    CopySign,
     /// Prints or reads the clock. It writes nothing, and keeps no buffer.
     Observes,
     /// Allocates or copies through pointers.
@@ -13,7 +15,7 @@ pub enum Library {
     Ends,
 }
 
-const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp \
+const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh erf erfc exp \
     exp2 expm1 fabs floor fma fmax fmin fmod log log10 log1p log2 pow rint round roundeven rsqrt sin \
     sinh sqrt tan tanh trunc cabs carg ccos cexp clog conj cpow csin csqrt ctan ctanh";
 
@@ -29,11 +31,17 @@ impl Library {
             "malloc" | "aligned_alloc" | "memrefCopy" => Library::Memory,
             "rtclock" => Library::Observes,
             _ if name.strip_prefix("print").is_some_and(is_printed) => Library::Observes,
+            "copysign" | "copysignf" if on_floats => Library::CopySign,
             _ if on_floats && (is_math(name) || name.strip_suffix('f').is_some_and(is_math)) => {
                 Library::Math
             }
             _ => return None,
         })
+    }
+
+    /// Whether it looks at nothing but what it is given, and changes no memory.
+    pub fn only_reads(self) -> bool {
+        matches!(self, Library::Math | Library::CopySign | Library::Observes)
     }
 
     pub fn returns(self) -> bool {

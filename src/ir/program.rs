@@ -157,6 +157,8 @@ pub enum Kind {
         buffer: Value,
         axis: usize,
     },
+    /// An `i1`: whether two memrefs lie in one allocation.
+    Same([Value; 2]),
     /// Undefined out of bounds, of the view or of anything under it.
     Load {
         buffer: Value,
@@ -319,6 +321,8 @@ pub struct Opaque {
     pub frees: bool,
     /// It may allocate on the stack of the function.
     pub takes_stack: bool,
+    /// It gives the address of the allocation under its operand, of which only equality is known.
+    pub is_address: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

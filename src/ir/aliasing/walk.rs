@@ -191,7 +191,7 @@ impl<'a> Walk<'a> {
                 }
                 Some(_) => self.unknown(frame, statement, arguments, Effects::Any),
                 None => {
-                    let only_reads = matches!(library, Some(Library::Math | Library::Observes));
+                    let only_reads = library.is_some_and(Library::only_reads);
                     let effects = if only_reads { Effects::Prints } else { Effects::Any };
                     self.unknown(frame, statement, arguments, effects)
                 }

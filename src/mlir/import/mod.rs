@@ -156,6 +156,8 @@ struct Known {
     /// The buffer under a view.
     bottoms: FxHashMap<Value, Value>,
     allocations: FxHashSet<Value>,
+    /// Those that only stand for the memory under a tensor.
+    borrowed: FxHashSet<Value>,
     globals: FxHashSet<Value>,
     /// The bounds of a mask that is set in a box at the origin.
     masks: FxHashMap<Value, Vec<Expr>>,

@@ -19,8 +19,10 @@ impl Importer {
         let operands = op.operands().chain(identity.captured).map(|v| self.value(v)).collect();
         let results = self.fresh_like(op.results());
         let (frees, takes_stack) = (op.may_free(), op.may_take_stack());
+        let is_address = dialects::is_address(op) && self.type_of(self.operand(op, 0)).is_memref();
         let (identity, deterministic) = (identity.text.into(), is_deterministic(op));
-        let opaque = Opaque { identity, operands, effects, deterministic, frees, takes_stack };
+        let opaque =
+            Opaque { identity, operands, effects, deterministic, frees, takes_stack, is_address };
         self.emit(Kind::Opaque(Box::new(opaque)), &results);
         if is_cast(op) && op.result(0).ty().is_unranked() && !self.lacks_type(op.operand(0), false)
         {
@@ -36,8 +38,9 @@ impl Importer {
     pub fn unspecified(&mut self, what: &str, operands: &[Value], ty: Type) -> Value {
         let identity = format!("{} (unspecified {what})", self.origin.op).into();
         let (operands, effects) = (operands.to_vec(), Effects::None);
-        let (deterministic, frees, takes_stack) = (true, false, false);
-        let opaque = Opaque { identity, operands, effects, deterministic, frees, takes_stack };
+        let (deterministic, frees, takes_stack, is_address) = (true, false, false, false);
+        let opaque =
+            Opaque { identity, operands, effects, deterministic, frees, takes_stack, is_address };
         self.define(Kind::Opaque(Box::new(opaque)), ty)
     }
 
@@ -76,7 +79,7 @@ fn is_cast(op: Operation) -> bool {
 fn is_deterministic(op: Operation) -> bool {
     let holds_value = || ["value", "values"].iter().any(|name| op.inherent(name).is_some());
     let is_constant = op.operands().len() == 0 && holds_value();
-    (is_constant || dialects::rule(op).is_some())
+    (is_constant || dialects::rule(op).is_some() || dialects::is_address(op))
         && op.children().all(|inner| with_stack(|| is_deterministic(inner)))
 }
 

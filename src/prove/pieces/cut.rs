@@ -253,8 +253,14 @@ impl Cutter<'_> {
 
         let (mut closure, mut copy) = (Closure::new(arena), steps.clone());
         closure.rename(self.side, &mut copy);
-        let roles = ports.iter().map(|port| (closure.roots.get(&port.root), port.input.is_some()));
-        let operator = closure.copier.arena.digest((copy, roles.collect_vec()));
+        // A join holds within the bounds of a state, so states of other sizes are in other classes.
+        let role = |port: &Port| {
+            let sizes = port.output.iter().flat_map(|&state| states[state].sizes.iter().flatten());
+            let sizes = sizes.map(|size| closure.copier.index(size)).collect_vec();
+            (closure.roots.get(&port.root).copied(), port.input.is_some(), sizes)
+        };
+        let roles = ports.iter().map(role).collect_vec();
+        let operator = closure.copier.arena.digest((copy, roles));
         let scalars = closure.copier.inputs.iter().map(|[term, _]| *term).collect();
         terms.retain(|&term| {
             arena.type_of(term).is_float() && arena.terms().constant(term).is_some()

@@ -48,7 +48,9 @@ impl<'a> Machine<'a, '_> {
     ) -> Ran<'a, Tuple<'a>> {
         let types = self.running().results.iter().map(|&result| frame.function.type_of(result));
         match library {
-            Some(Library::Math) => return Ok(types.map(|ty| self.unknown(ty)).collect()),
+            Some(Library::Math | Library::CopySign) => {
+                return Ok(types.map(|ty| self.unknown(ty)).collect());
+            }
             Some(Library::Memory | Library::Frees) => return Err(Stop::Inconclusive),
             _ if self.program.module.runtime.contains(callee) => return Err(Stop::Inconclusive),
             _ => {}

@@ -285,6 +285,10 @@ impl<'a> Machine<'a, '_> {
                 let size = frame.buffer(*buffer)?.shape()[*axis];
                 Held::Scalar(Datum::exact(Bits::from(size as u64)))
             }
+            Kind::Same([left, right]) => {
+                let same = sharing::is_same([frame.buffer(*left)?, frame.buffer(*right)?]);
+                Held::Scalar(same.map_or(Datum::unknown(), |it| Datum::exact(u64::from(it).into())))
+            }
             Kind::Load { buffer, subscripts } => {
                 let (buffer, point) = (frame.buffer(*buffer)?, frame.point(subscripts)?);
                 Held::Scalar(self.load(buffer, point)?)

@@ -5,7 +5,10 @@
 
 use super::{Buffer, MemoryObject};
 use crate::ir::{Sharing, Storage};
-use std::{cell::Cell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 /// A root's part in shared memory.
 #[derive(Clone)]
@@ -52,6 +55,16 @@ pub fn share(original: &Buffer, copy: &Buffer, sharing: Sharing) -> Option<()> {
         (Sharing::InPlace | Sharing::Materialized, ..) => {}
     }
     Some(())
+}
+
+/// Whether two memrefs lie in one allocation, unless one has no memory of its own.
+pub fn is_same<'a>(buffers: [&Buffer<'a>; 2]) -> Option<bool> {
+    let roots = buffers.map(Buffer::root);
+    let borrows = |root: &Rc<RefCell<MemoryObject>>| {
+        root.borrow().member.as_ref().is_some_and(|it| it.borrows)
+    };
+    let is_same = Rc::ptr_eq(roots[0], roots[1]);
+    (is_same || !roots.into_iter().any(borrows)).then_some(is_same)
 }
 
 fn join(original: &Buffer, copy: &Buffer, sharing: Sharing) {

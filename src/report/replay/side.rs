@@ -92,7 +92,7 @@ impl Side<'_> {
         let library = callee.library();
         // The counterexample holds whatever a math function gives, and does not count its calls.
         let answer = match library {
-            Some(Library::Math) => body.define("arith.constant 1 : i64"),
+            Some(Library::Math | Library::CopySign) => body.define("arith.constant 1 : i64"),
             _ => {
                 body.say(&format!("{} calls @{}\n", self.name, callee.name));
                 self.advance(&mut body, "answer")

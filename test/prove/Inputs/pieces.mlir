@@ -325,3 +325,37 @@ func.func @"layers: the second has the constant of the first"(%a: memref<8xf32>)
   }
   return
 }
+
+func.func @sizes(%x: memref<4xi32>, %short: memref<4xi32>) -> i32 {
+  %long = memref.alloca() : memref<8xi32>
+  %k = arith.constant 7 : i32
+  linalg.fill ins(%k : i32) outs(%short : memref<4xi32>)
+  linalg.fill ins(%k : i32) outs(%long : memref<8xi32>)
+  affine.for %i = 0 to 4 {
+    %v = affine.load %x[%i] : memref<4xi32>
+    affine.store %v, %short[3 - %i] : memref<4xi32>
+  }
+  affine.for %i = 0 to 4 {
+    %v = affine.load %x[%i] : memref<4xi32>
+    affine.store %v, %long[3 - %i] : memref<8xi32>
+  }
+  %last = affine.load %long[7] : memref<8xi32>
+  return %last : i32
+}
+
+func.func @"sizes: the same nest hides the fill only in the short buffer"(%x: memref<4xi32>, %short: memref<4xi32>) -> i32 {
+  %long = memref.alloca() : memref<8xi32>
+  %k = arith.constant 0 : i32
+  linalg.fill ins(%k : i32) outs(%short : memref<4xi32>)
+  linalg.fill ins(%k : i32) outs(%long : memref<8xi32>)
+  affine.for %i = 0 to 4 {
+    %v = affine.load %x[%i] : memref<4xi32>
+    affine.store %v, %short[3 - %i] : memref<4xi32>
+  }
+  affine.for %i = 0 to 4 {
+    %v = affine.load %x[%i] : memref<4xi32>
+    affine.store %v, %long[3 - %i] : memref<8xi32>
+  }
+  %last = affine.load %long[7] : memref<8xi32>
+  return %last : i32
+}

@@ -64,6 +64,7 @@ fn shared_memref(this: &mut Importer, op: Operation, sharing: Sharing) -> Option
     let sizes = this.sizes(original);
     let copy = memref::allocate(this, op, &sizes, Storage::Heap, Contents::CopyOf(original))?;
     this.share(original, copy, sharing);
+    this.known.borrowed.extend((sharing == Sharing::Memref).then_some(copy));
     Some(copy)
 }
 
@@ -161,31 +162,43 @@ fn materialize_in_destination(this: &mut Importer, op: Operation) -> Imported {
     Some(this.updated(&[target]))
 }
 
-/// Has semantics where the allocation of each memref is known, which decides what aliases.
+/// Frees each allocation that is owned and not retained, once.
 fn dealloc(this: &mut Importer, op: Operation) -> Imported {
-    let [memrefs, conditions, _] = this.segments(op)?;
-    let mut base = |memref| {
-        let layout = this.layout(memref);
-        this.reach_base(&layout)
+    let [memrefs, conditions, retained] = this.segments(op)?;
+    let mut owned = Vec::from_iter(memrefs.into_iter().zip(conditions));
+    owned.retain(|&(_, condition)| this.truth(condition).as_constant() != Some(false));
+    let (no, plain) = (this.integer(0, Scalar::BOOL), Flags::empty());
+    let is_among = |this: &mut Importer, memref: Value, owners: &[(Value, Value)]| {
+        owners.iter().fold(no, |any, &(other, condition)| match same(this, [memref, other]) {
+            Some(same) => {
+                let owns = this.binary(Op::And, plain, same, condition);
+                this.binary(Op::Or, plain, any, owns)
+            }
+            None => any,
+        })
     };
-    let freed: Vec<_> = op.operands().take(memrefs.len()).map(&mut base).collect::<Option<_>>()?;
-    let retained: Vec<_> =
-        op.operands().skip(2 * memrefs.len()).map(base).collect::<Option<_>>()?;
-    // A caller may pass one buffer twice, and two `get_global`s may name one global.
-    let is_shared = |base: &&Value| this.known.shared.contains_key(base);
-    if freed.iter().any(|base| is_shared(&base)) {
-        freed.iter().chain(&retained).filter(is_shared).all_equal().then_some(())?;
+    let ownership = retained.iter().map(|&memref| is_among(this, memref, &owned)).collect();
+    let yes = this.integer(1, Scalar::BOOL);
+    let mut settled = Vec::from_iter(retained.into_iter().map(|memref| (memref, yes)));
+    let mut due = Vec::new();
+    for (memref, condition) in owned {
+        let is_settled = is_among(this, memref, &settled);
+        due.push((memref, Cond::all([this.truth(condition), !this.truth(is_settled)])));
+        settled.push((memref, condition));
     }
-    let owners = |base: Value| {
-        freed.iter().zip(&conditions).filter(move |(freed, _)| **freed == base).map(|(_, c)| *c)
-    };
-    for base in freed.iter().unique().filter(|base| !retained.contains(base)) {
-        let owned = Cond::any(owners(*base).map(|condition| this.truth(condition)));
-        this.when(owned, |this| this.emit(Kind::Free { buffer: *base, owed: true }, &[]))?;
+    for (memref, is_due) in due {
+        let buffer = memref::base_buffer(this, memref);
+        this.when(is_due, |this| this.emit(Kind::Free { buffer, owed: true }, &[]))?;
     }
-    let ownership = |base: &Value| {
-        let any = owners(*base).reduce(|any, next| this.binary(Op::Or, Flags::empty(), any, next));
-        any.unwrap_or_else(|| this.integer(0, Scalar::BOOL))
-    };
-    Some(retained.iter().map(ownership).collect())
+    Some(ownership)
+}
+
+/// Whether two memrefs lie in one allocation, or `None` if the text shows that they do not.
+fn same(this: &mut Importer, memrefs: [Value; 2]) -> Option<Value> {
+    if this.bottom(memrefs[0]) == this.bottom(memrefs[1]) {
+        return Some(this.integer(1, Scalar::BOOL));
+    }
+    let is_borrowed = memrefs.iter().any(|&it| this.known.borrowed.contains(&this.bottom(it)));
+    (is_borrowed || !this.are_apart(memrefs, false))
+        .then(|| this.define(Kind::Same(memrefs), Type::Scalar(Scalar::BOOL)))
 }

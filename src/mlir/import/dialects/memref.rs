@@ -1,7 +1,10 @@
 //! The `memref` dialect.
 
 use super::prelude::*;
-use crate::mlir::import::layout::{Layout, is_one_to_one, row_major};
+use crate::{
+    ir::BufferType,
+    mlir::import::layout::{Layout, is_one_to_one, row_major},
+};
 use shaped::Slice;
 
 pub const OPS: Table = &[
@@ -273,7 +276,31 @@ fn reinterpret_cast(this: &mut Importer, op: Operation) -> Imported {
     Some(laid_out(this, view, layout))
 }
 
+pub fn is_address(op: Operation) -> bool {
+    op.is("memref.extract_aligned_pointer_as_index")
+}
+
+/// A buffer whose free is that of the allocation under a memref. It must not be accessed.
+pub fn base_buffer(this: &mut Importer, memref: Value) -> Value {
+    if this.known.allocations.contains(&memref) {
+        return memref;
+    }
+    let source = this.buffer_type(memref);
+    let first = vec![Expr::constant(0); source.shape.len()];
+    let ty = BufferType { shape: Vec::new(), layout: None, ..source.clone() };
+    this.define_view(memref, Type::Buffer(ty.into()), &[], |_| first, Extent::Base)
+}
+
 fn extract_strided_metadata(this: &mut Importer, op: Operation) -> Imported {
+    // Deallocation only wants to know which allocation it is, and that takes no layout.
+    let names = |user: Operation| {
+        user.is("memref.dealloc") || user.is("bufferization.dealloc") || is_address(user)
+    };
+    if op.result(0).users().all(names) && op.results().skip(1).all(|it| it.users().next().is_none())
+    {
+        let unused = vec![this.poison(Scalar::Index); op.results().len() - 1];
+        return Some([vec![base_buffer(this, this.operand(op, 0))], unused].concat());
+    }
     let Layout { base, offset, strides } = this.layout(op.operand(0));
     let mut numbers = vec![offset?];
     numbers.extend(this.sizes(this.operand(op, 0)));

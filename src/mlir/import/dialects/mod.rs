@@ -19,6 +19,7 @@ mod vector;
 pub(super) use bufferization::sharing;
 pub(super) use cf::import_graph;
 pub(super) use linalg::subscripts;
+pub(super) use memref::is_address;
 
 use super::Rule;
 use crate::mlir::api::Operation;

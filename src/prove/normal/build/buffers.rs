@@ -44,6 +44,9 @@ pub struct Allocation {
     /// The loop in whose body a tensor may be updated in place.
     pub level: usize,
     pub freed: bool,
+    /// It stands for the memory under a tensor, which may be any.
+    pub is_copy: bool,
+    pub clone_of: Option<Rc<Buffer>>,
 }
 
 pub enum Allocated {
@@ -103,6 +106,15 @@ impl Buffer {
             buffer = source;
         }
         buffer
+    }
+
+    /// What is freed through this buffer, which is itself unless it is a base buffer.
+    pub fn allocation(&self) -> &Buffer {
+        if matches!(self.base, Base::View { extent: Extent::Base, .. }) {
+            self.bottom()
+        } else {
+            self
+        }
     }
 
     /// The root, if this is the whole of it.
@@ -305,12 +317,16 @@ impl Builder<'_> {
     }
 
     pub(super) fn load(&mut self, root: Root, subscripts: Vec<Index>) -> Term {
+        if let Some(value) = self.known_cell(root, &subscripts) {
+            return value;
+        }
         let var = self.arena.var(self.arena.info(root).element, Variance::Data, true);
         self.emit(Action::Load { var, place: Place { root, subscripts } });
         var
     }
 
     pub(super) fn store(&mut self, root: Root, subscripts: Vec<Index>, value: Term) {
+        self.note_cell(root, &subscripts, value);
         self.emit(Action::Store { place: Place { root, subscripts }, value });
     }
 
@@ -370,7 +386,10 @@ impl Builder<'_> {
 
     fn record(&mut self, root: Root, kind: Allocated) {
         let (block, level) = (self.scope.block, self.scope.level);
-        self.allocations.insert(root, Allocation { kind, block, level, freed: false });
+        self.allocations.insert(
+            root,
+            Allocation { kind, block, level, freed: false, is_copy: false, clone_of: None },
+        );
     }
 
     fn locate(&mut self, mut buffer: &Buffer, mut cell: Vec<Index>) -> Located {

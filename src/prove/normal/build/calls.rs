@@ -42,8 +42,13 @@ impl<'a> Builder<'a> {
                 library.is_some_and(Library::returns) && !module.hidden.contains(name),
             ),
         };
-        let name = format!("call @{name}").into();
+        self.analysis.shows_bits |= library == Some(Library::CopySign);
+        let is_harmless =
+            returns && library.is_some_and(Library::only_reads) && self.are_intact(arguments);
+        let (name, dangling) = (format!("call @{name}").into(), self.dangling);
+        self.dangling &= !is_harmless;
         let mut results = self.opaque(&name, arguments, Effects::Any, Nature::Function, results);
+        self.dangling = dangling;
         if !returns {
             self.emit(Action::MayStop);
         }
@@ -68,7 +73,10 @@ impl<'a> Builder<'a> {
         }
         self.callers.push(self.frame.function.name.clone());
         let outer = std::mem::replace(&mut self.frame, Invocation::new(callee, self.side));
+        let unrolls = arguments.iter().any(|argument| self.holds_addresses(argument));
+        let unrolled = std::mem::replace(&mut self.addresses.unrolls, unrolls);
         let results = self.block(&callee.body, arguments)?;
+        self.addresses.unrolls = unrolled;
         self.free_stack();
         self.frame = outer;
         self.callers.pop();

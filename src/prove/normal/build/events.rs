@@ -32,6 +32,7 @@ impl Builder<'_> {
         let is_scalar = |value: &Value| self.frame.function.type_of(*value).scalar().is_some();
         self.leaks_addresses |= op.effects == Effects::Any
             || results.iter().any(is_scalar) && !op.operands.iter().all(is_scalar);
+        let takes_memory = !op.operands.is_empty() && !op.operands.iter().any(is_scalar);
         self.frame.exposes_stack |= op.takes_stack;
         let name = match op.takes_stack && self.analysis.stack_events {
             true => format!("{} at depth {}", op.identity, self.callers.len()).into(),
@@ -41,6 +42,11 @@ impl Builder<'_> {
         let results = self.opaque(&name, &op.operands, op.effects, nature, results);
         if op.effects == Effects::Any {
             self.emit(Action::MayStop);
+        } else if takes_memory && self.are_intact(&op.operands) {
+            self.intact.extend(results.iter().filter_map(|result| match result {
+                Binding::Scalar(handle) => Some(*handle),
+                Binding::Buffer(_) => None,
+            }));
         }
         if op.frees {
             self.free_unseen();

@@ -4,7 +4,7 @@
 //! the target has such a one, it is an event on both sides, as is each access that may come too late.
 
 use super::{
-    Builder, Built,
+    Binding, Builder, Built,
     buffers::{Allocated, Buffer, Placement},
 };
 use crate::{
@@ -18,7 +18,7 @@ use itertools::Itertools;
 impl Builder<'_> {
     /// A `dealloc` in the block of its allocation is followed exactly.
     pub(super) fn free(&mut self, buffer: &Buffer) {
-        let block = self.scope.block;
+        let (buffer, block) = (buffer.allocation(), self.scope.block);
         let own = buffer.root().filter(|root| {
             self.allocations.get(root).is_some_and(|known| {
                 known.block == block
@@ -31,7 +31,10 @@ impl Builder<'_> {
         if let Some(root) = own {
             self.require_live(root, "a buffer is freed twice");
             self.allocations.entry(root).and_modify(|allocation| allocation.freed = true);
-            self.dangling |= self.escaped.contains(&(root, true)) && self.side == Side::Target;
+            if self.escaped.contains(&(root, true)) && self.side == Side::Target {
+                self.dangling = true;
+                self.intact.clear();
+            }
             return;
         }
         self.analysis.opaque_memory |= self.side == Side::Target;
@@ -85,6 +88,16 @@ impl Builder<'_> {
             let name = format!("end of stack {} [{}]", self.callers.len(), exposed.format(", "));
             self.event(name.into(), Vec::new(), Vec::new(), false);
         }
+    }
+
+    /// Whether no value can stand for a freed buffer unseen. A root shows that by itself.
+    pub(super) fn are_intact(&self, values: &[Value]) -> bool {
+        values.iter().all(|&value| match self.binding(value) {
+            Binding::Buffer(buffer) => buffer.bottom().root().is_some(),
+            Binding::Scalar(term) => {
+                self.frame.function.type_of(value).scalar().is_some() || self.intact.contains(term)
+            }
+        })
     }
 
     pub(super) fn require_live(&mut self, root: Root, failure: &'static str) {

@@ -17,6 +17,9 @@ const MAX_NEST: usize = 8;
 impl<'a> Builder<'a> {
     pub(super) fn counted_loop(&mut self, counted: &'a For) -> Built<Vec<Binding>> {
         let bounds = [&counted.lower, &counted.upper, &counted.step].map(|e| self.index(e));
+        if let Some(results) = self.unrolled(counted, &bounds) {
+            return results;
+        }
         for (written, bound) in
             [&counted.lower, &counted.upper, &counted.step].into_iter().zip(&bounds)
         {

@@ -11,6 +11,7 @@ mod carried;
 mod counted;
 mod events;
 mod fresh;
+mod identity;
 mod leaks;
 mod lifetimes;
 mod loops;
@@ -33,6 +34,7 @@ use crate::{
     reason::Feature,
 };
 use buffers::{Allocation, Base, Buffer, Placement};
+use identity::Addresses;
 use leaks::{Fate, Heap};
 use overlap::Partners;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -106,10 +108,10 @@ pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Re
     let partners = Partners::new(&mut arena, problem, &mut analysis);
     loop {
         let known = analysis.clone();
-        let mut freed = Vec::new();
+        let mut left = Legacy::default();
         let mut side = |side, program| {
             Builder::new(&mut arena, &mut analysis, &partners, side, program, deadline)
-                .function(&arguments, &mut freed)
+                .function(&arguments, &mut left)
         };
         let (source, target) =
             (side(Side::Source, problem.source), side(Side::Target, problem.target));
@@ -191,6 +193,17 @@ struct Analysis {
     has_stubs: bool,
     /// An op without semantics may look at the bits of a float.
     shows_bits: bool,
+    /// An address is put to another use than a comparison with another.
+    shows_addresses: bool,
+}
+
+/// What the source leaves to its caller, which the build of the target is told.
+#[derive(Default)]
+struct Legacy {
+    /// The exposed allocations that it frees.
+    freed: Vec<Root>,
+    /// The positions of the results that lie in an argument or a global.
+    borrowed: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -255,6 +268,9 @@ struct Builder<'a> {
     /// The handles of the new allocations that stubs returned.
     received: FxHashSet<Term>,
     heap: Heap,
+    addresses: Addresses,
+    /// The handles that stand for no freed buffer.
+    intact: FxHashSet<Term>,
     /// In the source, the roots that start as fresh integers, and the operands of masking ops.
     fresh: Vec<(Root, Site)>,
     masked: Vec<Term>,
@@ -302,28 +318,27 @@ impl<'a> Builder<'a> {
             freed_unseen: false,
             received: FxHashSet::default(),
             heap: Heap::default(),
+            addresses: Addresses::default(),
+            intact: FxHashSet::default(),
             fresh: Vec::new(),
             masked: Vec::new(),
         }
     }
 
-    /// The source tells the target in `freed` which exposed allocations it frees.
-    fn function(
-        mut self,
-        arguments: &[Binding],
-        freed: &mut Vec<Root>,
-    ) -> Built<(Vec<Step>, Heap)> {
+    fn function(mut self, arguments: &[Binding], left: &mut Legacy) -> Built<(Vec<Step>, Heap)> {
         let results = self.block(&self.program.function.body, arguments)?;
-        self.compare_survivors(freed)?;
+        self.compare_survivors(&mut left.freed)?;
         self.free_stack();
         for (position, result) in results.iter().enumerate() {
-            self.give_result(position, result);
+            let result = self.uncloned(position, result, &mut left.borrowed);
+            self.give_result(position, &result);
         }
         for loan in &self.program.analyses.loans {
             let argument = self.buffer(self.frame.function.body.parameters[loan.position]);
             self.copy(&self.buffer(loan.buffer), argument.root().expect("an argument is a root"));
         }
         self.trace_fresh_bits();
+        self.trace_addresses();
         Ok((self.steps, self.heap))
     }
 
@@ -384,6 +399,10 @@ impl<'a> Builder<'a> {
                 let size = self.buffer(*buffer).sizes[*axis].clone();
                 self.arena.affine(size, Scalar::Index)
             }
+            Kind::Same([left, right]) => self.same([&self.buffer(*left), &self.buffer(*right)]),
+            Kind::Opaque(op) if op.is_address && !self.analysis.shows_addresses => {
+                self.address(self.buffer(op.operands[0]))
+            }
             Kind::Load { buffer, subscripts } => {
                 let subscripts = self.indices(subscripts);
                 self.read(&self.buffer(*buffer), subscripts)
@@ -408,11 +427,8 @@ impl<'a> Builder<'a> {
                 self.free(&buffer);
                 return Ok(Vec::new());
             }
-            Kind::Share(ir::Share { copy, sharing, .. }) => {
-                if let (Binding::Buffer(copy), ir::Sharing::Memref) = (self.binding(*copy), sharing)
-                {
-                    self.heap.settle(copy.root(), Fate::Exempt);
-                }
+            Kind::Share(share) => {
+                self.share(share);
                 return Ok(Vec::new());
             }
             Kind::Alloc { sizes, storage, contents, alignment } => {

@@ -14,6 +14,9 @@ impl Builder<'_> {
         let operands: SmallVec<[Term; 3]> =
             operands.iter().map(|&value| self.term(value)).collect();
         self.note_masking(op, &operands);
+        if let Some(outcome) = self.compare_addresses(op, &operands) {
+            return outcome;
+        }
         if op.divides() {
             self.require_division(op, operands[0], operands[1]);
             if let Some(quotient) = self.symbolic_quotient(op, flags, operands[0], operands[1]) {
