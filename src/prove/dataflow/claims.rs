@@ -19,6 +19,8 @@ pub struct Claim {
     terms: [Term; 2],
     pub relation: Relation,
     is_open: bool,
+    /// Its relation is a guess for all rounds of a cycle.
+    is_widened: bool,
 }
 
 impl Comparison<'_> {
@@ -37,20 +39,28 @@ impl Comparison<'_> {
                 None => claim.relation.clone(),
             });
         }
+        let mut is_widened = false;
         if let Some(open) = open {
             if relation.is_subset(&known.expect("an open claim is known"))? {
                 return Ok(());
             }
             // The claim is on a cycle, so it needs to be stated for every round of it. A hull can
             // grow only a few times.
-            if !self.is_copy_in_wider_cycle(ids, terms) {
+            is_widened = !self.is_widened_elsewhere(ids, terms);
+            if is_widened {
                 let hull = self.widen(ids, terms, [open, &relation])?;
                 relation = self.within(ids, &hull)?;
             }
         }
         tracing::trace!(?ids, ?terms, ?relation, "claim");
         let position = self.claims.len();
-        self.claims.push(Claim { ids, terms, relation: relation.clone(), is_open: true });
+        self.claims.push(Claim {
+            ids,
+            terms,
+            relation: relation.clone(),
+            is_open: true,
+            is_widened,
+        });
         let mut context = Context::new(ids, relation);
         let reordered = self.prover.thorough && self.by_reordering(&context, terms)?;
         let mut outcome = if reordered { Ok(()) } else { self.terms(&mut context, terms) };
@@ -100,11 +110,15 @@ impl Comparison<'_> {
         self.is_read(0, terms[0]) || self.is_read(1, terms[1])
     }
 
-    /// Whether a claim that has come back only moves a value, and its cycle has one that computes.
-    /// Widening that one is enough, and a hull here would mix a full tile with the last.
-    fn is_copy_in_wider_cycle(&self, ids: [Id; 2], terms: [Term; 2]) -> bool {
+    /// Whether a claim that has come back can leave the guess to another on its cycle: one that has
+    /// made it already, or one that computes where this one only moves a value. A hull here would
+    /// mix a full tile with the last, or the lanes of a mask with the others.
+    fn is_widened_elsewhere(&self, ids: [Id; 2], terms: [Term; 2]) -> bool {
         let open = self.claims.iter().rev().filter(|claim| claim.is_open);
         let mut cycle = open.take_while(|claim| (claim.ids, claim.terms) != (ids, terms));
-        self.copies(terms) && cycle.any(|claim| !self.copies(claim.terms))
+        match self.copies(terms) {
+            true => cycle.any(|claim| !self.copies(claim.terms)),
+            false => cycle.any(|claim| claim.is_widened && !self.copies(claim.terms)),
+        }
     }
 }

@@ -14,6 +14,7 @@ use crate::{
 use itertools::Itertools;
 
 pub fn forward(arena: &mut Arena, side: Side, steps: &mut Vec<Step>) {
+    drop_stores_back(steps);
     let mut known = Substitution::default();
     let may_fill =
         |step: &Step| step.blocks().next().is_some() || matches!(step.action, Action::Fill { .. });
@@ -38,6 +39,22 @@ pub fn forward(arena: &mut Arena, side: Side, steps: &mut Vec<Step>) {
         known.formulas.extend(formula(arena, side, &step));
         steps.push(step);
     }
+}
+
+/// Drops a store of what was just loaded from that cell. Bufferization copies slices onto themselves.
+fn drop_stores_back(steps: &mut Vec<Step>) {
+    let mut loaded = None;
+    steps.retain(|step| {
+        match &step.action {
+            Action::Require { .. } => {}
+            Action::Load { var, place } => loaded = Some((*var, place.clone())),
+            Action::Store { place, value } => {
+                return loaded.take().is_none_or(|(var, from)| var != *value || from != *place);
+            }
+            _ => loaded = None,
+        }
+        true
+    });
 }
 
 /// The root of which a step sets each cell without a look at memory.

@@ -79,11 +79,16 @@ impl Walk<'_> {
             Some(BTreeSet::from_iter(known.filter(|&it| self.pieces.recipes[it].has_data)))
         };
         let wanted = inputs(TARGET, state)?;
-        let latest = *wanted.iter().max_by_key(|&&input| (source.states[input].piece(), input))?;
-        let holders = &self.pieces.by_class[&self.class(SOURCE, latest)];
-        let mut next = BTreeSet::from_iter(holders.iter().flat_map(|&it| &source.states[it].users));
+        let latest = wanted.iter().max_by_key(|&&input| (source.states[input].piece(), input));
+        let mut next: BTreeSet<usize> = match latest {
+            Some(&latest) => {
+                let holders = &self.pieces.by_class[&self.class(SOURCE, latest)];
+                holders.iter().flat_map(|&it| &source.states[it].users).copied().collect()
+            }
+            None => (0..source.pieces.len()).filter(|&it| !self.passed[it]).take(NEARBY).collect(),
+        };
         for _ in 0..NEARBY {
-            for output in source.pieces[*next.pop_first()?].outputs() {
+            for output in source.pieces[next.pop_first()?].outputs() {
                 if self.is_cut(SOURCE, output) {
                     continue;
                 }

@@ -18,7 +18,7 @@ use std::hash::{BuildHasher, Hash};
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Recipe {
     hash: u64,
-    /// It depends on an input, unlike padding or a mask.
+    /// It depends on an input or on an earlier piece, unlike padding or a mask.
     pub has_data: bool,
 }
 
@@ -39,7 +39,9 @@ impl Recipe {
         let mut cook = Cook { arena, roots: roots.collect(), terms, asserts };
         cook.block(&piece.steps, false);
         for port in &piece.ports {
-            port.output.inspect(|&state| recipes[state] = cook.held(port.root));
+            port.output.inspect(|&state| {
+                recipes[state] = Recipe { has_data: true, ..cook.held(port.root) }
+            });
         }
         cook.asserts
     }
@@ -54,7 +56,8 @@ impl Recipe {
 
     fn mix(function: impl Hash, parts: &[Recipe]) -> Recipe {
         let has_data = parts.iter().any(|part| part.has_data);
-        Recipe { hash: FxBuildHasher.hash_one((function, parts)), has_data }
+        let hashes = Vec::from_iter(parts.iter().map(|part| part.hash));
+        Recipe { hash: FxBuildHasher.hash_one((function, hashes)), has_data }
     }
 }
 

@@ -48,7 +48,7 @@ pub struct Walk<'a> {
     pub horizon: usize,
     /// The classes of the source that the target has too.
     joined: FxHashSet<Id>,
-    passed: Vec<bool>,
+    pub passed: Vec<bool>,
     /// What holds before the horizon, each with the first piece that may rely on it, and its unknowns.
     known: Vec<(usize, Guard, Vec<Term>)>,
     facts: Facts,

@@ -8,7 +8,7 @@ func.func @update(%x: i32, %y: i32) -> i32 {
   return %r : i32
 }
 
-func.func @"update: by dataflow"(%x: i32, %y: i32) -> i32 {
+func.func @"update: by lockstep"(%x: i32, %y: i32) -> i32 {
   %c0 = arith.constant 0 : index
   %t = tensor.from_elements %x, %y, %y, %y : tensor<4xi32>
   %r = tensor.extract %t[%c0] : tensor<4xi32>
@@ -46,7 +46,7 @@ func.func @repeat(%n: index, %x: i32, %y: i32, %a: memref<?xi32>) {
   return
 }
 
-func.func @"repeat: by dataflow"(%n: index, %x: i32, %y: i32, %a: memref<?xi32>) {
+func.func @"repeat: by lockstep"(%n: index, %x: i32, %y: i32, %a: memref<?xi32>) {
   affine.for %i = 0 to %n {
     affine.store %x, %a[%i] : memref<?xi32>
   }

@@ -44,12 +44,36 @@ fn for_loop(this: &mut Importer, op: Operation) -> Imported {
     } else {
         Range { lower: lower.clone(), upper, step: step.clone(), order: Order::Sequential }
     };
-    this.nest(&[range], &operands[3..], &mut |this, counter, carried| {
+    // Such a memref is its initial value, of which more is known.
+    let stays = Vec::from_iter((0..op.results().len()).map(|position| keeps_memref(op, position)));
+    let resolve = |carried: &[Value]| {
+        let pairs = izip!(&stays, &operands[3..], carried);
+        Vec::from_iter(
+            pairs.map(|(&stays, &initial, &carried)| if stays { initial } else { carried }),
+        )
+    };
+    let results = this.nest(&[range], &operands[3..], &mut |this, counter, carried| {
         let counter = Expr::leaf(counter[0]);
         let variable = if counts_trips { lower.clone() + counter * step.clone() } else { counter };
         let variable = this.materialize(&variable, ty);
-        this.inline(op.region(0), &[&[variable], carried].concat())
-    })
+        this.inline(op.region(0), &[vec![variable], resolve(carried)].concat())
+    })?;
+    Some(resolve(&results))
+}
+
+/// Whether an `scf.for` hands a memref on unchanged, if only through inner loops that do.
+fn keeps_memref(op: Operation, position: usize) -> bool {
+    let passed = || {
+        let body = op.region(0).entry()?;
+        let mut value = body.terminator()?.operand(position);
+        while let Some(inner) = value.definition().filter(|inner| inner.is("scf.for")) {
+            let at = inner.results().position(|result| result == value)?;
+            with_stack(|| keeps_memref(inner, at)).then_some(())?;
+            value = inner.operand(3 + at);
+        }
+        Some(body.arguments().nth(1 + position)? == value)
+    };
+    op.result(position).ty().is_mem_ref() && passed() == Some(true)
 }
 
 fn while_loop(this: &mut Importer, op: Operation) -> Imported {
