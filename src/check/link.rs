@@ -9,7 +9,7 @@ use crate::{
     limits::Deadline,
     mlir::{
         Symbol, SymbolKind, Table,
-        import::{Refusal, Unsupported},
+        import::{Reading, Refusal, Unsupported},
     },
     problem::{Analyses, Assumptions, Problem, Program},
     prove::Stuck,
@@ -48,8 +48,11 @@ pub struct Linked {
 impl Sides {
     pub fn new(pair: Pair, stubs: Stubs, deadline: Deadline) -> Result<Sides, Stuck> {
         let Pair { tables, options, .. } = pair;
-        let mut source = Linked::with_stubs(pair.source, tables[0], stubs)?;
-        let mut target = Linked::with_stubs(pair.target, tables[1], stubs)?;
+        let mut source = Linked::with_stubs(pair.source, tables[0], stubs, Reading::Exact)?;
+        // Flat views on both sides are compared as they are.
+        let is_flat = source.module.functions.values().any(|function| function.has_flat_views);
+        let reading = if is_flat { Reading::Exact } else { Reading::Cautious };
+        let mut target = Linked::with_stubs(pair.target, tables[1], stubs, reading)?;
         let shared =
             source.share_globals(&target, tables[0]) & target.share_globals(&source, tables[1]);
         target.note_runtime(tables[0]);
@@ -118,18 +121,23 @@ fn changed_signature(at: Option<&ir::Origin>) -> Stuck {
 
 impl Linked {
     pub fn new(root: &Symbol, table: &Table) -> Result<Linked, Stuck> {
-        Linked::with_stubs(root, table, &|_| None)
+        Linked::with_stubs(root, table, &|_| None, Reading::Exact)
     }
 
-    fn with_stubs(root: &Symbol, table: &Table, stubs: Stubs) -> Result<Linked, Stuck> {
-        let stuck = |Unsupported { reason, origin }: &Unsupported| {
-            let reason = match *reason {
+    fn with_stubs(
+        root: &Symbol,
+        table: &Table,
+        stubs: Stubs,
+        reading: Reading,
+    ) -> Result<Linked, Stuck> {
+        let stuck = |Unsupported { reason, origin }| {
+            let reason = match reason {
                 Refusal::Limit(limit) => Reason::Limit(limit),
                 Refusal::Terminator => Reason::NoSemantics(origin.op.clone(), Occasion::Terminator),
             };
-            Stuck::new(reason, Some(origin))
+            Stuck::new(reason, Some(&origin))
         };
-        let function = root.function().map_err(stuck)?;
+        let function = root.read(reading).map_err(stuck)?;
         let mut linked = Linked {
             function: function.clone(),
             module: ir::Module::default(),
@@ -137,25 +145,25 @@ impl Linked {
             indirect: Vec::new(),
             declared: Vec::new(),
         };
-        let mut seen = FxHashSet::from_iter([&root.name]);
+        let mut seen = FxHashSet::from_iter([root.name.clone()]);
         let mut pending = vec![(root, function)];
         while let Some((symbol, function)) = pending.pop() {
             linked.module.functions.insert(symbol.name.clone(), function.clone());
-            let uses = Uses::of(function);
+            let uses = Uses::of(&function);
             linked.indirect.extend(uses.indirect(symbol));
             for (name, origin) in uses.globals {
                 if !linked.add_global(name, table) {
                     return Err(Stuck::unsupported(Feature::UnreadableGlobal, origin));
                 }
             }
-            for name in uses.callees.into_iter().filter(|&name| seen.insert(name)) {
+            for name in uses.callees.into_iter().filter(|&name| seen.insert(name.clone())) {
                 let callee = table.symbols.get(name);
                 let defined = callee.filter(|callee| callee.kind == SymbolKind::Function);
                 if let Some(stub) = defined.and_then(|_| stubs(name)) {
                     linked.module.stubs.insert(name.clone(), stub);
                     continue;
                 }
-                match defined.and_then(|callee| Some((callee, callee.function().ok()?))) {
+                match defined.and_then(|callee| Some((callee, callee.read(reading).ok()?))) {
                     Some(readable) => pending.push(readable),
                     None if callee.is_some_and(|c| c.kind == SymbolKind::Declaration) => {
                         linked.declared.push(name.clone())

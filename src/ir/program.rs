@@ -53,6 +53,8 @@ pub struct Function {
     pub promises: Promises,
     /// For the result of each cast to an unranked type, its ranked operand.
     pub ranked: BTreeMap<Value, Value>,
+    /// It makes a view from a flat offset and strides, where those are no affine subscripts.
+    pub has_flat_views: bool,
 }
 
 /// What a function's text says about the overlap of its memrefs.

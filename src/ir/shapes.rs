@@ -1,13 +1,13 @@
 //! Row-major order.
 
-use super::Expr;
+use super::{Expr, Leaf};
 
 pub fn product(sizes: &[Expr]) -> Expr {
     sizes.iter().fold(1.into(), |product, size| product * size.clone())
 }
 
 /// The position of a cell in row-major order.
-pub fn linearize(subscripts: &[Expr], sizes: &[Expr]) -> Expr {
+pub fn linearize<V: Leaf>(subscripts: &[Expr<V>], sizes: &[Expr<V>]) -> Expr<V> {
     let axes = subscripts.iter().zip(sizes);
     axes.fold(0.into(), |position, (at, size)| position * size.clone() + at.clone())
 }

@@ -3,7 +3,7 @@
 use super::{
     Annotation, Owned, Table,
     api::{Attribute, Operation, prelude::*},
-    import::{self, Unsupported},
+    import::{self, Reading, Unsupported},
 };
 use crate::ir::{self, Name};
 use mlir_sys::{MlirAttribute, MlirOperation};
@@ -135,7 +135,19 @@ impl<'a> Symbol<'a> {
 
     /// Only for [`SymbolKind::Function`].
     pub fn function(&self) -> Result<&Arc<ir::Function>, &Unsupported> {
-        self.function.get_or_init(|| import::function(self.op).map(Arc::new)).as_ref()
+        self.function
+            .get_or_init(|| import::function(self.op, Reading::Exact).map(Arc::new))
+            .as_ref()
+    }
+
+    /// Like [`function`](Self::function). A cautious reading is made anew each time.
+    pub fn read(&self, reading: Reading) -> Result<Arc<ir::Function>, Unsupported> {
+        match self.function() {
+            Ok(exact) if exact.has_flat_views && reading == Reading::Cautious => {
+                import::function(self.op, reading).map(Arc::new)
+            }
+            exact => exact.cloned().map_err(Unsupported::clone),
+        }
     }
 
     /// Only for [`SymbolKind::Global`]. `None` if the core language cannot hold it.

@@ -127,6 +127,14 @@ func.func @memory_space_cast(%row: memref<3xi32>, %i: index) {
   return
 }
 
+func.func @assume_alignment(%x: i32) -> i32 {
+  %a = memref.alloca() {alignment = 64} : memref<2xi32>
+  %aligned = memref.assume_alignment %a, 16 : memref<2xi32>
+  affine.store %x, %aligned[1] : memref<2xi32>
+  %0 = affine.load %a[1] : memref<2xi32>
+  return %0 : i32
+}
+
 func.func @distinct_objects(%a: memref<2xi32>, %b: memref<?xi32>) -> i32 {
   %x, %y = memref.distinct_objects %a, %b : memref<2xi32>, memref<?xi32>
   %0 = affine.load %x[0] : memref<2xi32>

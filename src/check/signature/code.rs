@@ -2,9 +2,12 @@
 
 use crate::ir::{
     Bits, Block, BufferType, Contents, Expr, Extent, Flags, For, Function, Kind, Name, Op, Origin,
-    Scalar, Share, Sharing, Statement, Storage, Type, Value, View,
+    Promises, Scalar, Share, Sharing, Statement, Storage, Type, Value, View,
 };
-use std::mem::{replace, take};
+use std::{
+    collections::BTreeMap,
+    mem::{replace, take},
+};
 
 /// A function that is being written.
 pub struct Code {
@@ -15,10 +18,17 @@ impl Code {
     pub fn new(name: Name, origin: &Origin, parameters: impl IntoIterator<Item = Type>) -> Code {
         let types = Vec::from_iter(parameters);
         let parameters = (0..types.len() as u32).map(Value).collect();
-        let (argument_names, takes_whole, promises, ranked) = Default::default();
-        let (body, origin) = (Block { parameters, ..Block::default() }, origin.clone());
-        let function =
-            Function { name, origin, argument_names, body, types, takes_whole, promises, ranked };
+        let function = Function {
+            name,
+            origin: origin.clone(),
+            argument_names: Vec::new(),
+            body: Block { parameters, ..Block::default() },
+            types,
+            takes_whole: Vec::new(),
+            promises: Promises::default(),
+            ranked: BTreeMap::new(),
+            has_flat_views: false,
+        };
         Code { function }
     }
 

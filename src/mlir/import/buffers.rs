@@ -52,6 +52,9 @@ impl Importer {
         if !self.buffer_type(buffer).by_value {
             return buffer;
         }
+        if let Some(part) = self.writable_part(buffer) {
+            return part;
+        }
         let (ty, sizes) = (self.type_of(buffer).clone(), self.sizes(buffer));
         self.allocate(ty, &sizes, Contents::CopyOf(buffer))
     }

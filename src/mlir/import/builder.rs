@@ -9,6 +9,7 @@ use crate::{
     limits::{Limit, MAX_NESTING, with_stack},
     mlir::api,
 };
+use itertools::izip;
 use smallvec::smallvec;
 
 /// The iterations of one loop.
@@ -117,7 +118,14 @@ impl Importer {
 
     /// An op whose result has the type of its operands.
     pub fn binary(&mut self, op: Op, flags: Flags, left: Value, right: Value) -> Value {
-        self.scalar(op, flags, &[left, right], self.scalar_type(left))
+        let result = self.scalar(op, flags, &[left, right], self.scalar_type(left));
+        match op {
+            _ if flags != Flags::NSW => {}
+            Op::Add => self.note_step(result, |this| this.expr(left) + this.expr(right)),
+            Op::Mul => self.note_step(result, |this| this.expr(left) * this.expr(right)),
+            _ => {}
+        }
+        result
     }
 
     /// Compares two integers of any width.
@@ -154,7 +162,11 @@ impl Importer {
         match (expr.as_constant(), expr.as_leaf()) {
             (Some(constant), _) => self.integer(constant, ty),
             (_, Some(leaf)) if self.scalar_type(leaf) == ty => leaf,
-            _ => self.define(Kind::Affine(expr.clone()), Type::Scalar(ty)),
+            _ => {
+                let value = self.define(Kind::Affine(expr.clone()), Type::Scalar(ty));
+                self.note_step(value, |_| expr.clone());
+                value
+            }
         }
     }
 
@@ -213,8 +225,11 @@ impl Importer {
         let then = Box::new(self.block(&[], |this, _| build(this, true))?);
         let otherwise = Box::new(self.block(&[], |this, _| build(this, false))?);
         let results = self.twins(&then.yields);
+        // What both arms yield is the result, with all that is known of it.
+        let merged = izip!(&results, &then.yields, &otherwise.yields);
+        let merged = merged.map(|(&result, &a, &b)| if a == b { a } else { result }).collect();
         self.emit(Kind::If { cond, then, otherwise, cuts_iterations: false }, &results);
-        Some(results)
+        Some(merged)
     }
 
     /// Builds the arm at the position of the first condition that holds, or else the one after

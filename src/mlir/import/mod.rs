@@ -14,8 +14,11 @@ mod operands;
 mod shaped;
 pub(super) mod signature;
 mod single;
+mod slices;
+mod strided;
 
 pub use single::single;
+pub use strided::Reading;
 
 use super::api::{self, Address, Container, Operation, prelude::*};
 use crate::{
@@ -41,13 +44,18 @@ pub enum Refusal {
 }
 
 /// Imports a verified `func.func` that has a body. Reads nothing outside `op`.
-pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
-    let mut importer = Importer::new(op);
+pub fn function(op: Operation, reading: Reading) -> Result<ir::Function, Unsupported> {
+    let mut importer = Importer { reading, ..Importer::new(op) };
     importer.values.reserve(count_ops(op)?);
     let entry = op.region(0).entry().expect("the function has a body");
     let parameters = importer.fresh_like(entry.arguments());
     for (argument, parameter) in entry.arguments().zip(&parameters) {
         importer.note_shared(*parameter, argument.ty());
+        // Strides are matched by their text, so each size needs one name.
+        if reading == Reading::Cautious {
+            let sizes = importer.sizes(*parameter);
+            importer.known.sizes.insert(*parameter, sizes);
+        }
     }
     importer.promises.noalias.extend(signature::unaliased(op).map(|at| parameters[at]));
     let results = signature::types(op).into_iter().flat_map(|[_, results]| results);
@@ -69,6 +77,7 @@ pub fn function(op: Operation) -> Result<ir::Function, Unsupported> {
         types: importer.types,
         promises: importer.promises,
         ranked: importer.known.ranked,
+        has_flat_views: importer.has_flat_views,
     })
 }
 
@@ -140,6 +149,9 @@ struct Importer {
     promises: ir::Promises,
     /// The memrefs that ops with `restrict` name.
     restricted: Vec<ir::Promised>,
+    reading: Reading,
+    /// See [`ir::Function::has_flat_views`].
+    has_flat_views: bool,
     known: Known,
     cache: Cache,
 }
@@ -163,6 +175,11 @@ struct Known {
     masks: FxHashMap<Value, Vec<Expr>>,
     /// The memref that a tensor was made from.
     memrefs: FxHashMap<Value, Value>,
+    /// In a cautious reading, the sum or product that an `index` is, and the anchor of a base buffer.
+    steps: FxHashMap<Value, Expr>,
+    anchors: FxHashMap<Value, strided::Anchor>,
+    /// The slices of tensors that are updated in place.
+    parts: FxHashMap<Value, slices::Part>,
     /// See [`ir::Function::ranked`].
     ranked: BTreeMap<Value, Value>,
 }
@@ -194,6 +211,8 @@ impl Importer {
             iteration: Vec::new(),
             promises: ir::Promises::default(),
             restricted: Vec::new(),
+            reading: Reading::Exact,
+            has_flat_views: false,
             known: Known::default(),
             cache: Cache::default(),
         }

@@ -36,9 +36,24 @@ impl Importer {
 
     /// A value of which nothing is known. Unlike poison, it is not refined by any other.
     pub fn unspecified(&mut self, what: &str, operands: &[Value], ty: Type) -> Value {
+        self.unknown_value(what, operands, true, ty)
+    }
+
+    /// Like [`unspecified`](Self::unspecified), but it equals no other value.
+    pub fn arbitrary(&mut self, ty: Type) -> Value {
+        self.unknown_value("value", &[], false, ty)
+    }
+
+    fn unknown_value(
+        &mut self,
+        what: &str,
+        operands: &[Value],
+        deterministic: bool,
+        ty: Type,
+    ) -> Value {
         let identity = format!("{} (unspecified {what})", self.origin.op).into();
         let (operands, effects) = (operands.to_vec(), Effects::None);
-        let (deterministic, frees, takes_stack, is_address) = (true, false, false, false);
+        let (frees, takes_stack, is_address) = (false, false, false);
         let opaque =
             Opaque { identity, operands, effects, deterministic, frees, takes_stack, is_address };
         self.define(Kind::Opaque(Box::new(opaque)), ty)

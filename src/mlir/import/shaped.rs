@@ -8,6 +8,7 @@ use crate::{
 use std::ops::Range;
 
 /// The cells that `offsets`, `sizes` and `strides` pick from a buffer.
+#[derive(Clone, PartialEq)]
 pub struct Slice {
     pub offsets: Vec<Expr>,
     pub sizes: Vec<Expr>,

@@ -14,6 +14,7 @@ pub const OPS: Table = &[
     ("alloca_scope.return", Rule::Part),
     ("realloc", Rule::Typed(realloc)),
     ("dealloc", Rule::Memory(|this, op| Some(free(this, op, true)))),
+    ("assume_alignment", Rule::Speculatable(assume_alignment)),
     ("distinct_objects", Rule::Memory(distinct_objects)),
     ("get_global", Rule::Memory(get_global)),
     ("load", Rule::Memory(|this, op| access(this, op, 0, load_element))),
@@ -173,6 +174,19 @@ fn free(this: &mut Importer, op: Operation, owed: bool) -> Vec<Value> {
     Vec::new()
 }
 
+/// Only an allocation says how it is aligned. Of another memref a target may assume what its source does.
+fn assume_alignment(this: &mut Importer, op: Operation) -> Imported {
+    let (bytes, memref) = (this.attribute(op, "alignment")?.integer()?, this.operands(op));
+    let allocation =
+        op.operand(0).definition().filter(|it| it.is("memref.alloc") || it.is("memref.alloca"));
+    if allocation.and_then(|it| it.inherent("alignment")?.integer()) < Some(bytes) {
+        let what = format!("alignment to {bytes}");
+        let is_aligned = this.unspecified(&what, &memref, Type::Scalar(Scalar::BOOL));
+        this.require(this.truth(is_aligned), "a misaligned buffer");
+    }
+    Some(memref)
+}
+
 fn distinct_objects(this: &mut Importer, op: Operation) -> Imported {
     let memrefs = this.operands(op);
     let group = memrefs.iter().map(|memref| this.promised(*memref)).collect();
@@ -263,7 +277,11 @@ fn reinterpret_cast(this: &mut Importer, op: Operation) -> Imported {
         strides: this.mixed(op, "static_strides", &strides)?.into_iter().map(Some).collect(),
     };
     let sizes = this.mixed(op, "static_sizes", &sizes)?;
-    let (base, ty) = (this.reach_base(&layout)?, this.result_type(op));
+    let (base, ty) = (this.reach_base(&layout), this.result_type(op));
+    if let Some(view) = this.recover(op, &layout, &sizes) {
+        return Some(laid_out(this, view, layout));
+    }
+    let base = base?;
     let extent = this.sizes(base);
     // A base of rank zero has no subscript that could be out of bounds, or show a stride.
     let is_single = sizes.iter().chain(layout.strides.iter().flatten()).all(|n| *n == 1.into())
@@ -301,7 +319,11 @@ fn extract_strided_metadata(this: &mut Importer, op: Operation) -> Imported {
         let unused = vec![this.poison(Scalar::Index); op.results().len() - 1];
         return Some([vec![base_buffer(this, this.operand(op, 0))], unused].concat());
     }
-    let Layout { base, offset, strides } = this.layout(op.operand(0));
+    let layout = this.layout(op.operand(0));
+    if layout.base.is_none() {
+        return this.describe_anchor(op, &layout);
+    }
+    let Layout { base, offset, strides } = layout;
     let mut numbers = vec![offset?];
     numbers.extend(this.sizes(this.operand(op, 0)));
     numbers.extend(strides.into_iter().collect::<Option<Vec<_>>>()?);

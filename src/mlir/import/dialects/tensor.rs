@@ -98,10 +98,16 @@ fn insert(this: &mut Importer, op: Operation) -> Imported {
 
 fn extract_slice(this: &mut Importer, op: Operation) -> Imported {
     let slice = Slice::of::<4>(this, op, op.result(0).ty())?;
-    Some(vec![slice.view(this, op)])
+    let view = slice.view(this, op);
+    this.note_part(op, view, slice);
+    Some(vec![view])
 }
 
 fn insert_slice(this: &mut Importer, op: Operation) -> Imported {
+    let slice = Slice::of::<5>(this, op, op.operand(0).ty())?;
+    if let Some(result) = this.with_part(this.operand(op, 0), this.operand(op, 1), &slice) {
+        return Some(vec![result]);
+    }
     let result = this.writable(this.operand(op, 1));
     write_slice(this, op, result).map(|()| vec![result])
 }

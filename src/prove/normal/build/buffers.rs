@@ -4,6 +4,7 @@ use super::{Binding, Builder, Built, Site};
 use crate::{
     ir::{
         Atom, BufferType, Contents, Expr, Extent, Name, Node, Scalar, Storage, Term, Value, View,
+        linearize,
     },
     prove::{
         arena::{HANDLE, Index, Role, Root, Variance},
@@ -115,6 +116,15 @@ impl Buffer {
         } else {
             self
         }
+    }
+
+    /// The position of a cell in the [bottom](Self::bottom), in row-major order.
+    pub fn position(&self, mut cell: Vec<Index>) -> Index {
+        let mut buffer = self;
+        while let Base::View { source, coordinates, subscripts, .. } = &buffer.base {
+            (buffer, cell) = (source, substitute(subscripts, coordinates, &cell));
+        }
+        linearize(&cell, &buffer.sizes)
     }
 
     /// The root, if this is the whole of it.
@@ -399,12 +409,7 @@ impl Builder<'_> {
             }
             match &buffer.base {
                 Base::View { source, coordinates, subscripts, .. } => {
-                    let mut replace = |leaf| match coordinates.iter().position(|c| *c == leaf) {
-                        Some(axis) => cell[axis].clone(),
-                        None => Expr::leaf(leaf),
-                    };
-                    (buffer, cell) =
-                        (source, subscripts.iter().map(|s| s.map(&mut replace)).collect());
+                    (buffer, cell) = (source, substitute(subscripts, coordinates, &cell));
                 }
                 &Base::Root { root, .. }
                     if !(self.analysis.opaque_memory && self.is_exposed(buffer)) =>
@@ -443,4 +448,13 @@ impl Builder<'_> {
         });
         self.emit(Action::For(Box::new(axis)));
     }
+}
+
+/// The subscripts of a view at one of its cells.
+fn substitute(subscripts: &[Index], coordinates: &[Term], cell: &[Index]) -> Vec<Index> {
+    let mut replace = |leaf| match coordinates.iter().position(|it| *it == leaf) {
+        Some(axis) => cell[axis].clone(),
+        None => Expr::leaf(leaf),
+    };
+    subscripts.iter().map(|subscript| subscript.map(&mut replace)).collect()
 }

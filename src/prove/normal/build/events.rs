@@ -9,7 +9,9 @@ use super::{
     buffers::{Allocated, Base, Buffer},
 };
 use crate::{
-    ir::{BufferType, Cond, Effects, Expr, Extent, Name, Opaque, Scalar, Term, Type, Value},
+    ir::{
+        BufferType, Cond, Effects, Expr, Extent, Name, Opaque, Scalar, Term, Type, Value, linearize,
+    },
     problem::Side,
     prove::{
         arena::{HANDLE, Index, Role, Root, Variance},
@@ -146,20 +148,24 @@ impl Builder<'_> {
                 }
                 self.name_root(*root, expose)
             }
-            Base::View { source, coordinates, subscripts, extent } => {
-                let identity =
-                    subscripts.iter().map(Expr::as_leaf).eq(coordinates.iter().copied().map(Some));
-                if identity && buffer.sizes == source.sizes && !self.analysis.opaque_memory {
-                    return self.handle(source, expose);
+            Base::View { coordinates, extent, .. } => {
+                let (bottom, point) =
+                    (buffer.bottom(), coordinates.iter().copied().map(Expr::leaf).collect_vec());
+                let address = buffer.position(point.clone());
+                let is_whole =
+                    buffer.sizes == bottom.sizes && address == linearize(&point, &bottom.sizes);
+                if is_whole && !self.analysis.opaque_memory {
+                    return self.handle(bottom, expose);
                 }
+                let (numbers, rest) = descriptor(address, coordinates);
+                operands.extend(self.arena.indices(&numbers));
                 let mut leaves: IndexSet<Term> = coordinates.iter().copied().collect();
-                let mut number = |leaf| Expr::leaf(Numbered(leaves.insert_full(leaf).0));
-                let map = subscripts.iter().map(|subscript| subscript.map(&mut number)).join(", ");
+                let rest = rest.map(&mut |leaf| Expr::leaf(Numbered(leaves.insert_full(leaf).0)));
                 operands.extend(leaves.into_iter().skip(coordinates.len()));
-                operands.push(self.handle(source, expose));
+                operands.push(self.handle(bottom, expose));
                 // A base buffer may be freed, unlike a view of the same cell.
                 let kind = if *extent == Extent::Base { "base" } else { "view" };
-                format!("{kind}{}({map})", coordinates.len())
+                format!("{kind}{}({rest})", coordinates.len())
             }
         };
         self.arena.apply(&name, &operands, HANDLE, false)
@@ -216,4 +222,21 @@ impl Builder<'_> {
         self.emit(Action::Opaque { var, function, nature, operands, roots });
         var
     }
+}
+
+/// The offset and the strides of an address, and what is left of it if it is not linear.
+fn descriptor(address: Index, coordinates: &[Term]) -> (Vec<Index>, Index) {
+    let at = |moved: Option<Term>| {
+        address.map(&mut |leaf| match coordinates.contains(&leaf) {
+            true => Expr::constant(Some(leaf) == moved),
+            false => Expr::leaf(leaf),
+        })
+    };
+    let (mut numbers, mut rest) = (vec![at(None)], address.clone() - at(None));
+    for &coordinate in coordinates {
+        let stride = at(Some(coordinate)) - at(None);
+        rest = rest - stride.clone() * Expr::leaf(coordinate);
+        numbers.push(stride);
+    }
+    (numbers, rest)
 }
