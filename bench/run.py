@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,8 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+from layers import LAYERS, LOWERING, Layer
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs/performance.md"
@@ -42,6 +45,8 @@ class Run:
     cores: int | None = None
     # The flag that makes this command record its phases.
     report_flag: str | None = None
+    # Finds the seconds in the output, if only a part of the command counts.
+    clock: str | None = None
 
 
 @dataclass(frozen=True)
@@ -98,6 +103,19 @@ class Work:
     def in_plugin(self, name: str, goal: str, jobs: list[tuple[Path, str]]) -> Row:
         return Row(name, goal, [self.plain(*j) for j in jobs], [self.plugin(*j) for j in jobs])
 
+    def compiled(self, layer: Layer) -> Row:
+        """One compiled run, with the time to make its code and its input."""
+        command = [self.mlir_opt, str(self.save(layer.timed())), *LOWERING]
+        lowered = self.save(subprocess.check_output(command, text=True))
+        llvm = Path(shutil.which(self.mlir_opt) or self.mlir_opt).resolve().parent.parent
+        utils = (f"{llvm}/lib/libmlir_{name}_utils.so" for name in ["runner", "c_runner"])
+        flags = ["-O2", "--entry-point-result=void", f"--shared-libs={','.join(utils)}"]
+        runner = Run((f"{llvm}/bin/mlir-runner", str(lowered), *flags), clock=r"\n([\d.]+)$")
+        check = self.check(*(self.save(layer.function(start)) for start in (0.0, 1.0)), True)
+        logged = ("env", "RUST_LOG=hec::refute=debug", *check.command)
+        check = replace(check, command=logged, clock=r"compiled run.*?seconds=([\d.]+)")
+        return Row(f"Compiled {layer.name}", "3", [runner], [check])
+
     def rows(self) -> Iterator[Row]:
         matmul, norm = KERNELS[:2]
         small, large = (self.output(norm, unroll_twice(factor)) for factor in (50, 158))
@@ -121,6 +139,7 @@ class Work:
 
         lowered = Run((self.mlir_opt, str(MODEL), f"--pass-pipeline=builtin.module({MODEL_PIPELINE})"))
         yield Row("ResNet-18 from linalg to loops, plugin", "10", [lowered], [self.validated(lowered)])
+        yield from map(self.compiled, LAYERS)
 
         tiled = self.plugin(many, TILE)
         yield Row("100,000 lines against 10,000", "12", [self.check(norm, small)], [proof])
@@ -137,15 +156,18 @@ def execute(run: Run, *extra: str) -> tuple[float, int]:
     with tempfile.TemporaryFile("w+") as errors:
         os.sched_setaffinity(0, cores[: run.cores])
         start = time.perf_counter()
-        process = subprocess.Popen([*run.command, *extra], stdout=subprocess.DEVNULL, stderr=errors)
+        output = errors if run.clock else subprocess.DEVNULL
+        process = subprocess.Popen([*run.command, *extra], stdout=output, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         os.sched_setaffinity(0, cores)
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != run.status:
-            errors.seek(0)
-            raise subprocess.CalledProcessError(process.returncode, run.command, errors.read())
-    return seconds, usage.ru_maxrss
+        errors.seek(0)
+        text = errors.read()
+    timed = re.search(run.clock, text) if run.clock else None
+    if process.returncode != run.status or (run.clock and not timed):
+        raise subprocess.CalledProcessError(process.returncode, run.command, text)
+    return float(timed[1]) if timed else seconds, usage.ru_maxrss
 
 
 def phases(runs: list[Run]) -> str:

@@ -10,6 +10,7 @@ mod expr;
 mod interval;
 mod library;
 mod op;
+mod operands;
 mod program;
 mod shapes;
 mod sizes;

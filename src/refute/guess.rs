@@ -3,6 +3,7 @@
 use super::{
     dictionary::Dictionary,
     input::{Alias, Callee, Filling, Given, Input, Point, Slot, Writes, number},
+    network::Recipe,
 };
 use crate::{
     ir::{Bits, FloatFormat, Kind, SIZE_LIMIT, Scalar, Type},
@@ -102,6 +103,28 @@ impl Guesser {
         let mut input = self.filled(flavor, if roomy { 2 * largest + 64 } else { 0 });
         for position in 0..self.parameters.len() {
             self.set(&mut input, self.parameters[position], size_of(position));
+        }
+        input
+    }
+
+    /// An input for a network, with one size for all parameters and dynamic axes.
+    pub fn network(&mut self, recipe: Recipe, size: i64) -> Input {
+        // Integers in a buffer may be subscripts.
+        let mut input =
+            self.filled(if recipe.is_signed { Flavor::Tiny } else { Flavor::Positive }, size);
+        self.parameters.iter().for_each(|&parameter| self.set(&mut input, parameter, size));
+        let mut is_first = true;
+        for (given, slot) in input.given.iter_mut().zip(self.slots.clone()) {
+            match (given, slot.ty.element()) {
+                (Given::Buffer(shape, filling), Some(Scalar::Float(format))) => {
+                    *filling = recipe.fill(is_first, shape, format, &mut self.chance).into();
+                    is_first = false;
+                }
+                (Given::Scalar(bits), Some(ty)) if ty.is_float() => {
+                    *bits = self.value(Flavor::Positive, ty)
+                }
+                _ => {}
+            }
         }
         input
     }

@@ -232,9 +232,13 @@ impl Filling {
     }
 
     pub fn at(&self, point: &Point) -> Bits {
+        self.cells.get(point).unwrap_or(&self.pattern[self.turn(point)]).clone()
+    }
+
+    /// The position in the pattern that a cell takes.
+    pub fn turn(&self, point: &Point) -> usize {
         let digit =
             |number: u64, &at: &i64| number.wrapping_mul(PATTERN_BASE).wrapping_add(at as u64);
-        let position = point.iter().fold(0, digit) % self.pattern.len() as u64;
-        self.cells.get(point).unwrap_or(&self.pattern[position as usize]).clone()
+        (point.iter().fold(0, digit) % self.pattern.len() as u64) as usize
     }
 }

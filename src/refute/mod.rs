@@ -1,11 +1,13 @@
 //! The search for counterexamples. It knows no dialect, and never says "equivalent".
 
+mod audit;
 mod counterexample;
 mod dictionary;
 mod explain;
 mod guess;
 mod input;
 mod meter;
+mod network;
 mod probe;
 mod run;
 mod search;
@@ -51,7 +53,7 @@ pub fn never_defined(problem: &Problem, deadline: Deadline) -> Option<(String, O
     let stage = run::Stage::new(*problem, deadline);
     // Only a function without inputs is likely to get far.
     let steps = if stage.slots.is_empty() { 10 * STEPS } else { STEPS };
-    let options = run::Options { steps, elastic: false, trace: None };
+    let options = run::Options::plain(steps);
     let run = stage.run(&input::Input::any(&stage.slots), None, options);
     let Err(run::Stop::Undefined(fault)) = run.end else { return None };
     let origin = fault.site.map_or(&problem.source.function.origin, |site| &site.statement.origin);

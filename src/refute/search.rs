@@ -4,6 +4,8 @@ use super::{
     Effort,
     guess::{Flavor, Guesser, Parameter},
     input::{Input, aliases},
+    network::RECIPES,
+    run::Mode,
     trial::{Bench, Trial},
     witness::{Flaws, Witness},
 };
@@ -26,8 +28,10 @@ const SMALL: Budget = Budget { run: 30_000, probe: 300_000, phase: 1_000_000 };
 const MEDIUM: Budget = Budget { run: 1_000_000, probe: 2_000_000, phase: 6_000_000 };
 /// For sizes that are large along several axes.
 const PROBING: Budget = Budget { run: 0, probe: 200_000, phase: 6_000_000 };
+/// For a function that is too long for the interpreter, even on small inputs.
+const COMPILED: Budget = Budget { run: 30_000_000, probe: 0, phase: 30_000_000 };
 /// For a function of which no run has ended.
-const LARGE: Budget = Budget { run: 30_000_000, probe: 120_000_000, phase: 1 };
+const LARGE: Budget = Budget { run: 0, probe: 120_000_000, phase: 1 };
 /// For a witness without flaws, once there is one with some.
 const IMPROVING: Budget = Budget { run: 8_000, probe: 0, phase: 20_000 };
 /// The most inputs in a random phase.
@@ -81,6 +85,7 @@ impl Search<'_, '_> {
 
     fn thorough(&mut self, hints: &[Hint]) {
         self.guesser.study(&self.bench.stage.problem);
+        self.phase(COMPILED, Search::compiled);
         self.phase(SMALL, |search| search.hinted(hints));
         self.phase(SMALL, Search::tiny);
         self.phase(SMALL, Search::sizes);
@@ -106,13 +111,18 @@ impl Search<'_, '_> {
 
     /// Gives whether a longer input is worth trying.
     fn attempt(&mut self, input: Input) -> ControlFlow<(), bool> {
+        self.attempt_in(Mode::Plain, input)
+    }
+
+    fn attempt_in(&mut self, mode: Mode, input: Input) -> ControlFlow<(), bool> {
         let flaws = self.best.as_ref().map(|best| best.flaws);
         let content = flaws.is_some_and(|flaws| !self.improving || flaws == Flaws::default());
         if content || self.bench.spent >= self.end || self.bench.stage.deadline.passed() {
             return Break(());
         }
         let Budget { run, probe, .. } = self.budget;
-        let mut trial = if run == 0 { Trial::TooLong } else { self.bench.fit(input.clone(), run) };
+        let mut trial =
+            if run == 0 { Trial::TooLong } else { self.bench.fit_in(mode, input.clone(), run) };
         self.finished |= matches!(trial, Trial::Agrees);
         let too_long = matches!(trial, Trial::TooLong);
         if too_long && probe > 0 && (run == 0 || !self.finished) {
@@ -141,6 +151,26 @@ impl Search<'_, '_> {
         }
         self.guesser.alias = None;
         Break(())
+    }
+
+    /// Runs a function that is long even at small sizes as machine code. The sizes of its
+    /// parameters reach past the usual tiles in turn.
+    fn compiled(&mut self) -> Phase {
+        let small = self.guesser.network(RECIPES[0], 2);
+        if !matches!(self.bench.fit(small, MEDIUM.run), Trial::TooLong) {
+            return Break(());
+        }
+        let mut sizes = vec![2, 19, 67];
+        for (round, recipe) in RECIPES.into_iter().enumerate() {
+            let position = round % sizes.len();
+            let input = self.guesser.network(recipe, sizes[position]);
+            match self.attempt_in(Mode::Compiled, input)? {
+                true => {}
+                false if position == 0 => break,
+                false => sizes.truncate(position),
+            }
+        }
+        Continue(())
     }
 
     /// Loops that are empty, crossed or a few iterations long.

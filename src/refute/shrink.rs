@@ -3,7 +3,7 @@
 use super::{
     input::{Callee, Filling, Given, Input, Point, Writes, number},
     trial::{Bench, Trial},
-    witness::Witness,
+    witness::{Means, Witness},
 };
 use crate::ir::{Bits, Scalar};
 use itertools::Itertools;
@@ -13,6 +13,8 @@ use num_traits::ToPrimitive;
 const STEPS: u64 = 100_000;
 const WITNESS_RUNS: u64 = 6;
 const STEP_LIMIT: u64 = 8_000_000;
+/// A step of a compiled run takes longer.
+const COMPILED_STEP_LIMIT: u64 = 2_000_000;
 /// The most cells that are listed one by one instead of following a pattern.
 const CELL_LIMIT: usize = 48;
 
@@ -24,14 +26,19 @@ struct Shrinker<'a, 'b> {
 }
 
 pub fn shrink<'a>(bench: &mut Bench<'a>, witness: Witness<'a>) -> Witness<'a> {
-    let end = bench.spent + STEPS + STEP_LIMIT.min(WITNESS_RUNS * witness.steps);
+    let is_compiled = matches!(witness.means, Means::Compiled(_));
+    let limit = if is_compiled { COMPILED_STEP_LIMIT } else { STEP_LIMIT };
+    let end = bench.spent + STEPS + limit.min(WITNESS_RUNS * witness.steps);
     let mut shrinker = Shrinker { bench, best: witness, end };
     shrinker.attempt(|input| input.alias = None);
     shrinker.attempt(|input| input.callee.last = None);
     shrinker.arguments();
     // One size may hold another up.
     (0..2).for_each(|_| shrinker.sizes());
-    shrinker.contents();
+    // The patterns for a network are short already. Plainer ones would make its layers look alike.
+    if !is_compiled {
+        shrinker.contents();
+    }
     for writes in [Writes::Passed, Writes::Nothing] {
         shrinker.attempt(|input| input.callee.writes = input.callee.writes.min(writes));
     }
@@ -148,7 +155,10 @@ impl Shrinker<'_, '_> {
         let varied =
             buffers.iter().filter(|(slot, _)| self.best.input.filling(*slot).is_some_and(varies));
         let varied = varied.collect_vec();
-        if varied.is_empty() || self.best.shortcut.is_some() || self.bench.spent >= self.end {
+        if varied.is_empty()
+            || !matches!(self.best.means, Means::Interpreted)
+            || self.bench.spent >= self.end
+        {
             return;
         }
         let Some((_, traces)) = self.bench.trace(&self.best) else { return };

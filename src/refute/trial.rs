@@ -1,11 +1,12 @@
 //! Tries one input on both programs.
 
 use super::{
+    audit,
     input::Input,
     meter::Meter,
     probe::{Prober, Safety, Spot},
-    run::{Fault, Options, Remedy, Run, Stage, Stop, Trace},
-    witness::{Flaws, Shortcut, Violation, Witness},
+    run::{Fault, Mode, Options, Remedy, Run, Stage, Stop, Trace},
+    witness::{Flaws, Means, Shortcut, Violation, Witness},
 };
 use crate::{
     ir::{Effects, Kind, SIZE_LIMIT, Statement},
@@ -14,14 +15,14 @@ use crate::{
 };
 use rand::{Rng, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 use rustc_hash::FxHashMap;
-use std::{cell::OnceCell, rc::Rc};
+use std::{cell::OnceCell, rc::Rc, time::Instant};
 
 /// How often the sizes of one input are corrected to suit the source: in runs, and in probes.
 const FITTING_ROUNDS: usize = 6;
 const PROBE_FITTING_ROUNDS: usize = 200;
 /// The target may take this many times the steps of the source.
 const TARGET_ALLOWANCE: u64 = 8;
-/// A probed witness is run in full for its explanation, if it has at most so many iterations.
+/// A compiled or probed witness is traced for its explanation, if it has at most so many iterations.
 const TRACED_TRIPS: u64 = 50_000;
 const STEPS_PER_TRIP: u64 = 40;
 
@@ -32,6 +33,8 @@ pub struct Bench<'a> {
     pub spent: u64,
     /// The number of statements in the two programs.
     pub size: u64,
+    /// How many inputs were judged.
+    trials: u64,
     target_is_parallel: bool,
     /// The source has an op without semantics that the target lacks. For all hec knows, it is
     /// undefined wherever the ops that replaced it are.
@@ -69,6 +72,7 @@ impl<'a> Bench<'a> {
             stage: Stage::new(problem, deadline),
             spent: 0,
             size,
+            trials: 0,
             target_is_parallel,
             source_may_be_undefined: surplus.values().any(|surplus| *surplus > 0),
             prober: OnceCell::new(),
@@ -77,9 +81,17 @@ impl<'a> Bench<'a> {
     }
 
     /// Runs an input, after changing the sizes of its buffers to what the source needs.
-    pub fn fit(&mut self, mut input: Input, steps: u64) -> Trial<'a> {
-        for round in 1..=FITTING_ROUNDS {
-            let mut source = self.run(&input, None, steps, round < FITTING_ROUNDS);
+    pub fn fit(&mut self, input: Input, steps: u64) -> Trial<'a> {
+        self.fit_in(Mode::Plain, input, steps)
+    }
+
+    pub fn fit_in(&mut self, mode: Mode, mut input: Input, steps: u64) -> Trial<'a> {
+        // Each of the many arguments of a model may need its size.
+        let sizes = if mode == Mode::Compiled { input.sizes(&self.stage.slots).len() } else { 0 };
+        for rounds_left in (0..FITTING_ROUNDS + 2 * sizes).rev() {
+            let is_elastic = mode == Mode::Plain && rounds_left > 0;
+            let source_mode = if is_elastic { Mode::Elastic } else { mode };
+            let mut source = self.run(&input, None, steps, source_mode);
             match (source.grown.take(), &source.end) {
                 (_, Err(Stop::Exhausted)) => return Trial::TooLong,
                 (Some(grown), _) => input = grown,
@@ -88,7 +100,7 @@ impl<'a> Bench<'a> {
                 (_, Err(Stop::Undefined(_))) if source.exits > 0 && input.callee.last.is_none() => {
                     input.callee.last = Some(source.exits)
                 }
-                _ => return self.judge(input, &source, steps),
+                _ => return self.judge(input, source, steps, mode),
             }
         }
         Trial::Invalid
@@ -110,9 +122,12 @@ impl<'a> Bench<'a> {
 
     /// Tries an input as it is, in the way that found a witness.
     pub fn retry(&mut self, input: Input, like: &Witness) -> Trial<'a> {
-        let Some(prober) = like.shortcut.as_ref().and_then(|_| self.prober()) else {
-            let source = self.run(&input, None, 2 * like.steps, false);
-            return self.judge(input, &source, 2 * like.steps);
+        let is_probed = matches!(like.means, Means::Probed(_));
+        let Some(prober) = is_probed.then(|| self.prober()).flatten() else {
+            let is_compiled = matches!(like.means, Means::Compiled(_));
+            let mode = if is_compiled { Mode::Compiled } else { Mode::Plain };
+            let source = self.run(&input, None, 2 * like.steps, mode);
+            return self.judge(input, source, 2 * like.steps, mode);
         };
         let meter = Meter::new(4 * like.steps + 4 * self.size, self.stage.deadline);
         let safety = prober.safety(Side::Source, &input, &meter);
@@ -121,45 +136,54 @@ impl<'a> Bench<'a> {
 
     /// Runs a witness again, to see how each side came by its values.
     pub fn trace(&self, witness: &Witness<'a>) -> Option<(Violation<'a>, [Trace<'a>; 2])> {
-        let steps = match &witness.shortcut {
-            None => 2 * witness.steps,
-            Some(shortcut) if shortcut.trips <= TRACED_TRIPS => TRACED_TRIPS * STEPS_PER_TRIP,
-            Some(_) => return None,
+        let steps = match &witness.means {
+            Means::Interpreted => 2 * witness.steps,
+            Means::Probed(shortcut) if shortcut.trips > TRACED_TRIPS => return None,
+            _ => TRACED_TRIPS * STEPS_PER_TRIP,
         };
         let trace = || Some(Trace::watching(witness.violation.cell()));
-        let options = || Options { steps, elastic: false, trace: trace() };
+        let options = || Options { trace: trace(), ..Options::plain(steps) };
         let source = self.stage.run(&witness.input, None, options());
         source.end.as_ref().ok()?;
         let target = self.stage.run(&witness.input, Some(&source), options());
         Some((Violation::of(target.end.err()?)?, [source.trace?, target.trace?]))
     }
 
-    fn run(
-        &mut self,
-        input: &Input,
-        source: Option<&Run<'a>>,
-        steps: u64,
-        elastic: bool,
-    ) -> Run<'a> {
-        let options = Options { steps: steps + 2 * self.size, elastic, trace: None };
-        let run = self.stage.run(input, source, options);
+    fn run(&mut self, input: &Input, source: Option<&Run<'a>>, steps: u64, mode: Mode) -> Run<'a> {
+        let options = Options { steps: steps + 2 * self.size, mode, trace: None };
+        let (start, run) = (Instant::now(), self.stage.run(input, source, options));
         self.spent += run.steps;
+        if mode == Mode::Compiled {
+            let (is_source, ended) = (source.is_none(), run.end.is_ok());
+            let seconds = start.elapsed().as_secs_f64();
+            tracing::debug!(is_source, ended, steps = run.steps, seconds, "compiled run");
+        }
         run
     }
 
-    fn judge(&mut self, input: Input, source: &Run<'a>, steps: u64) -> Trial<'a> {
+    fn judge(&mut self, input: Input, source: Run<'a>, steps: u64, mode: Mode) -> Trial<'a> {
+        self.trials += 1;
+        if *audit::IS_WANTED && mode == Mode::Plain && self.trials.is_power_of_two() {
+            audit::audit(&self.stage, &input);
+        }
         match source.end {
             Ok(()) => {}
             Err(Stop::Exhausted) => return Trial::TooLong,
             Err(_) => return Trial::Invalid,
         }
         let target =
-            self.run(&input, Some(source), steps.max(TARGET_ALLOWANCE * source.steps), false);
+            self.run(&input, Some(&source), steps.max(TARGET_ALLOWANCE * source.steps), mode);
         match target.end {
             Ok(()) => Trial::Agrees,
             Err(Stop::Exhausted) => Trial::TooLong,
             Err(stop) => Violation::of(stop).map_or(Trial::Invalid, |violation| {
-                self.witness(input, violation, None, source.steps + target.steps)
+                let means = match mode {
+                    Mode::Compiled => {
+                        Means::Compiled([source.layers.all, target.layers.all].into())
+                    }
+                    _ => Means::Interpreted,
+                };
+                self.witness(input, violation, means, source.steps + target.steps)
             }),
         }
     }
@@ -184,7 +208,7 @@ impl<'a> Bench<'a> {
         }
         // A race, or a fault that depends on data, may show early in a run of the target alone.
         if spot.is_none() && (self.target_is_parallel || matches!(safety, Safety::Unknown)) {
-            let options = Options { steps: meter.left() / 2, elastic: false, trace: None };
+            let options = Options::plain(meter.left() / 2);
             let run = self.stage.run(input, Some(&Run::unseen()), options);
             meter.charge(run.steps);
             if let Some(violation) = run.end.err().and_then(Violation::of) {
@@ -209,7 +233,7 @@ impl<'a> Bench<'a> {
         };
         self.spent += meter.used();
         found.map_or(Trial::TooLong, |(violation, shortcut)| {
-            self.witness(input, violation, Some(shortcut), meter.used())
+            self.witness(input, violation, Means::Probed(shortcut), meter.used())
         })
     }
 
@@ -217,7 +241,7 @@ impl<'a> Bench<'a> {
         &self,
         input: Input,
         violation: Violation<'a>,
-        shortcut: Option<Shortcut<'a>>,
+        means: Means<'a>,
         steps: u64,
     ) -> Trial<'a> {
         let flaws = Flaws {
@@ -231,7 +255,7 @@ impl<'a> Bench<'a> {
         {
             return Trial::Invalid;
         }
-        Trial::Differs(Witness { input, violation, shortcut, steps, flaws }.into())
+        Trial::Differs(Witness { input, violation, means, steps, flaws }.into())
     }
 
     /// Follows one guess at the sizes that the source wants. A fault does not say which axis it

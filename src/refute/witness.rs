@@ -3,16 +3,16 @@
 use super::{
     input::{Input, Point},
     probe::Spot,
-    run::{Contrast, Fault, Leak, Mismatch, Site, Stop},
+    run::{Contrast, Fault, Layer, Leak, Mismatch, Site, Stop},
 };
+use std::rc::Rc;
 
 /// An input on which the source is defined and the target does something else.
 #[derive(Clone)]
 pub struct Witness<'a> {
     pub input: Input,
     pub violation: Violation<'a>,
-    /// `None` if both programs were run in full.
-    pub shortcut: Option<Shortcut<'a>>,
+    pub means: Means<'a>,
     /// What it took to see it.
     pub steps: u64,
     pub flaws: Flaws,
@@ -23,6 +23,15 @@ pub enum Violation<'a> {
     Mismatch(Box<Mismatch<'a>>),
     Undefined(Box<Fault<'a>>),
     Leak(Box<Leak<'a>>),
+}
+
+/// How a difference was seen.
+#[derive(Clone)]
+pub enum Means<'a> {
+    Interpreted,
+    /// With the layers of the source and of the target.
+    Compiled(Rc<[Vec<Layer<'a>>; 2]>),
+    Probed(Shortcut<'a>),
 }
 
 /// What is known of runs that were only [probed](super::probe).

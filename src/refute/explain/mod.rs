@@ -1,6 +1,7 @@
 //! Puts a witness into words.
 
 mod cause;
+mod parting;
 mod words;
 
 use super::{
@@ -12,17 +13,19 @@ use super::{
         Trace,
     },
     trial::Bench,
-    witness::{Violation, Witness},
+    witness::{Means, Violation, Witness},
 };
 use crate::{ir::Kind, problem::Problem};
-use itertools::Itertools;
+
+/// A note lists this many arguments and globals. The record has them all.
+const LISTED_INPUTS: usize = 16;
 
 const SIDES: [&str; 2] = ["the source", "the target"];
 
 pub fn explain<'a>(bench: &Bench<'a>, witness: Witness<'a>) -> Counterexample {
     let (problem, slots) = (&bench.stage.problem, &bench.stage.slots[..]);
     let input = words::bindings(&witness.input, slots);
-    let listed = input.iter().map(words::binding).join(", ");
+    let listed = words::abridged(input.iter().map(words::binding), LISTED_INPUTS);
     let text =
         if input.is_empty() { "there is no input".into() } else { format!("input: {listed}") };
     let mut notes = vec![Note { text, at: None }];
@@ -34,13 +37,21 @@ pub fn explain<'a>(bench: &Bench<'a>, witness: Witness<'a>) -> Counterexample {
         Some((violation, traces)) => (violation, Some(traces)),
         None => (witness.violation.clone(), None),
     };
-    let writers = witness.shortcut.map(|shortcut| shortcut.writers);
+    let (mut writers, mut parting) = (None, None);
+    match (witness.means, &violation) {
+        (Means::Probed(shortcut), _) => writers = Some(shortcut.writers),
+        (Means::Compiled(layers), Violation::Mismatch(mismatch)) => {
+            parting = parting::find([&layers[0], &layers[1]], mismatch.lineages)
+        }
+        _ => {}
+    }
     let mut explainer = Explainer { slots, traces, writers, stores_tell_all, notes };
     let headline = match &violation {
         Violation::Undefined(fault) => explainer.fault(fault),
         Violation::Leak(leak) => explainer.leak(leak),
         Violation::Mismatch(mismatch) => explainer.mismatch(mismatch),
     };
+    explainer.notes.extend(parting.into_iter().flatten());
     let script = script(witness.input, &violation, slots);
     Counterexample { headline, notes: explainer.notes, input, script }
 }
@@ -167,6 +178,7 @@ fn deed(occurrence: &Occurrence) -> String {
     match &occurrence.action {
         Action::Call(callee) => format!("calls @{callee}"),
         Action::Print(_) => "prints".into(),
+        Action::Abort => "fails an assert".into(),
         Action::Return => "returns".into(),
     }
 }

@@ -96,15 +96,15 @@ pub fn binding(Binding { name, value, pattern, same_as, shape: sizes, cells }: &
     let Some(sizes) = sizes else { return format!("{name} = {value}") };
     let background = match &pattern[..] {
         [] => value.clone(),
-        _ => format!("the pattern ({})", abridged(pattern.iter().cloned())),
+        _ => format!("the pattern ({})", abridged(pattern.iter().cloned(), LISTED)),
     };
     let listed = cells.iter().map(|cell| format!("{} = {}", subscripts(&cell.at), cell.value));
     let but = if cells.is_empty() { "" } else { " but " };
     let of = if sizes.is_empty() { "" } else { " of " };
-    format!("{name} = <{}{of}{background}{but}{}>", shape(sizes), abridged(listed))
+    format!("{name} = <{}{of}{background}{but}{}>", shape(sizes), abridged(listed, LISTED))
 }
 
-fn abridged(items: impl ExactSizeIterator<Item = String>) -> String {
-    let more = items.len().saturating_sub(LISTED);
-    items.take(LISTED).chain((more > 0).then(|| format!("and {more} more"))).join(", ")
+pub fn abridged(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = items.len().saturating_sub(most);
+    items.take(most).chain((more > 0).then(|| format!("and {more} more"))).join(", ")
 }

@@ -110,7 +110,10 @@ impl<'a> Prober<'a> {
             let contrast = Contrast::Values { at: spot.at.clone(), ty, data: [expected, found] };
             let occurrences = [(); 2].map(|()| Occurrence { action: Action::Return, site: None });
             let detail = Some((spot.subject, contrast));
-            (Mismatch { position: 0, calls: 0, occurrences, detail }, [first, second])
+            (
+                Mismatch { position: 0, calls: 0, occurrences, detail, lineages: [None; 2] },
+                [first, second],
+            )
         }))
     }
 

@@ -9,7 +9,7 @@ use crate::{
         guess::{Flavor, Guesser},
         run::Contrast,
         trial::{Bench, Trial},
-        witness::{Shortcut, Violation, Witness},
+        witness::{Means, Shortcut, Violation, Witness},
     },
 };
 use itertools::Itertools;
@@ -46,8 +46,8 @@ fn a_probe_sees_what_a_run_sees() {
             seen.push(
                 match (bench.fit(input.clone(), STEPS), bench.probe(input.clone(), STEPS / 100)) {
                     (Trial::Differs(run), _) => {
-                        let shortcut = Some(Shortcut { trips: 0, writers: [None, None] });
-                        let like = Witness { shortcut, steps: STEPS, ..*run.clone() };
+                        let means = Means::Probed(Shortcut { trips: 0, writers: [None, None] });
+                        let like = Witness { means, steps: STEPS, ..*run.clone() };
                         let Trial::Differs(probed) = bench.retry(input, &like) else {
                             panic!("{case}: missed")
                         };

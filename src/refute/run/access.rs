@@ -2,7 +2,7 @@
 
 use super::{
     Access, Array, Background, Buffer, Conflict, Datum, Frame, Freshness, Held, Machine,
-    MemoryObject, Place, Ran, Stop, points, sharing,
+    MemoryObject, Place, Ran, Site, Stamps, Stop, points, sharing,
 };
 use crate::{
     ir::{self, Contents, Expr, Name, Storage},
@@ -12,6 +12,8 @@ use smallvec::SmallVec;
 
 /// What a new entry in a table costs in steps, so that a limit on steps also limits memory.
 const CELL_COST: usize = 8;
+/// This many cells are packed, or copied in packed form, in one step.
+const CELLS_PER_STEP: usize = 64;
 
 const STALE_READ: &str = "a read of a tensor whose buffer was overwritten or freed";
 
@@ -46,8 +48,8 @@ impl<'a> Machine<'a, '_> {
     pub fn local(&mut self, array: Array, storage: Storage) -> Buffer<'a> {
         self.allocations += 1;
         let place = Place::Local(self.allocations, array.shape.clone());
-        let made_in_loop = !self.iteration.is_empty();
-        MemoryObject { made_in_loop, ..MemoryObject::new(place, array, Some(storage)) }.into()
+        let (made_in_loop, born) = (!self.iteration.is_empty(), self.parallelism.now());
+        MemoryObject { made_in_loop, born, ..MemoryObject::new(place, array, Some(storage)) }.into()
     }
 
     pub fn global(&mut self, name: &Name) -> Ran<'a, Buffer<'a>> {
@@ -96,11 +98,14 @@ impl<'a> Machine<'a, '_> {
             "freeing a buffer twice"
         } else if root.freshness() != Freshness::Current {
             return Err(Stop::Inconclusive);
-        } else if root.accesses.any_concurrent(&self.parallelism) {
+        } else if root.accesses.any_concurrent(&self.parallelism)
+            || root.stamps.as_ref().is_some_and(|it| it.any_concurrent(&self.parallelism))
+        {
             "a race between freeing a buffer and using it"
         } else {
             root.end();
             root.array.cells = Default::default();
+            root.array.background = Background::Unknown;
             self.run.heap.free(&root.place, self.site());
             self.changes += 1;
             return Ok(());
@@ -117,6 +122,9 @@ impl<'a> Machine<'a, '_> {
             Freshness::Undefined => return Err(Stop::undefined(STALE_READ)),
         }
         let datum = root.array.at(&point);
+        if self.nests.is_some() {
+            self.run.layers.note_read(&root);
+        }
         let Some(trace) = &mut self.run.trace else { return Ok(datum) };
         let place = match root.array.background {
             // An unwritten cell of a copy of an input is that input's cell.
@@ -131,6 +139,9 @@ impl<'a> Machine<'a, '_> {
 
     pub fn store(&mut self, buffer: &Buffer<'a>, point: Point, datum: &Datum) -> Ran<'a> {
         let point = self.reach(buffer, point, Some(datum))?;
+        if self.nests.is_some() {
+            self.run.layers.note_written(buffer);
+        }
         let root = &mut *buffer.root().borrow_mut();
         if root.constant || buffer.is_read_only() {
             let what = if root.constant { "a constant" } else { "a read-only buffer" };
@@ -157,6 +168,14 @@ impl<'a> Machine<'a, '_> {
             self.charge(array.cells.len())?;
             return Ok(array.clone());
         }
+        if let Some(layout) = self.nests.as_ref().and_then(|_| buffer.layout()) {
+            self.pack(buffer)?;
+            let array = &mut buffer.root().borrow_mut().array;
+            let cells = array.pack().expect("it has a layout").gather(&layout);
+            self.charge(cells.count() / CELLS_PER_STEP)?;
+            let gathered = Array::new(array.element, layout.shape, Background::Packed(cells));
+            return Ok(Array { lineage: array.lineage, ..gathered });
+        }
         self.gather(buffer, |machine, point| {
             let (point, root) = (buffer.locate(point)?, buffer.root().borrow());
             if let (Some(trace), Background::Input(slot, _)) =
@@ -168,6 +187,15 @@ impl<'a> Machine<'a, '_> {
         })
     }
 
+    /// Packs the root of a buffer that has a layout.
+    pub fn pack(&mut self, buffer: &Buffer<'a>) -> Ran<'a> {
+        let array = &mut buffer.root().borrow_mut().array;
+        let cells = array.packed_count().filter(|_| !array.is_packed()).unwrap_or(0);
+        self.charge(cells / CELLS_PER_STEP)?;
+        array.pack();
+        Ok(())
+    }
+
     fn copy(&mut self, buffer: &Buffer<'a>) -> Ran<'a, Array> {
         let root = buffer.root().borrow();
         // A tensor that is only overwritten is not read, so this does not say that it is undefined.
@@ -177,8 +205,10 @@ impl<'a> Machine<'a, '_> {
             return Err(Stop::Inconclusive);
         }
         let may_race = self.parallelism.is_active() && root.storage != Some(Storage::Value);
-        let may_fault = may_race || !root.live || buffer.depth() > 0;
+        let is_live = root.live;
         drop(root);
+        let is_inside = buffer.depth() == 0 || self.nests.is_some() && buffer.layout().is_some();
+        let may_fault = may_race || !is_live || !is_inside;
         if may_fault {
             self.gather(buffer, |machine, point| machine.load(buffer, point))
         } else {
@@ -213,19 +243,47 @@ impl<'a> Machine<'a, '_> {
             return Ok(point);
         }
         let root = &mut *buffer.root().borrow_mut();
-        let access = Access { time: self.meter.used(), site: self.site(), stored: stored.cloned() };
-        let before = root.accesses.len();
-        match root.accesses.record(&self.parallelism, &point, access) {
-            None => {}
-            Some(Conflict::Open) => return Err(Stop::Inconclusive),
+        let conflict = match root.array.packed_count().filter(|_| self.nests.is_some()) {
+            Some(count) => self.stamp(root, count, &point, stored),
+            None => {
+                let (time, before) = (self.parallelism.now(), root.accesses.len());
+                let access = Access { time, site: self.site(), stored: stored.cloned() };
+                let conflict = root.accesses.record(&self.parallelism, &point, access);
+                self.charge(2 * CELL_COST * (root.accesses.len() - before))?;
+                conflict
+            }
+        };
+        match conflict {
+            None => Ok(point),
+            Some(Conflict::Open) => Err(Stop::Inconclusive),
             Some(Conflict::Race(other)) => {
                 let stop = Stop::undefined("a race between iterations of a parallel loop");
-                return Err(stop.with(|fault| {
+                Err(stop.with(|fault| {
                     (fault.place, fault.race) = (Some(root.place.clone()), Some((point, other)));
-                }));
+                }))
             }
         }
-        self.charge(2 * CELL_COST * (root.accesses.len() - before))?;
-        Ok(point)
+    }
+
+    /// Notes an access as compiled code does, in a root of `count` cells.
+    fn stamp(
+        &self,
+        root: &mut MemoryObject<'a>,
+        count: usize,
+        point: &Point,
+        stored: Option<&Datum>,
+    ) -> Option<Conflict<'a>> {
+        let (stamps, access) = (
+            root.stamps.get_or_insert_with(|| Stamps::new(count)),
+            (self.running(), stored.is_some()),
+        );
+        let rival = stamps.record(&self.parallelism, root.array.position(point), access)?;
+        // Only the last value of the other iteration is known, so an equal one settles nothing.
+        let old = root.array.at(point);
+        let differs = |new: &Datum| old.is_exact() && new.is_exact() && old.bits != new.bits;
+        Some(match rival.both_store && !stored.is_some_and(differs) {
+            true => Conflict::Open,
+            false => Conflict::Race(Site { statement: rival.statement, iteration: Point::new() }),
+        })
     }
 }

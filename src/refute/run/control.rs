@@ -3,33 +3,49 @@
 use super::{Datum, Frame, Held, Machine, Ran, Stop, Tuple, saturate};
 use crate::ir::{Bits, Block, Flags, For, Kind, Op, Scalar, While};
 
-/// The first iteration of a loop may cost this many times the average.
+/// An early iteration of a loop may cost this many times the average.
 const FORECAST_MARGIN: u64 = 6;
 
 impl<'a> Machine<'a, '_> {
-    pub fn counted_loop(&mut self, frame: &mut Frame<'a>, counted: &'a For) -> Ran<'a, Tuple<'a>> {
-        let lower = frame.integer(&counted.lower, "loop bound")?;
-        let upper = frame.integer(&counted.upper, "loop bound")?;
-        let step = frame.integer(&counted.step, "step")?;
-        if step <= 0 {
-            return Err(Stop::undefined(format!("a step that is not positive, {step}")));
+    /// Runs the present loop as machine code, or else with `interpret`.
+    pub fn any_loop(
+        &mut self,
+        frame: &mut Frame<'a>,
+        interpret: impl FnOnce(&mut Self, &mut Frame<'a>) -> Ran<'a, Tuple<'a>>,
+    ) -> Ran<'a, Tuple<'a>> {
+        if self.nests.is_none() {
+            return interpret(self, frame);
         }
+        let (statement, is_layer) = (self.running(), self.iteration.is_empty());
+        if is_layer {
+            self.run.layers.begin();
+        }
+        let results = self.launch(frame, statement).unwrap_or_else(|| interpret(self, frame))?;
+        if is_layer {
+            self.run.layers.end(statement, &results);
+        }
+        Ok(results)
+    }
+
+    pub fn counted_loop(&mut self, frame: &mut Frame<'a>, counted: &'a For) -> Ran<'a, Tuple<'a>> {
+        let [lower, upper, step] = frame.bounds(counted)?;
         let mut carried = frame.get_all(&counted.initial);
         if counted.parallel {
-            // The last access before the loop must not share its time with the first iteration.
-            self.charge(1)?;
-            self.parallelism.enter(self.meter.used());
+            self.parallelism.enter();
         }
-        let (outer, start) = (self.repeats, self.meter.used());
+        let outer = self.repeats;
+        // In a compiled run the first iteration pays for the code of all.
+        let typical = if self.nests.is_some() { lower.saturating_add(step) } else { lower };
         let mut trips =
             u64::try_from(upper.saturating_sub(lower).max(0) / step).unwrap_or(u64::MAX);
         let mut induction = lower;
         while induction < upper {
             self.repeats = outer.saturating_mul(trips.max(1));
+            let start = self.meter.used();
             carried = self.iterate(frame, counted, induction, carried)?;
             trips = trips.saturating_sub(1);
             // The source must run to its end, so there is no use in going on if that is far off.
-            if induction == lower && self.expected.is_none() {
+            if induction == typical && self.expected.is_none() {
                 let (used, left) = (self.meter.used(), self.meter.left());
                 let forecast = (used - start).saturating_mul(trips).saturating_mul(outer);
                 if forecast / FORECAST_MARGIN > used + left {
@@ -60,8 +76,7 @@ impl<'a> Machine<'a, '_> {
         let mut next = self.block(frame, body)?;
         self.iteration.pop();
         if counted.parallel {
-            self.charge(1)?;
-            self.parallelism.next_iteration(self.meter.used());
+            self.parallelism.next_iteration();
             for (position, held) in next.iter_mut().enumerate() {
                 *held = self.in_any_order(frame, body, position);
             }

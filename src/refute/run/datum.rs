@@ -6,6 +6,7 @@
 use super::{ExecutionId, Ran, Stop};
 use crate::ir::{Bits, Flags, FloatFormat, Freedom, MathFunction, Op, Outcome, Scalar, eval};
 use smallvec::SmallVec;
+use std::ops::Range;
 
 #[derive(Clone, Debug)]
 pub struct Datum {
@@ -43,6 +44,16 @@ pub struct Application<'a> {
     result: Scalar,
 }
 
+/// What an op of one format may do where it may be reassociated or fused.
+pub struct Tolerance {
+    /// The relative error of one rounding.
+    pub unit: f64,
+    /// The op may be off by this many roundings, and by one more for each such op behind it.
+    pub margin: f64,
+    /// The magnitudes, besides zero, that are far from overflow and underflow.
+    pub moderate: Range<f64>,
+}
+
 impl Datum {
     pub const POISON: Datum = Datum { bits: None, slack: Slack::Exact, step: None };
 
@@ -68,6 +79,11 @@ impl Datum {
         self.bits.is_none()
     }
 
+    /// Whether every right run has these very bits.
+    pub fn is_exact(&self) -> bool {
+        self.slack == Slack::Exact && !self.is_poison()
+    }
+
     /// The signed value of an integer that is neither poison nor unknown.
     pub fn integer(&self, ty: Scalar) -> Option<i64> {
         self.bits.as_ref().filter(|_| !self.is_unknown())?.to_i64(ty)
@@ -82,12 +98,32 @@ impl Datum {
         let Some(found) = &target.bits else { return true };
         match (ty, self.radius(), target.radius()) {
             (Scalar::Float(format), left, right) if left.or(right).is_some() => {
-                // Another order may overflow, so an infinity or a NaN proves nothing.
-                let gap = (expected.to_f64(format) - found.to_f64(format)).abs();
+                let [expected, found] = [expected, found].map(|bits| bits.to_f64(format));
+                // Another order may overflow, but no accuracy makes a number infinite or a NaN.
+                if expected.is_finite() && !found.is_finite() {
+                    return self.roundings() == 0 && right.is_none();
+                }
+                let gap = (expected - found).abs();
                 gap.is_finite() && gap > left.unwrap_or(0.0) + right.unwrap_or(0.0)
             }
             _ => expected != found && !(expected.is_nan(ty) && found.is_nan(ty)),
         }
+    }
+
+    /// Whether this allows all that `other` does, as one from a compiled run must. Their radii are
+    /// each rounded in their own way.
+    pub fn covers(&self, other: &Datum, ty: Scalar) -> bool {
+        let are_nan =
+            [self, other].iter().all(|it| it.bits.as_ref().is_some_and(|it| it.is_nan(ty)));
+        let is_as_wide = match (self.slack, other.slack) {
+            (Slack::Any, _) => return true,
+            (Slack::Near { radius, .. }, Slack::Near { radius: least, .. }) => {
+                radius >= least / 2.0
+            }
+            (Slack::Near { .. } | Slack::Payload, Slack::Exact | Slack::Payload) => true,
+            (own, other) => own == other,
+        };
+        is_as_wide && (self.bits == other.bits || are_nan)
     }
 
     /// The result of a step of a float reduction from `before`, whose order is open.
@@ -136,6 +172,11 @@ impl<'t> Application<'t> {
             flags = (flags - Flags::UNSETTLED) | Flags::REASSOC | Flags::CONTRACT;
         }
         Application { op, flags, types, result }
+    }
+
+    /// The flags that the op is run with.
+    pub fn flags(self) -> Flags {
+        self.flags
     }
 
     /// The steps that it takes beyond one.
@@ -228,6 +269,11 @@ impl<'t> Application<'t> {
             return steady.then_some(Slack::Exact);
         };
         let center = value.to_f64(format);
+        let is_exp = self.op == Op::Math(MathFunction::Exp) && !self.flags.contains(Flags::AFN);
+        // IEEE 754 fixes this value, and a softmax that lost its maximum meets it.
+        if is_exp && centers[0] == f64::INFINITY && operands[0].is_exact() {
+            return Some(Slack::Exact);
+        }
         // MLIR folds a narrowing and a widening away when both carry `contract`.
         let folds = matches!(self.op, Op::TruncF(_)) && self.flags.contains(Flags::CONTRACT);
         let freedom = if folds { Some(Freedom::Rounding) } else { freedom };
@@ -241,6 +287,10 @@ impl<'t> Application<'t> {
         let roundings = operands.iter().fold(licensed, |sum, d| sum.saturating_add(d.roundings()));
         let own = match freedom {
             Some(Freedom::Rounding) => rounding_error(self.op, centers, center, format, roundings)?,
+            // Up to zero it lies between 0 and 1, also where an approximation clamps.
+            Some(Freedom::Accuracy) if is_exp && centers[0] <= 0.0 => {
+                approximation_error([0.0; 3], center, format)?
+            }
             Some(Freedom::Accuracy) => approximation_error(centers, center, format)?,
             _ => 0.0,
         };
@@ -300,6 +350,19 @@ impl<'t> Application<'t> {
     }
 }
 
+impl Tolerance {
+    pub fn of(format: FloatFormat) -> Tolerance {
+        let (margin, range) = match format {
+            FloatFormat::F16 => (16.0, 7),
+            FloatFormat::BF16 => (8.0, 31),
+            FloatFormat::F32 => (256.0, 31),
+            FloatFormat::F64 => (65536.0, 255),
+        };
+        let unit = 0.5f64.powi(format.precision() as i32);
+        Tolerance { unit, margin, moderate: 2f64.powi(-range)..2f64.powi(range) }
+    }
+}
+
 /// How far an op that may be reassociated or fused can move a result. A sum is measured by its
 /// terms, because another order may cancel them differently. `None` near overflow or underflow.
 fn rounding_error(
@@ -309,19 +372,13 @@ fn rounding_error(
     format: FloatFormat,
     roundings: u32,
 ) -> Option<f64> {
-    let (margin, range) = match format {
-        FloatFormat::F16 => (16.0, 7),
-        FloatFormat::BF16 => (8.0, 31),
-        FloatFormat::F32 => (256.0, 31),
-        FloatFormat::F64 => (65536.0, 255),
-    };
-    let moderate = |x: f64| x == 0.0 || (2f64.powi(-range)..2f64.powi(range)).contains(&x.abs());
+    let Tolerance { unit, margin, moderate } = Tolerance::of(format);
+    let moderate = |x: f64| x == 0.0 || moderate.contains(&x.abs());
     let magnitude = match op {
         Op::AddF | Op::SubF => a.abs() + b.abs(),
         Op::Fma => (a * b).abs() + c.abs(),
         _ => result.abs(),
     };
-    let unit = 0.5f64.powi(format.precision() as i32);
     let error = magnitude * (margin + f64::from(roundings)) * unit;
     [a, b, c, result].into_iter().all(moderate).then_some(error)
 }

@@ -1,11 +1,11 @@
-//! External calls, prints and the return: the moments at which a run is observed.
+//! External calls, prints, failed asserts and the return: the moments at which a run is observed.
 
 use super::{
     Action, Array, Background, Buffer, Datum, Deeds, Event, Frame, Freshness, Held, Machine,
     Occurrence, Ran, Sight, Stop, Subject, Tuple, points,
 };
 use crate::{
-    ir::{Effects, Function, Kind, Library, Name, Opaque, Storage, Type, Value},
+    ir::{Cond, Effects, Function, Kind, Library, Name, Opaque, Storage, Type, Value},
     refute::input::{Writes, number},
 };
 
@@ -37,6 +37,15 @@ impl<'a> Machine<'a, '_> {
         let action = Action::Print(print.identity.clone());
         let occurrence = Occurrence { action, site: Some(self.site()) };
         self.emit(Event { occurrence, sights, deeds: Deeds::default() })
+    }
+
+    pub fn assert(&mut self, frame: &Frame<'a>, cond: Value) -> Ran<'a> {
+        if frame.holds(&Cond::truth(cond))? {
+            return Ok(());
+        }
+        let occurrence = Occurrence { action: Action::Abort, site: Some(self.site()) };
+        self.emit(Event { occurrence, sights: Vec::new(), deeds: Deeds::default() })?;
+        Err(Stop::Ended)
     }
 
     pub fn call_external(
@@ -220,7 +229,8 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// Whether two different actions may be one thing spelled two ways: a function with its body
-    /// and without, a print and the runner's function for it, or a vector and its printed elements.
+    /// and without, a print or an assert and the library's functions for it, or a vector and its
+    /// printed elements.
     fn may_be_a_lowering(&self, [expected, found]: [&Action; 2]) -> bool {
         let problem = self.stage.problem;
         let (mut familiar, mut has_opaque, mut prints_vectors) = (false, false, false);
@@ -241,13 +251,19 @@ impl<'a> Machine<'a, '_> {
         has_body(expected)
             || has_body(found)
             || match found {
-                Action::Call(callee) if matches!(expected, Action::Print(_)) => {
+                Action::Call(callee) if matches!(expected, Action::Print(_) | Action::Abort) => {
                     !familiar || Library::of(callee, false).is_some()
                 }
                 Action::Call(callee) => {
                     !familiar && (has_opaque || Library::of(callee, false).is_some())
                 }
+                // A lowered assert prints its message first.
+                Action::Print(_) if *expected == Action::Abort => !familiar,
                 Action::Print(_) => prints_vectors && !familiar,
+                Action::Abort => {
+                    has_opaque
+                        || matches!(expected, Action::Call(it) if Library::of(it, false).is_some())
+                }
                 Action::Return => false,
             }
     }

@@ -1,8 +1,8 @@
 //! The values of one activation of a function.
 
-use super::{Buffer, Datum, Fault, Ran, Stop, saturate};
+use super::{Buffer, Datum, Fault, Lifetimes, Ran, Stop, saturate};
 use crate::{
-    ir::{Cond, Expr, Function, SIZE_LIMIT, Scalar, Value},
+    ir::{Block, Cond, Expr, For, Function, SIZE_LIMIT, Scalar, Statement, Value},
     refute::input::Point,
 };
 use smallvec::SmallVec;
@@ -27,13 +27,15 @@ pub struct Frame<'a> {
     pub stack: Vec<Buffer<'a>>,
     values: Vec<Held<'a>>,
     /// In the source, which values are assumed to be realistic sizes.
-    sizes: Option<Rc<[bool]>>,
+    pub sizes: Option<Rc<[bool]>>,
+    /// Only a compiled run forgets tensors.
+    pub lifetimes: Option<Rc<Lifetimes>>,
 }
 
 impl<'a> Frame<'a> {
     pub fn new(function: &'a Function, sizes: Option<Rc<[bool]>>) -> Frame<'a> {
         let values = vec![Held::Opaque; function.types.len()];
-        Frame { function, stack: Vec::new(), values, sizes }
+        Frame { function, stack: Vec::new(), values, sizes, lifetimes: None }
     }
 
     pub fn define(&mut self, value: Value, held: Held<'a>) -> Ran<'a> {
@@ -58,6 +60,22 @@ impl<'a> Frame<'a> {
 
     pub fn get_all(&self, values: &[Value]) -> Tuple<'a> {
         values.iter().map(|&value| self.get(value).clone()).collect()
+    }
+
+    /// Forgets the tensors that a statement was the last to need.
+    pub fn pass(&mut self, statement: &Statement) {
+        for value in self.lifetimes.iter().flat_map(|it| it.ending_at(statement)) {
+            self.values[value.0 as usize] = Held::Opaque;
+        }
+    }
+
+    /// Gives what a block yields, and forgets its tensors.
+    pub fn leave(&mut self, block: &Block) -> Tuple<'a> {
+        let yielded = self.get_all(&block.yields);
+        for value in self.lifetimes.iter().flat_map(|it| it.ending_with(block)) {
+            self.values[value.0 as usize] = Held::Opaque;
+        }
+        yielded
     }
 
     pub fn scalar_type(&self, value: Value) -> Scalar {
@@ -94,6 +112,16 @@ impl<'a> Frame<'a> {
         match value.ok_or_else(|| self.failure(last, role))? {
             value if self.sizes.is_some() && value.abs() >= SIZE_LIMIT => Err(Stop::Inconclusive),
             value => Ok(value),
+        }
+    }
+
+    /// The lower bound, the upper bound and the step.
+    pub fn bounds(&self, counted: &For) -> Ran<'a, [i128; 3]> {
+        let lower = self.integer(&counted.lower, "loop bound")?;
+        let upper = self.integer(&counted.upper, "loop bound")?;
+        match self.integer(&counted.step, "step")? {
+            step @ ..=0 => Err(Stop::undefined(format!("a step that is not positive, {step}"))),
+            step => Ok([lower, upper, step]),
         }
     }
 

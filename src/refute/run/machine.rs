@@ -1,8 +1,9 @@
 //! Runs one program on one input, a statement at a time.
 
 use super::{
-    Address, Application, Array, Background, Buffer, Datum, Event, Frame, Heap, Held, MemoryObject,
-    Parallelism, Place, Ran, Remedy, Site, Stop, Trace, Tuple, saturate, sharing,
+    Address, Application, Array, Background, Buffer, Compiler, Datum, Event, Frame, Heap, Held,
+    Layers, Lineage, MemoryObject, Nests, Parallelism, Place, Ran, Remedy, Site, Stop, Trace,
+    Tuple, saturate, sharing,
 };
 use crate::{
     ir::{self, Ambiguity, Atom, Bits, Block, Cond, Effects, Flags, Function, Kind, Name, Op},
@@ -26,16 +27,25 @@ pub struct Stage<'a> {
     pub problem: Problem<'a>,
     pub slots: Vec<Slot>,
     pub deadline: Deadline,
+    pub(super) compiler: RefCell<Compiler>,
     /// [`ir::sizes`] of each source function that has run.
     sizes: RefCell<FxHashMap<*const Function, Rc<[bool]>>>,
 }
 
 pub struct Options<'a> {
     pub steps: u64,
+    pub mode: Mode,
+    pub trace: Option<Trace<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Plain,
     /// Lets the dynamic axes of arguments grow instead of faulting. A run in which one grew only
     /// finds sizes.
-    pub elastic: bool,
-    pub trace: Option<Trace<'a>>,
+    Elastic,
+    /// Runs loops as machine code where it can. A trace would miss what they do.
+    Compiled,
 }
 
 pub struct Run<'a> {
@@ -44,6 +54,8 @@ pub struct Run<'a> {
     /// The input with the sizes that an elastic run needed, if it needed more.
     pub grown: Option<Input>,
     pub trace: Option<Trace<'a>>,
+    /// Only a compiled run has any.
+    pub layers: Layers<'a>,
     /// Those of the source. The target only counts its own.
     pub(super) events: Vec<Event<'a>>,
     pub(super) heap: Heap<'a>,
@@ -75,27 +87,39 @@ pub(super) struct Machine<'a, 'r> {
     pub repeats: u64,
     pub parallelism: Parallelism,
     pub meter: Meter,
+    /// `None` unless the run is compiled.
+    pub nests: Option<Nests<'a>>,
     pub running: Option<&'a Statement>,
     depth: usize,
     /// A function took a view for a whole allocation, so a fault may be none.
     faults_may_be_spurious: bool,
 }
 
+impl Options<'_> {
+    pub fn plain(steps: u64) -> Self {
+        Options { steps, mode: Mode::Plain, trace: None }
+    }
+}
+
 impl Run<'_> {
     /// One that has shown nothing. It also stands for a defined source that was not run.
     pub fn unseen() -> Self {
-        let (steps, grown, trace, events, heap, exits) = Default::default();
-        Run { end: Ok(()), steps, grown, trace, events, heap, exits }
+        let (steps, grown, trace, layers, events, heap, exits) = Default::default();
+        Run { end: Ok(()), steps, grown, trace, layers, events, heap, exits }
     }
 }
 
 impl<'a> Stage<'a> {
     pub fn new(problem: Problem<'a>, deadline: Deadline) -> Stage<'a> {
-        Stage { problem, slots: slots(&problem), deadline, sizes: RefCell::default() }
+        let (compiler, sizes) = Default::default();
+        Stage { problem, slots: slots(&problem), deadline, compiler, sizes }
     }
 
     /// Runs the source, or the target against a finished run of the source.
     pub fn run(&self, input: &Input, source: Option<&Run<'a>>, options: Options<'a>) -> Run<'a> {
+        if source.is_none() {
+            self.compiler.borrow_mut().forget_results();
+        }
         let mut machine = Machine {
             stage: self,
             program: if source.is_some() { self.problem.target } else { self.problem.source },
@@ -105,7 +129,7 @@ impl<'a> Stage<'a> {
             speculating: None,
             event_count: 0,
             calls: 0,
-            inputs: self.inputs(input, options.elastic),
+            inputs: self.inputs(input, options.mode == Mode::Elastic),
             globals: FxHashMap::default(),
             retained: Vec::new(),
             allocations: 0,
@@ -114,6 +138,7 @@ impl<'a> Stage<'a> {
             repeats: 1,
             parallelism: Parallelism::default(),
             meter: Meter::new(options.steps, self.deadline),
+            nests: (options.mode == Mode::Compiled).then(Nests::default),
             running: None,
             depth: 0,
             faults_may_be_spurious: false,
@@ -159,7 +184,8 @@ impl<'a> Stage<'a> {
             }
             (_, ty) => ty.buffer().and_then(Array::unknown),
         };
-        let Some(array) = array else { return Held::Opaque };
+        let Some(mut array) = array else { return Held::Opaque };
+        array.lineage = Some(Lineage::Input(position));
         let storage = if slot.ty.is_value_buffer() { Storage::Value } else { Storage::Heap };
         let storage = (slot.global.is_none() || *given == Given::Opaque).then_some(storage);
         let mut root = MemoryObject::new(Place::Input(position), array, storage);
@@ -219,6 +245,9 @@ impl<'a> Machine<'a, '_> {
         self.faults_may_be_spurious |= function.takes_whole.iter().any(is_view);
         let sizes = self.expected.is_none().then(|| self.stage.sizes(function));
         let mut frame = Frame::new(function, sizes);
+        if self.nests.is_some() {
+            frame.lifetimes = Some(self.stage.compiler.borrow_mut().lifetimes(function));
+        }
         frame.define_all(&function.body.parameters, arguments)?;
         self.depth += 1;
         let results = with_stack(|| self.block(&mut frame, &function.body))?;
@@ -232,7 +261,7 @@ impl<'a> Machine<'a, '_> {
         self.charge(1 + block.statements.len())?;
         if self.expected.is_none() {
             self.statements(frame, &block.statements)?;
-            return Ok(frame.get_all(&block.yields));
+            return Ok(frame.leave(block));
         }
         for part in block.statements.chunk_by(|a, b| a.speculatable == b.speculatable) {
             match part[0].speculatable {
@@ -240,7 +269,7 @@ impl<'a> Machine<'a, '_> {
                 _ => self.statements(frame, part)?,
             }
         }
-        Ok(frame.get_all(&block.yields))
+        Ok(frame.leave(block))
     }
 
     pub fn statements(&mut self, frame: &mut Frame<'a>, statements: &'a [Statement]) -> Ran<'a> {
@@ -253,6 +282,7 @@ impl<'a> Machine<'a, '_> {
             };
             let site = || Site { statement, iteration: self.iteration.clone() };
             outcome.map_err(|stop| stop.with(|fault| _ = fault.site.get_or_insert_with(site)))?;
+            frame.pass(statement);
         }
         Ok(())
     }
@@ -330,8 +360,8 @@ impl<'a> Machine<'a, '_> {
     fn compound(&mut self, frame: &mut Frame<'a>) -> Ran<'a, Tuple<'a>> {
         let statement = self.running();
         match &statement.kind {
-            Kind::For(counted) => self.counted_loop(frame, counted),
-            Kind::While(open) => self.open_loop(frame, open),
+            Kind::For(counted) => self.any_loop(frame, |this, it| this.counted_loop(it, counted)),
+            Kind::While(open) => self.any_loop(frame, |this, it| this.open_loop(it, open)),
             Kind::If { cond, then, otherwise, .. } => {
                 let repeats = std::mem::replace(&mut self.repeats, 1);
                 let results = self.block(frame, if frame.holds(cond)? { then } else { otherwise });
@@ -356,8 +386,9 @@ impl<'a> Machine<'a, '_> {
                     Ok(types.map(|ty| self.unknown(ty)).collect())
                 }
                 Effects::Prints => self.print(frame, opaque).map(|()| Tuple::new()),
+                Effects::Stops => self.assert(frame, opaque.operands[0]).map(|()| Tuple::new()),
                 // It may trap, or tell the compiler something that this input contradicts.
-                Effects::Stops | Effects::Any => Err(Stop::Inconclusive),
+                Effects::Any => Err(Stop::Inconclusive),
             },
             _ => unreachable!("the statement has at most one result"),
         }

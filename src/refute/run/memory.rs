@@ -1,6 +1,7 @@
-//! Sparse buffers and views of them. A buffer costs only the cells that were written.
+//! Buffers and views of them. Until it is [packed](Packed), a buffer costs only the cells that were
+//! written.
 
-use super::{Accesses, Datum, Fault, Member, Ran, Remedy, Stop};
+use super::{Accesses, Datum, Fault, Layout, Lineage, Member, Packed, Ran, Remedy, Stamps, Stop};
 use crate::{
     ir::{self, Contents, Elements, Extent, Name, SIZE_LIMIT, Scalar, Storage, Value},
     refute::input::{Filling, Point, contains},
@@ -8,7 +9,11 @@ use crate::{
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::{cell::RefCell, rc::Rc, sync::Arc};
+use std::{
+    cell::{OnceCell, RefCell},
+    rc::Rc,
+    sync::Arc,
+};
 
 /// Dropping a chain of views recurses, so a longer one is not followed.
 const VIEW_DEPTH_LIMIT: usize = 256;
@@ -32,13 +37,18 @@ pub struct MemoryObject<'a> {
     pub made_in_loop: bool,
     /// The axes that grow to hold any subscript, while the sizes of an input are being chosen.
     pub elastic: SmallVec<[usize; 4]>,
+    /// When it was made, by the clock of the parallel loops.
+    pub born: u64,
     pub accesses: Accesses<'a>,
+    /// They take the place of `accesses` in a compiled run, if the buffer can be packed.
+    pub stamps: Option<Stamps<'a>>,
 }
 
 pub struct View<'a> {
-    source: Buffer<'a>,
-    definition: &'a ir::View,
-    shape: Point,
+    pub source: Buffer<'a>,
+    pub definition: &'a ir::View,
+    pub shape: Point,
+    pub layout: OnceCell<Option<Layout>>,
     /// The values that the subscripts use, as they were when the view was made.
     captured: SmallVec<[(Value, i128); 4]>,
     depth: usize,
@@ -61,6 +71,7 @@ pub struct Array {
     pub shape: Point,
     pub background: Background,
     pub cells: FxHashMap<Point, Datum>,
+    pub lineage: Option<Lineage>,
 }
 
 /// What the cells hold that were never written.
@@ -71,6 +82,7 @@ pub enum Background {
     Unknown,
     Dense(Elements),
     Input(usize, Arc<Filling>),
+    Packed(Packed),
 }
 
 impl<'a> MemoryObject<'a> {
@@ -84,7 +96,9 @@ impl<'a> MemoryObject<'a> {
             live: true,
             made_in_loop: false,
             elastic: SmallVec::new(),
+            born: 0,
             accesses: Accesses::default(),
+            stamps: None,
         }
     }
 }
@@ -123,7 +137,8 @@ impl<'a> Buffer<'a> {
         if depth > VIEW_DEPTH_LIMIT {
             return Err(Stop::Inconclusive);
         }
-        Ok(Buffer::View(Rc::new(View { source: self.clone(), definition, shape, captured, depth })))
+        let (source, layout) = (self.clone(), OnceCell::new());
+        Ok(Buffer::View(Rc::new(View { source, definition, shape, layout, captured, depth })))
     }
 
     /// How many views lie between this and its root.
@@ -201,10 +216,14 @@ impl<'a> Buffer<'a> {
 }
 
 impl View<'_> {
+    pub fn captured(&self, leaf: Value) -> Option<i128> {
+        self.captured.iter().find(|(value, _)| *value == leaf).map(|(_, number)| *number)
+    }
+
     fn map(&self, point: &Point) -> Option<Point> {
         let mut leaf = |leaf| match self.definition.coordinates.iter().position(|&c| c == leaf) {
             Some(axis) => Some(point[axis].into()),
-            None => self.captured.iter().find(|(value, _)| *value == leaf).map(|(_, n)| *n),
+            None => self.captured(leaf),
         };
         self.definition.subscripts.iter().map(|e| e.evaluate(&mut leaf).map(saturate)).collect()
     }
@@ -212,7 +231,7 @@ impl View<'_> {
 
 impl Array {
     pub fn new(element: Scalar, shape: Point, background: Background) -> Array {
-        Array { element, shape, background, cells: FxHashMap::default() }
+        Array { element, shape, background, cells: FxHashMap::default(), lineage: None }
     }
 
     /// One about which nothing is known, if its type gives its shape.
@@ -228,13 +247,33 @@ impl Array {
             Background::Unknown => Datum::unknown(),
             Background::Input(_, filling) => Datum::exact(filling.at(point)),
             Background::Dense(all) => {
-                let axes = point.iter().zip(&self.shape);
-                // Only a splat can have so many cells that this wraps.
-                let at = axes.fold(0i64, |at, (i, size)| at.wrapping_mul(*size).wrapping_add(*i));
-                all.get(at as usize).map_or_else(Datum::unknown, Datum::exact)
+                all.get(self.position(point)).map_or_else(Datum::unknown, Datum::exact)
             }
+            Background::Packed(packed) => packed.at(self.position(point)),
         })
     }
+
+    /// That of a cell in row-major order. Only a buffer that is not laid out is so large that it wraps.
+    pub fn position(&self, point: &[i64]) -> usize {
+        let axes = point.iter().zip(&self.shape);
+        axes.fold(0i64, |position, (at, size)| position.wrapping_mul(*size).wrapping_add(*at))
+            as usize
+    }
+
+    pub fn contains(&self, point: &[i64]) -> bool {
+        contains(&self.shape, point)
+    }
+
+    pub fn is_packed(&self) -> bool {
+        matches!(self.background, Background::Packed(_))
+    }
+}
+
+/// The cell at a position in row-major order.
+pub fn point_at(position: usize, shape: &[i64]) -> Point {
+    let (mut point, mut rest) = (Point::from(shape), position as i64);
+    point.iter_mut().rev().for_each(|size| (rest, *size) = (rest / *size, rest % *size));
+    point
 }
 
 /// Each cell of a shape, in row-major order.

@@ -1,15 +1,16 @@
 //! What a run shows to the world, and how two runs are compared.
 
-use super::{Array, Background, Datum, Site, points};
+use super::{Array, Background, Datum, Lineage, Run, Site, point_at, points};
 use crate::{
     ir::{Name, Scalar},
     refute::input::Point,
 };
+use itertools::zip_eq;
 
 /// Of two buffers with different backgrounds, this many unwritten cells are compared.
 const BACKGROUND_SAMPLE: usize = 1 << 16;
 
-/// A call to an external function, a print, or the return at the end.
+/// A call to an external function, a print, a failed assert, or the return at the end.
 pub struct Event<'a> {
     pub occurrence: Occurrence<'a>,
     pub sights: Vec<(Subject, Sight)>,
@@ -35,6 +36,8 @@ pub struct Occurrence<'a> {
 pub enum Action {
     Call(Name),
     Print(Name),
+    /// A failed assert. Which one, and the memory at that point, cannot be seen.
+    Abort,
     Return,
 }
 
@@ -67,6 +70,8 @@ pub struct Mismatch<'a> {
     pub occurrences: [Occurrence<'a>; 2],
     /// `None` if the actions differ.
     pub detail: Option<(Subject, Contrast)>,
+    /// Those of the two buffers that differ.
+    pub lineages: [Option<Lineage>; 2],
 }
 
 /// What the source and the target show of one subject.
@@ -103,7 +108,31 @@ impl<'a> Event<'a> {
             None
         };
         let occurrences = [self.occurrence.clone(), target.occurrence.clone()];
-        Some(Mismatch { position, calls, occurrences, detail })
+        let lineages = [self, target].map(|event| event.lineage(detail.as_ref()?.0));
+        Some(Mismatch { position, calls, occurrences, detail, lineages })
+    }
+
+    fn lineage(&self, subject: Subject) -> Option<Lineage> {
+        let (_, sight) = self.sights.iter().find(|(other, _)| *other == subject)?;
+        let Sight::Buffer(array) = sight else { return None };
+        array.lineage
+    }
+}
+
+impl Run<'_> {
+    /// Visits each scalar, and the first cells of each buffer, that two runs of the source show.
+    pub fn zip_shown(&self, other: &Run, visit: &mut impl FnMut(&Datum, &Datum, Scalar)) {
+        for (left, right) in zip_eq(&self.events, &other.events) {
+            for ((_, left), (_, right)) in zip_eq(&left.sights, &right.sights) {
+                match (left, right) {
+                    (Sight::Scalar(left, ty), Sight::Scalar(right, _)) => visit(left, right, *ty),
+                    (Sight::Buffer(left), Sight::Buffer(right)) => points(left.shape.clone())
+                        .take(BACKGROUND_SAMPLE)
+                        .for_each(|at| visit(&left.at(&at), &right.at(&at), left.element)),
+                    _ => {}
+                }
+            }
+        }
     }
 }
 
@@ -145,6 +174,12 @@ fn arrays(expected: &Array, found: &Array) -> Option<Contrast> {
     let ty = Some(expected.element).filter(|&ty| ty == found.element)?;
     if expected.shape != found.shape {
         return Some(Contrast::Shapes([expected.shape.clone(), found.shape.clone()]));
+    }
+    if expected.is_packed() || found.is_packed() {
+        let [mut left, mut right] = [expected, found].map(Array::clone);
+        let point = point_at(left.pack()?.first_difference(right.pack()?)?, &expected.shape);
+        let data = [expected.at(&point), found.at(&point)];
+        return values(Some(point), ty, data);
     }
     let agree =
         matches!(expected.background, Background::Poison | Background::Fresh | Background::Unknown)

@@ -1,15 +1,19 @@
 //! Finds races while the iterations of parallel loops run one after another.
 
-use super::{Datum, Site, Slack};
+use super::{Datum, Site};
 use crate::refute::input::Point;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::ops::Range;
 
-/// For each running parallel loop, the time that its finished iterations took. An access made in
-/// such a span could as well happen now.
 #[derive(Default)]
-pub struct Parallelism(Vec<Range<u64>>);
+pub struct Parallelism {
+    /// Ticks as each iteration of a parallel loop begins.
+    now: u64,
+    /// For each running parallel loop, the time that its finished iterations took. An access made
+    /// in such a span could as well happen now.
+    spans: Vec<Range<u64>>,
+}
 
 /// The accesses to each cell of a buffer from within parallel loops that may yet race.
 #[derive(Default)]
@@ -36,29 +40,40 @@ pub enum Conflict<'a> {
 }
 
 impl Parallelism {
+    pub fn now(&self) -> u64 {
+        self.now
+    }
+
     pub fn is_active(&self) -> bool {
-        !self.0.is_empty()
+        !self.spans.is_empty()
     }
 
-    pub fn enter(&mut self, now: u64) {
-        self.0.push(now..now);
+    pub fn enter(&mut self) {
+        self.now += 1;
+        self.spans.push(self.now..self.now);
     }
 
-    pub fn next_iteration(&mut self, now: u64) {
-        self.0.last_mut().expect("a parallel loop was entered").end = now;
+    pub fn next_iteration(&mut self) {
+        self.now += 1;
+        self.spans.last_mut().expect("a parallel loop was entered").end = self.now;
     }
 
     pub fn leave(&mut self) {
-        self.0.pop();
+        self.spans.pop();
     }
 
-    fn is_concurrent(&self, time: u64) -> bool {
-        self.0.iter().any(|span| span.contains(&time))
+    pub fn is_concurrent(&self, time: u64) -> bool {
+        self.spans.iter().any(|span| span.contains(&time))
+    }
+
+    /// Whether no other iteration of a running loop can see a buffer that was made at this time.
+    pub fn is_private(&self, born: u64) -> bool {
+        self.spans.last().is_none_or(|innermost| innermost.end <= born)
     }
 
     /// Whether a later iteration of some running loop could race with what happened at `time`.
     fn is_running(&self, time: u64) -> bool {
-        self.0.first().is_some_and(|outermost| outermost.start <= time)
+        self.spans.first().is_some_and(|outermost| outermost.start <= time)
     }
 }
 
@@ -83,11 +98,10 @@ impl<'a> Accesses<'a> {
         if let Some(load) = load.iter().find(is_concurrent) {
             return Some(race(load));
         }
-        let is_exact = |datum: &Datum| datum.slack == Slack::Exact && !datum.is_poison();
         let mut is_known = false;
         let concurrent = stores.iter().filter(is_concurrent);
         for (other, value) in concurrent.flat_map(|store| Some((store, store.stored.as_ref()?))) {
-            match is_exact(value) && is_exact(stored) {
+            match value.is_exact() && stored.is_exact() {
                 true if value.bits == stored.bits => is_known = true,
                 true => return Some(race(other)),
                 false => return Some(Conflict::Open),

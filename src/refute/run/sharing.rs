@@ -106,6 +106,13 @@ impl MemoryObject<'_> {
         }
     }
 
+    /// Whether a store to this root leaves the other one stale.
+    pub fn outdates(&self, other: &MemoryObject) -> bool {
+        let members = self.member.as_ref().zip(other.member.as_ref());
+        members
+            .is_some_and(|(own, other)| !own.is_optional && Rc::ptr_eq(&own.family, &other.family))
+    }
+
     /// Tells the other members of a store. One that MLIR may or may not make is not `certain`.
     pub fn note_store(&mut self, certain: bool) {
         if let Some(Member { family, stores, is_optional: false, .. }) = &mut self.member {

@@ -52,6 +52,8 @@ pub fn run(tool: &str, flags: &[&str], input: &str, codes: &[i32]) -> Outcome<St
     let file = file(input);
     let mut command = Command::new("prlimit");
     command.args([patience, "--core=0"]).arg(program).args(flags).arg(file.path());
+    // hec then holds its compiled runs to its interpreter, and reports an error if they disagree.
+    command.env("HEC_AUDIT", "1");
     let output = command.env("LLVM_DISABLE_SYMBOLIZATION", "1").output().expect("prlimit runs");
     let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
     match output.status.code() {
