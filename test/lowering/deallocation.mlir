@@ -58,3 +58,24 @@ func.func @scratch_in_loop(%a: memref<?xf32>, %n: index) {
   }
   return
 }
+
+func.func @chosen(%c: i1, %a: memref<4xf32>, %x: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %b = scf.if %c -> memref<4xf32> {
+    %new = memref.alloc() : memref<4xf32>
+    linalg.fill ins(%x : f32) outs(%new : memref<4xf32>)
+    scf.yield %new : memref<4xf32>
+  } else {
+    scf.yield %a : memref<4xf32>
+  }
+  %y = memref.load %b[%c0] : memref<4xf32>
+  return %y : f32
+}
+
+func.func @selected(%c: i1, %x: f32) -> memref<4xf32> {
+  %a = memref.alloc() : memref<4xf32>
+  %b = memref.alloc() : memref<4xf32>
+  %r = arith.select %c, %a, %b : memref<4xf32>
+  linalg.fill ins(%x : f32) outs(%r : memref<4xf32>)
+  return %r : memref<4xf32>
+}

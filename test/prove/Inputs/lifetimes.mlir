@@ -236,3 +236,38 @@ func.func @"base: a view of the same cell is freed"() {
   func.call @release_cell(%cell) : (memref<i32>) -> ()
   return
 }
+
+func.func @sometimes(%c: i1, %d: i1, %x: i32) -> i32 {
+  %a = memref.alloc() : memref<i32>
+  memref.store %x, %a[] : memref<i32>
+  %y = memref.load %a[] : memref<i32>
+  scf.if %c { memref.dealloc %a : memref<i32> }
+  return %y : i32
+}
+
+func.func @"sometimes: by lockstep, freed in both arms"(%c: i1, %d: i1, %x: i32) -> i32 {
+  %a = memref.alloc() : memref<i32>
+  scf.if %d { memref.dealloc %a : memref<i32> } else { memref.dealloc %a : memref<i32> }
+  return %x : i32
+}
+
+func.func @"sometimes: on another condition"(%c: i1, %d: i1, %x: i32) -> i32 {
+  %a = memref.alloc() : memref<i32>
+  scf.if %d { memref.dealloc %a : memref<i32> }
+  return %x : i32
+}
+
+func.func @"sometimes: twice if both hold"(%c: i1, %d: i1, %x: i32) -> i32 {
+  %a = memref.alloc() : memref<i32>
+  scf.if %c { memref.dealloc %a : memref<i32> }
+  scf.if %d { memref.dealloc %a : memref<i32> }
+  return %x : i32
+}
+
+func.func @"sometimes: before the load"(%c: i1, %d: i1, %x: i32) -> i32 {
+  %a = memref.alloc() : memref<i32>
+  memref.store %x, %a[] : memref<i32>
+  scf.if %c { memref.dealloc %a : memref<i32> }
+  %y = memref.load %a[] : memref<i32>
+  return %y : i32
+}

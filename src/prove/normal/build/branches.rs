@@ -2,9 +2,9 @@
 
 use super::{Binding, Builder, Built, carried::Slot};
 use crate::{
-    ir::{Block, Cond, Value},
+    ir::{Block, Cond, Scalar, Term, Value},
     prove::{
-        arena::{Guard, Root},
+        arena::{Guard, Root, Variance},
         normal::{Action, Step},
     },
     reason::Feature,
@@ -33,8 +33,9 @@ impl<'a> Builder<'a> {
         }
         let versions = self.versions.clone();
         let mut arms = Vec::new();
-        for block in blocks {
-            let (steps, yields) = self.nested(|this| {
+        let guards = [guard.clone(), !guard.clone()];
+        for (block, guard) in blocks.into_iter().zip(&guards) {
+            let (steps, yields) = self.arm(guard.clone(), |this| {
                 this.scope.nest.clear();
                 this.block(block, &[])
             });
@@ -46,10 +47,15 @@ impl<'a> Builder<'a> {
             .collect::<Built<_>>()?;
         // A root that either arm updated no longer holds its old version.
         let mut merged = self.versions.clone();
-        for arm in &mut arms {
+        for (arm, guard) in arms.iter_mut().zip(&guards) {
+            for result in &results {
+                if let Merged::Known(Binding::Buffer(memref)) = result {
+                    self.hoist(memref, guard, &mut arm.steps);
+                }
+            }
             merged.extend(arm.versions.iter().filter(|(root, v)| versions.get(root) != Some(v)));
             let outer = std::mem::replace(&mut self.versions, arm.versions.clone());
-            let (steps, outcome) = self.nested(|this| {
+            let (steps, outcome) = self.arm(guard.clone(), |this| {
                 results.iter().zip(&arm.yields).try_for_each(|(result, value)| match result {
                     Merged::Slot(slot) => this.put(std::slice::from_ref(slot), vec![value.clone()]),
                     Merged::Known(_) => Ok(()),
@@ -72,11 +78,17 @@ impl<'a> Builder<'a> {
     fn merge(&mut self, guard: &Guard, arms: [&Arm; 2], at: usize, value: Value) -> Built<Merged> {
         let pure =
             |arm: &&Arm| arm.steps.iter().all(|step| matches!(step.action, Action::Require { .. }));
+        let is_flag = |term: &Term| {
+            self.arena.type_of(*term) == Scalar::BOOL
+                && self.arena.variance(*term) != Variance::Data
+        };
         Ok(match (&arms[0].yields[at], &arms[1].yields[at]) {
             (Binding::Scalar(a), Binding::Scalar(b)) if a == b => {
                 Merged::Known(Binding::Scalar(*a))
             }
-            (Binding::Scalar(a), Binding::Scalar(b)) if arms.iter().all(pure) => {
+            (Binding::Scalar(a), Binding::Scalar(b))
+                if arms.iter().all(pure) || [a, b].into_iter().all(is_flag) =>
+            {
                 let cond = self.arena.truth(guard);
                 Merged::Known(Binding::Scalar(self.arena.select(cond, *a, *b)))
             }
@@ -93,6 +105,10 @@ impl<'a> Builder<'a> {
             (Binding::Buffer(a), Binding::Buffer(b)) if a == b => {
                 Merged::Known(Binding::Buffer(a.clone()))
             }
+            (Binding::Buffer(a), Binding::Buffer(b)) => match self.choose(guard, [a, b]) {
+                Some(chosen) => Merged::Known(Binding::Buffer(chosen)),
+                None => Merged::Slot(self.cell_for(value)),
+            },
             _ => Merged::Slot(self.cell_for(value)),
         })
     }

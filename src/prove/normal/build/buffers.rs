@@ -1,13 +1,13 @@
 //! Resolves each buffer to a root, and turns accesses into steps with their obligations.
 
-use super::{Binding, Builder, Built, Site};
+use super::{Binding, Builder, Built, Site, chosen::Chosen};
 use crate::{
     ir::{
         Atom, BufferType, Contents, Expr, Extent, Name, Node, Scalar, Storage, Term, Value, View,
         linearize,
     },
     prove::{
-        arena::{HANDLE, Index, Role, Root, Variance},
+        arena::{Guard, HANDLE, Index, Role, Root, Variance},
         normal::{Action, Loop, Place},
     },
     reason::Feature,
@@ -35,6 +35,7 @@ pub enum Base {
         subscripts: Vec<Index>,
         extent: Extent,
     },
+    Chosen(Chosen),
     /// A memref that may be any exposed buffer. Each access to it is an event.
     Handle(Term),
 }
@@ -44,7 +45,10 @@ pub struct Allocation {
     pub block: usize,
     /// The loop in whose body a tensor may be updated in place.
     pub level: usize,
-    pub freed: bool,
+    /// Where it has been freed by now.
+    pub freed: Guard,
+    /// When it was made, and when it was first freed on any path.
+    pub life: (usize, Option<usize>),
     /// It stands for the memory under a tensor, which may be any.
     pub is_copy: bool,
     pub clone_of: Option<Rc<Buffer>>,
@@ -71,8 +75,10 @@ impl fmt::Display for Placement {
     }
 }
 
-enum Located {
+enum Located<'b> {
     Place(Place),
+    /// The same cell of either buffer.
+    Either(&'b Chosen, Vec<Index>),
     /// The handle and the subscripts.
     Unknown(Vec<Term>),
 }
@@ -107,15 +113,6 @@ impl Buffer {
             buffer = source;
         }
         buffer
-    }
-
-    /// What is freed through this buffer, which is itself unless it is a base buffer.
-    pub fn allocation(&self) -> &Buffer {
-        if matches!(self.base, Base::View { extent: Extent::Base, .. }) {
-            self.bottom()
-        } else {
-            self
-        }
     }
 
     /// The position of a cell in the [bottom](Self::bottom), in row-major order.
@@ -288,6 +285,15 @@ impl Builder<'_> {
     pub(super) fn read(&mut self, buffer: &Buffer, subscripts: Vec<Index>) -> Term {
         match self.locate(buffer, subscripts) {
             Located::Place(place) => self.load(place.root, place.subscripts),
+            Located::Either(chosen, at) => {
+                let cell = self.arena.local(buffer.element, 0);
+                self.emit(Action::Alloc(cell));
+                self.either(chosen, &mut |this, arm| {
+                    let value = this.read(arm, at.clone());
+                    this.store(cell, Vec::new(), value);
+                });
+                self.load(cell, Vec::new())
+            }
             Located::Unknown(operands) => {
                 let event = self.event("load".into(), operands, Vec::new(), true);
                 self.arena.apply("loaded", &[event], buffer.element, true)
@@ -305,6 +311,9 @@ impl Builder<'_> {
                 }
                 self.store_through_partners(root, &subscripts, value);
                 self.store(root, subscripts, value);
+            }
+            Located::Either(chosen, at) => {
+                self.either(chosen, &mut |this, arm| this.write(arm, at.clone(), value))
             }
             Located::Unknown(mut operands) => {
                 operands.push(value);
@@ -398,11 +407,19 @@ impl Builder<'_> {
         let (block, level) = (self.scope.block, self.scope.level);
         self.allocations.insert(
             root,
-            Allocation { kind, block, level, freed: false, is_copy: false, clone_of: None },
+            Allocation {
+                kind,
+                block,
+                level,
+                freed: false.into(),
+                life: (self.counter, None),
+                is_copy: false,
+                clone_of: None,
+            },
         );
     }
 
-    fn locate(&mut self, mut buffer: &Buffer, mut cell: Vec<Index>) -> Located {
+    fn locate<'b>(&mut self, mut buffer: &'b Buffer, mut cell: Vec<Index>) -> Located<'b> {
         loop {
             for (subscript, size) in cell.iter().zip(&buffer.sizes) {
                 self.require(subscript.clone().within(size.clone()), "an access out of bounds");
@@ -411,6 +428,7 @@ impl Builder<'_> {
                 Base::View { source, coordinates, subscripts, .. } => {
                     (buffer, cell) = (source, substitute(subscripts, coordinates, &cell));
                 }
+                Base::Chosen(chosen) => return Located::Either(chosen, cell),
                 &Base::Root { root, .. }
                     if !(self.analysis.opaque_memory && self.is_exposed(buffer)) =>
                 {

@@ -136,6 +136,9 @@ impl Builder<'_> {
     pub(super) fn handle(&mut self, buffer: &Buffer, expose: bool) -> Term {
         let mut operands = self.arena.indices(&buffer.sizes);
         let name = match &buffer.base {
+            Base::Chosen(chosen) => {
+                return self.by_arms(chosen, &mut |this, arm| this.handle(arm, expose));
+            }
             Base::Handle(handle) => {
                 self.analysis.opaque_memory |= self.dangling;
                 return *handle;
@@ -205,8 +208,8 @@ impl Builder<'_> {
             Allocated::Tensor => unreachable!("a tensor has no identity"),
         };
         // Handing on a dangling buffer need not be undefined, so the source gets no such excuse.
-        if allocation.freed && self.side == Side::Target {
-            self.require(false.into(), "a use of a freed buffer");
+        if self.side == Side::Target && !self.rules_out(&allocation.freed) {
+            self.require(!allocation.freed.clone(), "a use of a freed buffer");
         }
         name
     }

@@ -17,6 +17,7 @@ use crate::{
         normal::{Nature, prune, terms_of},
     },
 };
+use itertools::iproduct;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -36,6 +37,11 @@ impl<'a> Builder<'a> {
     /// Whether two memrefs lie in one allocation.
     pub(super) fn same(&mut self, buffers: [&Buffer; 2]) -> Term {
         let bottoms = buffers.map(Buffer::bottom);
+        for (one, other) in [(bottoms[0], bottoms[1]), (bottoms[1], bottoms[0])] {
+            if let Base::Chosen(chosen) = &one.base {
+                return self.by_arms(chosen, &mut |this, arm| this.same([arm, other]));
+            }
+        }
         if let Some(same) = self.evidently_same(bottoms) {
             return self.arena.int(same.into(), Scalar::BOOL);
         }
@@ -57,7 +63,7 @@ impl<'a> Builder<'a> {
         match (sharing, original) {
             (Sharing::Memref, _) => {
                 allocation.is_copy = true;
-                self.heap.settle(root, Fate::Exempt);
+                self.heap.settle(root, Fate::Exempt, &true.into());
             }
             (Sharing::Clone, Binding::Buffer(original)) => allocation.clone_of = Some(original),
             _ => {}
@@ -77,13 +83,15 @@ impl<'a> Builder<'a> {
             let is_borrowed = |root| self.is_global(root) || !self.allocations.contains_key(&root);
             borrowed.extend(buffer.bottom().root().is_some_and(is_borrowed).then_some(position));
         }
-        let live =
-            buffer.root().and_then(|root| self.allocations.get(&root)).filter(|it| !it.freed);
+        let live = buffer
+            .root()
+            .and_then(|root| self.allocations.get(&root))
+            .filter(|it| it.life.1.is_none());
         let is_plain =
             !self.analysis.reenters && !self.analysis.opaque_memory && !self.freed_unseen;
         match live.and_then(|allocation| allocation.clone_of.clone()) {
             Some(original) if is_plain && borrowed.contains(&position) => {
-                self.heap.settle(buffer.root(), Fate::Exempt);
+                self.hand_over(buffer);
                 Binding::Buffer(original)
             }
             _ => result.clone(),
@@ -102,7 +110,10 @@ impl<'a> Builder<'a> {
         let Op::CmpI(predicate @ (IntPredicate::Eq | IntPredicate::Ne)) = op else { return None };
         let [left, right] = [0, 1].map(|at| self.addresses.owners.get(&operands[at]).cloned());
         let buffers = [left?, right?];
-        buffers.iter().all(|buffer| self.has_own_address(buffer.bottom())).then_some(())?;
+        let [left, right] = buffers.each_ref().map(|buffer| buffer.bottoms());
+        iproduct!(left, right)
+            .all(|(a, b)| self.has_own_address(a, b) && self.has_own_address(b, a))
+            .then_some(())?;
         let same = self.same([&buffers[0], &buffers[1]]);
         let flip = self.arena.int((predicate == IntPredicate::Ne).into(), Scalar::BOOL);
         Some(self.arena.op(Op::Xor, Flags::empty(), &[same, flip], Scalar::BOOL))
@@ -187,16 +198,16 @@ impl<'a> Builder<'a> {
             && buffer.root().is_some_and(|it| self.arena.is_local(it))
     }
 
-    /// The address of a freed buffer may be given out again, and an empty one on the stack takes no room.
-    fn has_own_address(&self, buffer: &Buffer) -> bool {
-        let is_freed =
-            buffer.root().and_then(|it| self.allocations.get(&it)).is_some_and(|it| it.freed);
+    /// The address of a freed buffer may be given to a later one, and an empty one on the stack takes
+    /// no room.
+    fn has_own_address(&self, buffer: &Buffer, other: &Buffer) -> bool {
+        let life = |it: &Buffer| match it.root() {
+            Some(root) => self.allocations.get(&root).map_or((0, None), |known| known.life),
+            None => (usize::MAX, self.dangling.then_some(0)),
+        };
         let has_cells = buffer.sizes.iter().all(|size| size.as_constant() > Some(0));
-        let may_be_freed = self.analysis.opaque_memory
-            || self.freed_unseen
-            || self.dangling && buffer.root().is_none();
-        !is_freed
-            && !may_be_freed
+        life(buffer).1.is_none_or(|death| death > life(other).0)
+            && !(self.analysis.opaque_memory || self.freed_unseen)
             && (has_cells || self.own_allocation(buffer) != Some(Storage::Stack))
     }
 }

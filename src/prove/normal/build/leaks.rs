@@ -5,10 +5,10 @@
 //! if the two make the same allocations of that type, each once, and free the same ones.
 
 use crate::{
-    ir::{BufferType, Origin, Scalar},
+    ir::{BufferType, Cond, Origin, Scalar},
     prove::{
         Stuck,
-        arena::{Index, Root},
+        arena::{Guard, Index, Root},
     },
     reason::{Equality, Reason},
 };
@@ -30,6 +30,8 @@ struct Allocation {
     once: Option<Vec<Index>>,
     escapes: bool,
     fate: Fate,
+    /// Where it is made, and neither freed nor handed on.
+    left: Guard,
     origin: Origin,
 }
 
@@ -54,16 +56,48 @@ impl Heap {
         at: &Origin,
     ) {
         let (kind, origin) = ((ty.element, ty.shape.clone()), at.clone());
-        self.allocations.push(Allocation { root, kind, once, escapes, fate: Fate::Kept, origin });
+        self.allocations.push(Allocation {
+            root,
+            kind,
+            once,
+            escapes,
+            fate: Fate::Kept,
+            left: true.into(),
+            origin,
+        });
     }
 
-    /// Settles the fate of an allocation. `None` is a buffer that is known only by a handle.
-    pub fn settle(&mut self, root: Option<Root>, fate: Fate) {
+    /// Settles the fate of an allocation on a path. `None` is a buffer that is known only by a handle.
+    pub fn settle(&mut self, root: Option<Root>, fate: Fate, path: &Guard) {
         self.frees_unknown |= root.is_none() && fate == Fate::Freed;
-        let named = self.allocations.iter_mut().rev().find(|it| root.is_some() && it.root == root);
-        if let Some(allocation) = named.filter(|allocation| allocation.fate == Fate::Kept) {
-            allocation.fate = fate;
+        if let Some(allocation) = root.and_then(|root| self.named(root)) {
+            let is_first = allocation.fate == Fate::Kept;
+            let is_open = allocation.left.as_constant() != Some(false);
+            if is_first || is_open && fate == Fate::Freed {
+                allocation.fate = fate;
+            }
+            allocation.left = Cond::all([allocation.left.clone(), !path.clone()]);
         }
+    }
+
+    /// Notes that an allocation is made only where the guard holds.
+    pub fn restrict(&mut self, root: Root, guard: &Guard) {
+        if let Some(allocation) = self.named(root) {
+            allocation.left = Cond::all([allocation.left.clone(), guard.clone()]);
+        }
+    }
+
+    /// Makes each condition under which a buffer is left `false` if it is impossible.
+    pub fn conclude(&mut self, is_impossible: impl Fn(&Guard) -> bool) {
+        let settled = self
+            .allocations
+            .iter_mut()
+            .filter(|it| it.fate != Fate::Kept && is_impossible(&it.left));
+        settled.for_each(|allocation| allocation.left = false.into());
+    }
+
+    fn named(&mut self, root: Root) -> Option<&mut Allocation> {
+        self.allocations.iter_mut().rev().find(|allocation| allocation.root == Some(root))
     }
 
     /// Fails if an allocation that `target` leaves may be one that this, the source, frees.
@@ -71,28 +105,36 @@ impl Heap {
         let [before, after] = [self, target].map(|heap| heap.fates().into_group_map());
         let count = |side: usize, kind: &Kind, fate| {
             let fates = [&before, &after][side].get(kind).into_iter().flatten();
-            fates.filter(|(other, _)| *other == fate).count()
+            fates.filter(|(other, ..)| *other == fate).count()
         };
         let is_missed = |kind: &Kind| count(1, kind, Fate::Freed) < count(0, kind, Fate::Freed);
         let any_missed = before.keys().copied().any(is_missed);
         let is_alike = |kind: &Kind| {
-            before[kind] == after[kind] && after[kind].iter().all(|(_, once)| once.is_some())
+            before[kind] == after[kind] && after[kind].iter().all(|(_, once, _)| once.is_some())
         };
         let may_leak = |kind: &Kind| {
             count(0, kind, Fate::Freed) > 0 && !is_alike(kind)
                 // It may have changed its type too.
                 || any_missed && count(1, kind, Fate::Kept) > count(0, kind, Fate::Kept)
         };
-        let mut kept = target.allocations.iter().filter(|it| target.fate(it) == Fate::Kept);
+        let mut kept = target.allocations.iter().filter(|it| target.may_keep(it));
         kept.find(|allocation| may_leak(&allocation.kind)).map_or(Ok(()), |allocation| {
             Err(Stuck::new(Reason::Unproved(Equality::Frees), Some(&allocation.origin)))
         })
     }
 
-    fn fates(&self) -> impl Iterator<Item = (&Kind, (Fate, Option<&[Index]>))> {
-        let fates =
-            self.allocations.iter().map(|it| (&it.kind, (self.fate(it), it.once.as_deref())));
-        fates.filter(|(_, (fate, _))| *fate != Fate::Exempt)
+    /// Each allocation that is not handed on: its fate, its sizes, and where it is left.
+    fn fates(&self) -> impl Iterator<Item = (&Kind, (Fate, Option<&[Index]>, &Guard))> {
+        let owed =
+            self.allocations.iter().filter(|it| it.fate != Fate::Exempt || self.may_keep(it));
+        owed.map(|it| (&it.kind, (self.fate(it), it.once.as_deref(), &it.left)))
+    }
+
+    fn may_keep(&self, allocation: &Allocation) -> bool {
+        match allocation.fate {
+            Fate::Kept => self.fate(allocation) == Fate::Kept,
+            _ => allocation.left.as_constant() != Some(false),
+        }
     }
 
     fn fate(&self, allocation: &Allocation) -> Fate {

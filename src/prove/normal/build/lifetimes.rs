@@ -5,43 +5,83 @@
 
 use super::{
     Binding, Builder, Built,
-    buffers::{Allocated, Buffer, Placement},
+    buffers::{Allocated, Allocation, Base, Buffer, Placement},
+    leaks::Fate,
 };
 use crate::{
-    ir::{Storage, Type, Value},
+    ir::{Cond, Extent, Storage, Type, Value},
     problem::Side,
-    prove::arena::{Role, Root},
+    prove::arena::{Guard, Role, Root},
     reason::Feature,
 };
 use itertools::Itertools;
 
 impl Builder<'_> {
-    /// A `dealloc` in the block of its allocation is followed exactly.
-    pub(super) fn free(&mut self, buffer: &Buffer) {
-        let (buffer, block) = (buffer.allocation(), self.scope.block);
-        let own = buffer.root().filter(|root| {
-            self.allocations.get(root).is_some_and(|known| {
-                known.block == block
-                    && matches!(
-                        known.kind,
-                        Allocated::Memref(_, Placement { storage: Storage::Heap, .. })
-                    )
-            })
-        });
-        if let Some(root) = own {
+    /// A `dealloc` is followed exactly if the path from its allocation is known.
+    pub(super) fn free(&mut self, buffer: &Buffer, fate: Fate) {
+        match &buffer.base {
+            Base::View { extent: Extent::Base, .. } => self.free_under(buffer, fate),
+            Base::Chosen(chosen) => self.either(chosen, &mut |this, arm| this.free(arm, fate)),
+            _ => self.free_whole(buffer, fate),
+        }
+    }
+
+    /// Notes that the caller gets a memref, so that nobody here owes its free.
+    pub(super) fn hand_over(&mut self, buffer: &Buffer) {
+        match &buffer.bottom().base {
+            Base::Chosen(chosen) => self.either(chosen, &mut |this, arm| this.hand_over(arm)),
+            _ => {
+                let root = buffer.bottom().root();
+                let path = root.and_then(|root| self.path_from_allocation(root));
+                self.heap.settle(root, Fate::Exempt, &path.unwrap_or(true.into()));
+            }
+        }
+    }
+
+    fn free_under(&mut self, view: &Buffer, fate: Fate) {
+        match &view.bottom().base {
+            Base::Chosen(chosen) => {
+                self.either(chosen, &mut |this, arm| this.free_under(arm, fate))
+            }
+            _ => self.free_whole(view.bottom(), fate),
+        }
+    }
+
+    fn path_from_allocation(&self, root: Root) -> Option<Guard> {
+        let Allocation { kind, block, .. } = self.allocations.get(&root)?;
+        let is_on_heap =
+            matches!(kind, Allocated::Memref(_, Placement { storage: Storage::Heap, .. }));
+        self.path_from(*block).filter(|_| is_on_heap)
+    }
+
+    fn free_whole(&mut self, buffer: &Buffer, fate: Fate) {
+        let own = buffer.root().and_then(|root| Some((root, self.path_from_allocation(root)?)));
+        if let Some((root, path)) = own {
             self.require_live(root, "a buffer is freed twice");
-            self.allocations.entry(root).and_modify(|allocation| allocation.freed = true);
+            self.heap.settle(Some(root), fate, &path);
+            self.end(root, path);
             if self.escaped.contains(&(root, true)) && self.side == Side::Target {
                 self.dangling = true;
                 self.intact.clear();
             }
             return;
         }
-        self.analysis.opaque_memory |= self.side == Side::Target;
+        for bottom in buffer.bottoms() {
+            self.heap.settle(bottom.root(), fate, &true.into());
+        }
+        // To lose the free of what a callee allocated is a leak, so it must be an event.
+        let is_a_callees = self.analysis.has_stubs && buffer.bottom().root().is_none();
+        self.analysis.opaque_memory |= self.side == Side::Target || is_a_callees;
         if self.analysis.opaque_memory {
             let handle = self.handle(buffer, true);
             self.event("dealloc".into(), vec![handle], Vec::new(), true);
         }
+    }
+
+    fn end(&mut self, root: Root, path: Guard) {
+        let allocation = self.allocations.get_mut(&root).expect("it was allocated");
+        allocation.freed = Cond::any([allocation.freed.clone(), path]);
+        allocation.life.1.get_or_insert(self.counter);
     }
 
     /// Follows an event that may free any exposed buffer.
@@ -54,7 +94,10 @@ impl Builder<'_> {
     /// Holds the target to keep each exposed allocation that the source leaves to the caller.
     pub(super) fn compare_survivors(&self, freed_by_source: &mut Vec<Root>) -> Built {
         let exposed = self.escaped.iter().filter(|(_, exposed)| *exposed).map(|(root, _)| *root);
-        let mut freed = exposed.filter(|root| self.allocations[root].freed);
+        let is_freed = |root: &Root| {
+            self.allocations[root].freed.as_constant().unwrap_or(self.side == Side::Target)
+        };
+        let mut freed = exposed.filter(is_freed);
         if self.side == Side::Source {
             freed_by_source.extend(freed);
             return Ok(());
@@ -75,9 +118,7 @@ impl Builder<'_> {
     /// Ends the stack buffers of the present call.
     pub(super) fn free_stack(&mut self) {
         let roots = std::mem::take(&mut self.frame.stack_roots);
-        for root in &roots {
-            self.allocations.entry(*root).and_modify(|allocation| allocation.freed = true);
-        }
+        roots.iter().for_each(|&root| self.end(root, true.into()));
         if !self.frame.exposes_stack || self.callers.is_empty() {
             return;
         }
@@ -101,8 +142,10 @@ impl Builder<'_> {
     }
 
     pub(super) fn require_live(&mut self, root: Root, failure: &'static str) {
-        if self.allocations.get(&root).is_some_and(|allocation| allocation.freed) {
-            self.require(false.into(), failure);
+        if let Some(freed) = self.allocations.get(&root).map(|allocation| allocation.freed.clone())
+            && !self.rules_out(&freed)
+        {
+            self.require(!freed, failure);
         }
         self.analysis.opaque_memory |= self.freed_unseen
             && !self.is_global(root)

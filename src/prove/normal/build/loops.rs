@@ -122,6 +122,7 @@ impl<'a> Builder<'a> {
 
     fn enter_loop(&mut self, slots: &[Slot]) {
         self.scope.level = self.scope.block;
+        self.scope.path.clear();
         self.own(slots);
     }
 

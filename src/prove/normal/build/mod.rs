@@ -8,6 +8,7 @@ mod branches;
 mod buffers;
 mod calls;
 mod carried;
+mod chosen;
 mod counted;
 mod events;
 mod fresh;
@@ -234,6 +235,8 @@ struct Scope {
     /// The symbolic trip counts of the loops that directly enclose the block.
     nest: Vec<Index>,
     required: Facts,
+    /// The guard of each branch since the innermost loop, with the block in which it stands.
+    path: Vec<(usize, Guard)>,
 }
 
 struct Builder<'a> {
@@ -339,14 +342,16 @@ impl<'a> Builder<'a> {
         }
         self.trace_fresh_bits();
         self.trace_addresses();
-        Ok((self.steps, self.heap))
+        let mut heap = std::mem::take(&mut self.heap);
+        heap.conclude(|guard| self.rules_out(guard));
+        Ok((self.steps, heap))
     }
 
     fn give_result(&mut self, position: usize, result: &Binding) {
         let value = match result {
             Binding::Scalar(term) => *term,
             Binding::Buffer(buffer) if !buffer.by_value => {
-                self.heap.settle(buffer.bottom().root(), Fate::Exempt);
+                self.hand_over(buffer);
                 self.handle(buffer, self.analysis.reenters)
             }
             Binding::Buffer(tensor) => {
@@ -418,13 +423,7 @@ impl<'a> Builder<'a> {
                 return Ok(Vec::new());
             }
             Kind::Free { buffer, owed } => {
-                let buffer = self.buffer(*buffer);
-                // To lose the free of what a callee allocated is a leak, so it must be an event.
-                self.analysis.opaque_memory |=
-                    self.analysis.has_stubs && buffer.bottom().root().is_none();
-                self.heap
-                    .settle(buffer.bottom().root(), if *owed { Fate::Freed } else { Fate::Exempt });
-                self.free(&buffer);
+                self.free(&self.buffer(*buffer), if *owed { Fate::Freed } else { Fate::Exempt });
                 return Ok(Vec::new());
             }
             Kind::Share(share) => {
