@@ -5,7 +5,7 @@ use super::{
     callees::Standing, caveats::Reach, fault, link::Sides, signature::Correspondence,
 };
 use crate::{
-    ir::{Name, Overflow},
+    ir::{Effects, Kind, Name, Overflow},
     limits::{Deadline, Limit, MAX_MEMORY_GIB, Watched, with_stack},
     mlir::{Symbol, Table},
     problem::Problem,
@@ -164,9 +164,9 @@ impl Check<'_> {
                 _ if !runnable => continue,
                 prove::Effort::Quick => refute::Effort::Quick,
                 prove::Effort::Affine => refute::Effort::Modest { hints: &stuck.hints },
-                prove::Effort::Full if self.wanted == Wanted::Proof || stuck.is_hopeless => {
-                    continue;
-                }
+                prove::Effort::Full if self.wanted == Wanted::Proof => continue,
+                // The prover may also give up on an assert, which a run can get past.
+                prove::Effort::Full if stuck.is_hopeless && lacks_semantics(problem) => continue,
                 prove::Effort::Full => refute::Effort::Thorough { hints: &stuck.hints },
             };
             if let Some(counterexample) = timed(refuting, || refute(problem, effort, deadline)) {
@@ -236,6 +236,11 @@ pub fn never_defined(
         .vacuous()
         .or_else(stale)
         .or_else(|| by_run().map(|(fault, at)| Stuck::never_defined(&fault, &at)))
+}
+
+fn lacks_semantics(problem: &Problem) -> bool {
+    let is_opaque = |kind: &Kind| matches!(kind, Kind::Opaque(op) if op.effects != Effects::Stops);
+    [problem.source, problem.target].iter().any(|side| side.any(|_, it| is_opaque(&it.kind)))
 }
 
 pub fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
