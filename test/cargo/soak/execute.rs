@@ -6,7 +6,10 @@ use crate::{
 };
 use itertools::Itertools;
 
-const TO_LLVM: [&str; 8] = [
+const TO_LLVM: [&str; 11] = [
+    "--one-shot-bufferize",
+    "--bufferization-lower-deallocations",
+    "--convert-linalg-to-loops",
     "--convert-vector-to-scf",
     "--expand-strided-metadata",
     "--lower-affine",

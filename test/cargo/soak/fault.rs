@@ -3,7 +3,9 @@
 use crate::program::Pick;
 use itertools::Itertools;
 
-const SWAPS: [(&str, &str); 20] = [
+const SWAPS: [(&str, &str); 22] = [
+    ("linalg.add", "linalg.sub"),
+    ("linalg.sub", "linalg.add"),
     ("arith.addi", "arith.subi"),
     ("arith.subi", "arith.addi"),
     ("arith.muli", "arith.addi"),
@@ -33,7 +35,7 @@ const NUMBERED: [&str; 6] =
 /// The function with one fault. The first pick chooses its kind, and the second its place.
 pub fn inject(function: &str, [kind, place]: [Pick; 2]) -> String {
     let lines = function.lines().collect_vec();
-    let kinds = [swap_word, increment, increment, drop_store, delay_store];
+    let kinds = [swap_word, increment, increment, drop_store, delay_store, hasten_free];
     let edits = kinds.map(|edit| {
         let edits = lines.windows(2).map(|pair| edit(pair[0], pair[1])).enumerate();
         edits.flat_map(|(at, edits)| edits.into_iter().map(move |edit| (at, edit))).collect_vec()
@@ -67,7 +69,19 @@ fn increment(line: &str, next: &str) -> Vec<String> {
 }
 
 fn drop_store(line: &str, next: &str) -> Vec<String> {
-    Vec::from_iter(line.contains(".store ").then(|| next.to_owned()))
+    let is_free = line.trim_start().starts_with("memref.dealloc ");
+    let has_effect = line.contains(".store ") || line.contains("memref.copy ") || is_free;
+    Vec::from_iter(has_effect.then(|| next.to_owned()))
+}
+
+fn hasten_free(line: &str, next: &str) -> Vec<String> {
+    let copy = line.trim_start().strip_prefix("memref.copy ").and_then(|rest| {
+        let (operands, types) = rest.split_once(" : ")?;
+        Some((operands.split_once(',')?.0, types.split_once(" to ")?.0))
+    });
+    Vec::from_iter(
+        copy.map(|(source, ty)| format!("{line}\nmemref.dealloc {source} : {ty}\n{next}")),
+    )
 }
 
 fn delay_store(line: &str, next: &str) -> Vec<String> {

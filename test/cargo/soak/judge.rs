@@ -24,7 +24,7 @@ pub enum Ruling {
     Proved,
     /// Refuted, and the two differ on the counterexample.
     Replayed(String),
-    /// Refuted by undefined behavior, by poison or on a huge input, which no run can confirm.
+    /// Refuted by undefined behavior, poison or a leak, or on a huge input, which no run can confirm.
     Unconfirmed(String),
     Unknown(String),
     /// A property is broken.
@@ -107,7 +107,8 @@ impl Judge {
 /// The input of a counterexample in which two values differ.
 fn witness(record: &Record) -> Option<Input> {
     let reason = record.reason.as_ref()?;
-    (!reason.contains("undefined behavior") && !reason.contains("poison")).then_some(())?;
+    let unseen = ["undefined behavior", "poison", "leak"];
+    unseen.iter().all(|words| !reason.contains(words)).then_some(())?;
     Input::of(record.counterexample.as_ref()?)
 }
 

@@ -8,12 +8,14 @@ mod judge;
 mod passes;
 mod program;
 mod scalars;
+mod tensors;
 mod tools;
 mod write;
 
 use input::Input;
 use itertools::Itertools;
 use judge::{Judge, Pair, Ruling};
+use passes::Level;
 use program::{Pick, Program};
 use proptest::{
     prelude::*,
@@ -30,12 +32,15 @@ const PIPELINES: usize = 10;
 /// The most programs that are tried to shrink one failure.
 const SHRINK_STEPS: u64 = 150;
 
+/// The seeds take these in turn.
+const LEVELS: [Level; 5] =
+    [Level::Affine, Level::Tensors, Level::Scf, Level::Affine, Level::Buffers];
+
 /// All that one seed decides.
 struct Round {
     seed: u64,
     runner: TestRunner,
-    /// The passes that make a source of a program.
-    preparation: Vec<String>,
+    level: Level,
     judge: Judge,
 }
 
@@ -52,7 +57,7 @@ fn verdicts_agree_with_mlir_runner() {
     let (mut counts, mut wrong) = (BTreeMap::<_, u64>::new(), Vec::new());
     for seed in first.. {
         let mut round = Round::new(seed);
-        let strategy = program::program();
+        let strategy = round.programs();
         let mut trees = Vec::from_iter((0..PROGRAMS).map(|_| round.draw(&strategy)));
         let (cases, pairs) = round.pairs(&trees.iter().map(ValueTree::current).collect_vec());
         let rulings = round.judge.rule(&pairs);
@@ -88,7 +93,7 @@ fn verdicts_agree_with_mlir_runner() {
 fn a_program_is_equivalent_to_itself_and_to_its_renamed_copy() {
     let (count, first) = (setting("SOAK_PAIRS", 300).div_ceil(500), setting("SOAK_SEED", 0));
     for mut round in (first..first + count).map(Round::new) {
-        let strategy = program::program();
+        let strategy = round.programs();
         let programs = Vec::from_iter((0..PROGRAMS).map(|_| round.draw(&strategy).current()));
         let pairs = round.sources(&programs).into_iter().flat_map(|source| {
             // Without the dead op, hec would see that nothing changed, and prove nothing.
@@ -105,13 +110,20 @@ fn a_program_is_equivalent_to_itself_and_to_its_renamed_copy() {
 
 impl Round {
     fn new(seed: u64) -> Round {
-        let (nonnegative, is_lowered) = (seed % 2 == 1, seed % 3 == 2);
+        let (nonnegative, level) = (seed % 2 == 1, LEVELS[seed as usize % LEVELS.len()]);
         let samples = Input::samples(&mut SmallRng::seed_from_u64(seed), nonnegative);
         Round {
             seed,
             runner: TestRunner::new(Config { rng_seed: RngSeed::Fixed(seed), ..Config::default() }),
-            preparation: Vec::from_iter(is_lowered.then(|| "lower-affine".into())),
+            level,
             judge: Judge { nonnegative, samples },
+        }
+    }
+
+    fn programs(&self) -> BoxedStrategy<Program> {
+        match self.level {
+            Level::Affine | Level::Scf => program::in_loops().boxed(),
+            Level::Tensors | Level::Buffers => program::on_tensors().boxed(),
         }
     }
 
@@ -121,13 +133,14 @@ impl Round {
 
     fn sources(&self, programs: &[Program]) -> Vec<String> {
         let functions = programs.iter().map(write::function).collect_vec();
-        passes::transform(&functions, &self.preparation).unwrap_or_else(|error| panic!("{error}"))
+        passes::transform(&functions, &self.level.preparation())
+            .unwrap_or_else(|error| panic!("{error}"))
     }
 
     /// The distinct pairs of the round. A pass that fails, or changes nothing, gives none.
     fn pairs(&mut self, programs: &[Program]) -> (Vec<Case>, Vec<Pair>) {
         let (sources, mut found) = (self.sources(programs), Vec::new());
-        let pipelines = passes::pipeline(!self.preparation.is_empty());
+        let pipelines = passes::pipeline(self.level);
         let faults = prop::option::of([program::pick(), program::pick()]);
         for _ in 0..PIPELINES {
             let passes = self.draw(&pipelines).current();

@@ -40,6 +40,47 @@ const SCF: &[&str] = &[
     "expand-strided-metadata",
 ];
 
+const TENSORS: &[&str] = &[
+    "linalg-generalize-named-ops",
+    "linalg-fuse-elementwise-ops",
+    "eliminate-empty-tensors",
+    "fold-tensor-subset-ops",
+];
+
+const BUFFERS: &[&str] = &[
+    "buffer-hoisting",
+    "buffer-loop-hoisting",
+    "buffer-deallocation-simplification",
+    "optimize-allocation-liveness",
+    "convert-linalg-to-loops",
+    "expand-strided-metadata",
+];
+
+const BUFFERIZE: &str = "one-shot-bufferize";
+const DEALLOCATE: &str = "ownership-based-buffer-deallocation";
+
+/// What the sources of a round are written in.
+#[derive(Clone, Copy)]
+pub enum Level {
+    Affine,
+    Scf,
+    Tensors,
+    /// Bufferized, and with frees.
+    Buffers,
+}
+
+impl Level {
+    /// The passes that make a source of a program.
+    pub fn preparation(self) -> Vec<String> {
+        let passes: &[&str] = match self {
+            Level::Affine | Level::Tensors => &[],
+            Level::Scf => &["lower-affine"],
+            Level::Buffers => &[BUFFERIZE, DEALLOCATE],
+        };
+        passes.iter().map(|pass| pass.to_string()).collect()
+    }
+}
+
 const GENERAL: &[&str] = &[
     "canonicalize",
     "canonicalize",
@@ -55,8 +96,7 @@ const GENERAL: &[&str] = &[
     "promote-buffers-to-stack",
 ];
 
-/// Passes for a program in affine loops or, if `is_lowered`, in those of scf.
-pub fn pipeline(is_lowered: bool) -> BoxedStrategy<Vec<String>> {
+pub fn pipeline(level: Level) -> BoxedStrategy<Vec<String>> {
     let some = |special, count| {
         let pass = (prop_oneof![2 => select(special), 1 => select(GENERAL)], 2..5u8);
         vec(pass.prop_map(|(pass, factor)| pass.replace('#', &factor.to_string())), count)
@@ -66,9 +106,15 @@ pub fn pipeline(is_lowered: bool) -> BoxedStrategy<Vec<String>> {
         let passes = some(after, 0..2).prop_map(move |after| [pass.clone(), after].concat());
         prop::option::weighted(0.2, passes).prop_map(Option::unwrap_or_default)
     };
-    match is_lowered {
-        false => [some(AFFINE, 1..4).boxed(), lowering("lower-affine", SCF).boxed()],
-        true => [some(SCF, 1..4).boxed(), lowering("convert-scf-to-cf", GENERAL).boxed()],
+    let only = |pass: &str| Just(vec![pass.to_owned()]).boxed();
+    match level {
+        Level::Affine => vec![some(AFFINE, 1..4).boxed(), lowering("lower-affine", SCF).boxed()],
+        Level::Scf => vec![some(SCF, 1..4).boxed(), lowering("convert-scf-to-cf", GENERAL).boxed()],
+        Level::Tensors => {
+            let frees = prop_oneof![only(DEALLOCATE), some(BUFFERS, 0..2)];
+            vec![some(TENSORS, 0..3).boxed(), only(BUFFERIZE), frees.boxed()]
+        }
+        Level::Buffers => vec![some(BUFFERS, 1..4).boxed()],
     }
     .prop_map(|parts| parts.concat())
     .boxed()

@@ -45,6 +45,8 @@ pub enum Statement {
     },
     /// A call that updates a buffer.
     Call(Value),
+    /// A chain of ops on tensors.
+    Tensors(Vec<[Pick; 4]>),
 }
 
 #[derive(Clone, Debug)]
@@ -117,7 +119,11 @@ pub fn pick() -> impl Strategy<Value = Pick> + Clone {
     (0..5040usize).prop_map(Pick)
 }
 
-pub fn program() -> impl Strategy<Value = Program> {
+pub fn on_tensors() -> impl Strategy<Value = Program> {
+    vec([pick(), pick(), pick(), pick()], 2..7).prop_map(|ops| vec![Statement::Tensors(ops)])
+}
+
+pub fn in_loops() -> impl Strategy<Value = Program> {
     let value = value().boxed();
     let view = (pick(), pick(), pick());
     let view = view.prop_map(|(buffer, kind, offset)| Statement::View { buffer, kind, offset });

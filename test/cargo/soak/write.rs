@@ -101,12 +101,12 @@ impl Writer {
         self.define(format!("affine.apply affine_map<{inputs} -> ({text})>{operands}"))
     }
 
-    fn fresh(&mut self) -> String {
+    pub fn fresh(&mut self) -> String {
         self.names += 1;
         format!("%v{}_", self.names)
     }
 
-    fn line(&mut self, line: String) {
+    pub fn line(&mut self, line: String) {
         self.text += &(line + "\n");
     }
 
@@ -149,6 +149,7 @@ impl Writer {
                 self.scope.buffers.push(buffer.clone());
                 return on_heap.then_some(buffer);
             }
+            Statement::Tensors(ops) => self.tensors(ops),
             Statement::Call(value) => {
                 let value = self.value(value, false);
                 self.line(format!("func.call @bump(%B, {value}) : (memref<24xi32>, i32) -> ()"));

@@ -14,7 +14,7 @@ func.func @"both: by congruence"(%p: i1, %q: i1, %x: i32) {
   return
 }
 
-func.func @"both: one is lost, so unknown"(%p: i1, %q: i1, %x: i32) {
+func.func @"both: one is lost"(%p: i1, %q: i1, %x: i32) {
   cf.assert %p, "p"
   return
 }
@@ -25,7 +25,7 @@ func.func @before_call(%p: i1, %q: i1, %x: i32) {
   return
 }
 
-func.func @"before_call: after it, so unknown"(%p: i1, %q: i1, %x: i32) {
+func.func @"before_call: after it"(%p: i1, %q: i1, %x: i32) {
   func.call @check(%x) : (i32) -> ()
   cf.assert %p, "p"
   return
@@ -43,7 +43,7 @@ func.func @divides(%x: i32, %a: memref<8xi32>, %b: memref<8xi32>) {
   return
 }
 
-func.func @"divides: before the assert, so unknown"(%x: i32, %a: memref<8xi32>, %b: memref<8xi32>) {
+func.func @"divides: before the assert"(%x: i32, %a: memref<8xi32>, %b: memref<8xi32>) {
   %zero = arith.constant 0 : i32
   %safe = arith.cmpi ne, %x, %zero : i32
   affine.for %i = 0 to 8 {
@@ -77,7 +77,7 @@ func.func @"each: by dataflow, backward"(%x: i32, %a: memref<8xi32>, %b: memref<
   return
 }
 
-func.func @"each: another condition, so unknown"(%x: i32, %a: memref<8xi32>, %b: memref<8xi32>) {
+func.func @"each: another condition"(%x: i32, %a: memref<8xi32>, %b: memref<8xi32>) {
   %zero = arith.constant 0 : i32
   affine.for %i = 0 to 8 {
     %v = affine.load %a[7 - %i] : memref<8xi32>
@@ -88,7 +88,7 @@ func.func @"each: another condition, so unknown"(%x: i32, %a: memref<8xi32>, %b:
   return
 }
 
-func.func @"each: no assert, so unknown"(%x: i32, %a: memref<8xi32>, %b: memref<8xi32>) {
+func.func @"each: no assert"(%x: i32, %a: memref<8xi32>, %b: memref<8xi32>) {
   %zero = arith.constant 0 : i32
   affine.for %i = 0 to 8 {
     %v = affine.load %a[%i] : memref<8xi32>
@@ -97,7 +97,7 @@ func.func @"each: no assert, so unknown"(%x: i32, %a: memref<8xi32>, %b: memref<
   return
 }
 
-func.func @"each: one cell goes unchecked, so unknown"(%x: i32, %a: memref<8xi32>, %b: memref<8xi32>) {
+func.func @"each: one cell goes unchecked"(%x: i32, %a: memref<8xi32>, %b: memref<8xi32>) {
   %zero = arith.constant 0 : i32
   affine.for %i = 0 to 7 {
     %v = affine.load %a[7 - %i] : memref<8xi32>
