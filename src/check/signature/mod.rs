@@ -132,7 +132,8 @@ impl Correspondence {
     /// Whether a difference between the adapted functions is one between the two themselves.
     ///
     /// Which arguments were dropped is a guess. And a buffer that the adapter makes cannot be freed
-    /// or returned, which may be right for the argument that it stands for.
+    /// or returned, which may be right for the argument that it stands for. A trailing argument is
+    /// held to the sizes of its result only at the end, which a run need not reach.
     pub fn can_refute(&self, source_may_free: bool) -> bool {
         let is_made = |it: &Counterpart| {
             it.form == Form::Bufferized || it.form == Form::Repacked && it.old.core.is_memref()
@@ -142,8 +143,13 @@ impl Correspondence {
                 && it.old.core.scalar().is_none()
                 && !it.old.core.is_value_buffer()
         };
+        let is_unsized = |it: &Counterpart| {
+            it.form == Form::Trailing
+                && it.old.core.buffer().is_some_and(|ty| ty.shape.contains(&None))
+        };
         let may_outlive = source_may_free || self.results.iter().any(is_address);
         self.arguments.iter().chain(&self.results).all(|it| it.form != Form::Dropped)
+            && !self.results.iter().any(is_unsized)
             && !(may_outlive && self.arguments.iter().any(is_made))
     }
 }

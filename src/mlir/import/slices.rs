@@ -6,7 +6,7 @@
 
 use super::{Importer, shaped::Slice};
 use crate::{
-    ir::{Extent, Value},
+    ir::{Expr, Extent, Value},
     mlir::api::{self, Operation},
 };
 use itertools::Itertools;
@@ -24,7 +24,9 @@ impl Importer {
     /// Notes that `view`, the result of `op`, is a slice of its first operand.
     pub fn note_part(&mut self, op: Operation, view: Value, slice: Slice) {
         let whole = self.operand(op, 0);
-        if is_put_back(op) {
+        // With a stride of zero, a store to one cell of the slice would show in another.
+        let moves = |stride: &Expr| stride.as_constant().is_some_and(|stride| stride != 0);
+        if slice.strides.iter().all(moves) && is_put_back(op) {
             self.known.parts.insert(view, Part { whole, slice, original: whole });
         }
     }

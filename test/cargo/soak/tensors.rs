@@ -35,7 +35,7 @@ impl Writer {
         };
         let op = match kind.0 % 7 {
             0 => format!("linalg.fill ins(%x : i32) outs({a} : {TENSOR}) -> {TENSOR}"),
-            1 | 2 => combined(Pick(from).of(&["add", "sub"]), [a, b, c]),
+            1 | 2 => combined(["add", "sub"][from % 2], [a, b, c]),
             3 => {
                 let [from, to] =
                     [from, to].map(|at| self.define(format!("arith.constant {at} : index")));

@@ -179,6 +179,7 @@ fn assume_alignment(this: &mut Importer, op: Operation) -> Imported {
     let (bytes, memref) = (this.attribute(op, "alignment")?.integer()?, this.operands(op));
     let allocation =
         op.operand(0).definition().filter(|it| it.is("memref.alloc") || it.is("memref.alloca"));
+    let allocation = allocation.filter(|_| op.operand(0).ty().has_identity_layout());
     if allocation.and_then(|it| it.inherent("alignment")?.integer()) < Some(bytes) {
         let what = format!("alignment to {bytes}");
         let is_aligned = this.unspecified(&what, &memref, Type::Scalar(Scalar::BOOL));

@@ -67,13 +67,12 @@ impl Heap {
         });
     }
 
-    /// Settles the fate of an allocation on a path. `None` is a buffer that is known only by a handle.
+    /// Settles the fate of an allocation, for certain on a path. `None` is a buffer that is known only
+    /// by a handle.
     pub fn settle(&mut self, root: Option<Root>, fate: Fate, path: &Guard) {
         self.frees_unknown |= root.is_none() && fate == Fate::Freed;
         if let Some(allocation) = root.and_then(|root| self.named(root)) {
-            let is_first = allocation.fate == Fate::Kept;
-            let is_open = allocation.left.as_constant() != Some(false);
-            if is_first || is_open && fate == Fate::Freed {
+            if allocation.fate == Fate::Kept || fate == Fate::Freed && allocation.may_be_left() {
                 allocation.fate = fate;
             }
             allocation.left = Cond::all([allocation.left.clone(), !path.clone()]);
@@ -115,7 +114,7 @@ impl Heap {
         let may_leak = |kind: &Kind| {
             count(0, kind, Fate::Freed) > 0 && !is_alike(kind)
                 // It may have changed its type too.
-                || any_missed && count(1, kind, Fate::Kept) > count(0, kind, Fate::Kept)
+                || any_missed && target.count_kept(kind) > self.count_kept(kind)
         };
         let mut kept = target.allocations.iter().filter(|it| target.may_keep(it));
         kept.find(|allocation| may_leak(&allocation.kind)).map_or(Ok(()), |allocation| {
@@ -126,21 +125,26 @@ impl Heap {
     /// Each allocation that is not handed on: its fate, its sizes, and where it is left.
     fn fates(&self) -> impl Iterator<Item = (&Kind, (Fate, Option<&[Index]>, &Guard))> {
         let owed =
-            self.allocations.iter().filter(|it| it.fate != Fate::Exempt || self.may_keep(it));
+            self.allocations.iter().filter(|it| self.fate(it) != Fate::Exempt || self.may_keep(it));
         owed.map(|it| (&it.kind, (self.fate(it), it.once.as_deref(), &it.left)))
     }
 
+    fn count_kept(&self, kind: &Kind) -> usize {
+        self.allocations.iter().filter(|it| it.kind == *kind && self.may_keep(it)).count()
+    }
+
+    /// Each free of a buffer that has a handle for a name is an event, which both programs must have.
     fn may_keep(&self, allocation: &Allocation) -> bool {
-        match allocation.fate {
-            Fate::Kept => self.fate(allocation) == Fate::Kept,
-            _ => allocation.left.as_constant() != Some(false),
-        }
+        allocation.may_be_left() && (allocation.root.is_some() || !self.frees_unknown)
     }
 
     fn fate(&self, allocation: &Allocation) -> Fate {
-        match allocation.fate {
-            Fate::Kept if self.frees_unknown && allocation.escapes => Fate::Freed,
-            fate => fate,
-        }
+        if self.frees_unknown && allocation.escapes { Fate::Freed } else { allocation.fate }
+    }
+}
+
+impl Allocation {
+    fn may_be_left(&self) -> bool {
+        self.left.as_constant() != Some(false)
     }
 }

@@ -33,7 +33,7 @@ impl Builder<'_> {
             _ => {
                 let root = buffer.bottom().root();
                 let path = root.and_then(|root| self.path_from_allocation(root));
-                self.heap.settle(root, Fate::Exempt, &path.unwrap_or(true.into()));
+                self.heap.settle(root, Fate::Exempt, &path.unwrap_or(false.into()));
             }
         }
     }
@@ -60,6 +60,10 @@ impl Builder<'_> {
             self.require_live(root, "a buffer is freed twice");
             self.heap.settle(Some(root), fate, &path);
             self.end(root, path);
+            // The buffer that takes its place came first, and may still have its address.
+            if fate == Fate::Exempt {
+                self.allocations.entry(root).and_modify(|allocation| allocation.life.1 = Some(0));
+            }
             if self.escaped.contains(&(root, true)) && self.side == Side::Target {
                 self.dangling = true;
                 self.intact.clear();
@@ -67,7 +71,7 @@ impl Builder<'_> {
             return;
         }
         for bottom in buffer.bottoms() {
-            self.heap.settle(bottom.root(), fate, &true.into());
+            self.heap.settle(bottom.root(), fate, &false.into());
         }
         // To lose the free of what a callee allocated is a leak, so it must be an event.
         let is_a_callees = self.analysis.has_stubs && buffer.bottom().root().is_none();

@@ -40,10 +40,20 @@ struct Chain {
 impl Chain {
     fn of(seed: u64) -> Function {
         let origin = Origin { op: "chain".into(), location: Location(0) };
-        let (name, argument_names, body, takes_whole, promises, ranked) = Default::default();
+        let (name, argument_names, body, takes_whole, promises, ranked, has_flat_views) =
+            Default::default();
         let types = vec![Type::INDEX];
-        let function =
-            Function { name, origin, argument_names, body, types, takes_whole, promises, ranked };
+        let function = Function {
+            name,
+            origin,
+            argument_names,
+            body,
+            types,
+            takes_whole,
+            promises,
+            ranked,
+            has_flat_views,
+        };
         let body = Block { parameters: vec![Value(0)], ..Block::default() };
         let chance = SmallRng::seed_from_u64(seed);
         let mut chain = Chain { function, body, scalars: Vec::new(), chance };
