@@ -51,7 +51,7 @@ pub struct Function {
     /// takes each for all of that, so it sees faults that are not there if a caller passes a view.
     pub takes_whole: Vec<usize>,
     pub promises: Promises,
-    /// For the result of each cast to an unranked type, its ranked operand.
+    /// The ranked buffer that an unranked value was made from, where the text shows it.
     pub ranked: BTreeMap<Value, Value>,
     /// It makes a view from a flat offset and strides, where those are no affine subscripts.
     pub has_flat_views: bool,

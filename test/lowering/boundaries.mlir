@@ -7,6 +7,11 @@
 // RUN: %{opt} --one-shot-bufferize='%{bufferize}=identity-layout-map' --drop-equivalent-buffer-results \
 // RUN:   --buffer-results-to-out-params='hoist-static-allocs modify-public-functions' | FileCheck %s
 
+// Without the boundaries, and only for some dialects.
+// RUN: %{opt} --one-shot-bufferize | FileCheck %s --check-prefix=INNER
+// RUN: %{opt} --one-shot-bufferize=dialect-filter=linalg,bufferization | FileCheck %s --check-prefix=INNER
+// INNER: bufferization.to_tensor
+
 // STRIDED: @update(%{{.*}}: memref<8xf32, strided<[?], offset: ?>>
 // CHECK: @update(%{{.*}}: memref<8xf32>, %{{.*}}: index, %{{.*}}: f32) {
 func.func private @update(%t: tensor<8xf32>, %i: index, %x: f32) -> tensor<8xf32> {

@@ -6,11 +6,12 @@
 
 use super::{Correspondence, Form, code::Code};
 use crate::ir::{
-    Ambiguity, Block, BufferType, Function, Kind, Library, Name, Origin, Share, Sharing, Statement,
-    Type, Value,
+    Ambiguity, BufferType, Function, Kind, Library, Name, Origin, Share, Sharing, Statement, Type,
+    Value,
 };
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::{iter::successors, mem::replace};
 
 /// A function without a body.
 pub enum External {
@@ -46,15 +47,14 @@ pub fn adapt_calls(
         let types =
             |values: &[Value]| values.iter().map(|&it| function.type_of(it).clone()).collect_vec();
         let name = Name::from(format!("{} (call {})", function.name, adapters.len()));
-        let call =
-            Call { callee: std::mem::replace(callee, name.clone()), library: library.take() };
+        let call = Call { callee: replace(callee, name.clone()), library: library.take() };
         let code = Code::new(name, origin, types(arguments));
         adapters.push(match external {
             External::Unchanged => Ok(call.unchanged(code, types(results))),
             External::Changed(changes) => call.changed(code, changes).ok_or(origin.clone()),
         });
     });
-    drop_unused_casts(&mut caller);
+    drop_unused_unranked(&mut caller);
     [Ok(caller)].into_iter().chain(adapters).collect()
 }
 
@@ -132,22 +132,32 @@ fn spoil(code: &mut Code, memref: Value) {
     code.for_each(&sizes, |code, point| code.store(memref, point, poison))
 }
 
-/// Such a cast has no semantics, and would put its operand within the reach of every event.
-fn drop_unused_casts(function: &mut Function) {
-    let mut used = FxHashSet::from_iter(function.body.yields.iter().copied());
-    function.body.walk(&mut |Statement { kind, .. }| {
+/// Such an op has no semantics, and would put its operand within the reach of every event.
+fn drop_unused_unranked(function: &mut Function) {
+    let Function { body, ranked, .. } = function;
+    let (mut used, mut made_from) = (body.yields.clone(), FxHashMap::default());
+    body.walk(&mut |Statement { kind, results, .. }| {
         used.extend(kind.blocks().flat_map(|block| &block.yields));
         match kind {
-            Kind::Call { arguments: values, .. } => used.extend(values),
+            Kind::Opaque(opaque) if results.iter().any(|it| ranked.contains_key(it)) => {
+                made_from.insert(results[0], opaque.operands[0]);
+            }
             Kind::Opaque(opaque) => used.extend(&opaque.operands),
+            Kind::Call { arguments, .. } => used.extend(arguments),
             Kind::For(counted) => used.extend(&counted.initial),
             Kind::While(open) => used.extend(&open.initial),
             _ => {}
         }
     });
-    let Function { body, ranked, .. } = function;
+    let with_origins = |value| successors(Some(value), |it| made_from.get(it).copied());
+    let used = FxHashSet::from_iter(used.into_iter().flat_map(with_origins));
     let is_unused = |value: &Value| ranked.contains_key(value) && !used.contains(value);
-    let prune = |block: &mut Block| block.statements.retain(|it| !it.results.iter().any(is_unused));
-    prune(body);
-    body.walk_mut(&mut |statement| statement.kind.blocks_mut().for_each(prune));
+    let is_needed = |Statement { kind, results, .. }: &Statement| match kind {
+        Kind::Share(share) => !is_unused(&share.copy),
+        _ => !results.iter().any(is_unused),
+    };
+    body.statements.retain(is_needed);
+    body.walk_mut(&mut |it| {
+        it.kind.blocks_mut().for_each(|block| block.statements.retain(is_needed))
+    });
 }

@@ -2,7 +2,7 @@
 
 use super::{Importer, dialects};
 use crate::{
-    ir::{Effects, Kind, Name, Opaque, Scalar, Type, Value},
+    ir::{BufferType, Contents, Effects, Kind, Name, Opaque, Scalar, Sharing, Type, Value},
     limits::with_stack,
     mlir::api::{self, Attribute, Operation, prelude::*},
 };
@@ -24,9 +24,8 @@ impl Importer {
         let opaque =
             Opaque { identity, operands, effects, deterministic, frees, takes_stack, is_address };
         self.emit(Kind::Opaque(Box::new(opaque)), &results);
-        if is_cast(op) && op.result(0).ty().is_unranked() && !self.lacks_type(op.operand(0), false)
-        {
-            self.known.ranked.insert(results[0], self.operand(op, 0));
+        if let Some(ranked) = self.ranked(op) {
+            self.known.ranked.insert(results[0], ranked);
         }
         if let Some(sharing) = dialects::sharing(op) {
             self.share(self.operand(op, 0), results[0], sharing);
@@ -57,6 +56,27 @@ impl Importer {
         let opaque =
             Opaque { identity, operands, effects, deterministic, frees, takes_stack, is_address };
         self.define(Kind::Opaque(Box::new(opaque)), ty)
+    }
+
+    /// The ranked buffer that the unranked result of `op` stands for.
+    fn ranked(&mut self, op: Operation) -> Option<Value> {
+        op.results().next().filter(|result| result.ty().is_unranked())?;
+        if is_cast(op) {
+            return (!self.lacks_type(op.operand(0), false)).then(|| self.operand(op, 0));
+        }
+        let is_plain = ["restrict", "writable"].iter().all(|name| op.inherent(name).is_none());
+        (op.is("bufferization.to_tensor") && is_plain).then_some(())?;
+        let memref = *self.known.ranked.get(&self.operand(op, 0))?;
+        let ty = BufferType {
+            by_value: true,
+            layout: None,
+            space: None,
+            ..self.buffer_type(memref).clone()
+        };
+        let sizes = self.sizes(memref);
+        let tensor = self.allocate(Type::Buffer(ty.into()), &sizes, Contents::CopyOf(memref));
+        self.share(memref, tensor, Sharing::Tensor);
+        Some(tensor)
     }
 
     /// MLIR calls a cast pure, but one to a ranked type may fail, also where it is opaque.
