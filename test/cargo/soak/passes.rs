@@ -122,8 +122,10 @@ pub fn pipeline(level: Level) -> BoxedStrategy<Vec<String>> {
 
 /// The passes as `--pass-pipeline` takes them.
 pub fn spell(passes: &[String]) -> String {
-    let nested =
-        |pass: &String| if pass == "inline" { pass.clone() } else { format!("func.func({pass})") };
+    let nested = |pass: &String| match pass.as_str() {
+        "inline" | BUFFERIZE => pass.clone(),
+        _ => format!("func.func({pass})"),
+    };
     format!("builtin.module({})", passes.iter().map(nested).format(","))
 }
 
