@@ -79,3 +79,17 @@ func.func @selected(%c: i1, %x: f32) -> memref<4xf32> {
   linalg.fill ins(%x : f32) outs(%r : memref<4xf32>)
   return %r : memref<4xf32>
 }
+
+// The loop carries the flag of its ownership too, which never changes.
+func.func @handed_round(%n: index, %x: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %a = memref.alloc() : memref<4xf32>
+  linalg.fill ins(%x : f32) outs(%a : memref<4xf32>)
+  %r = scf.for %i = %c0 to %n step %c1 iter_args(%b = %a) -> memref<4xf32> {
+    linalg.add ins(%b, %b : memref<4xf32>, memref<4xf32>) outs(%b : memref<4xf32>)
+    scf.yield %b : memref<4xf32>
+  }
+  %y = memref.load %r[%c0] : memref<4xf32>
+  return %y : f32
+}

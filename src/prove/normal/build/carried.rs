@@ -2,7 +2,7 @@
 
 use super::{Binding, Builder, Built, Site, buffers::Buffer};
 use crate::{
-    ir::{BufferType, Term, Value},
+    ir::{BufferType, Scalar, Term, Value},
     prove::{
         arena::{HANDLE, Root},
         normal::Action,
@@ -16,8 +16,8 @@ pub enum Slot {
     Scalar(Root),
     /// A memref that changes, as a handle in a cell.
     Memref(Root, BufferType),
-    /// A memref that is taken to stay the same.
-    Same(Rc<Buffer>, Site),
+    /// A memref, or a constant flag such as its ownership, that is taken to stay the same.
+    Same(Binding, Site),
     Tensor(Rc<Buffer>, Root),
 }
 
@@ -45,6 +45,11 @@ impl Builder<'_> {
         let open = |(&parameter, initial): (&Value, Binding)| {
             let site = self.site(parameter);
             match initial {
+                Binding::Scalar(flag)
+                    if self.is_constant_flag(flag) && !self.analysis.varying.contains(&site) =>
+                {
+                    Slot::Same(initial, site)
+                }
                 Binding::Scalar(term) => Slot::Scalar(self.cell_holding(term)),
                 Binding::Buffer(tensor) if tensor.by_value => {
                     let carrier = self.updatable(&tensor, site);
@@ -55,7 +60,7 @@ impl Builder<'_> {
                     let handle = self.handle(&memref, true);
                     Slot::Memref(self.cell_holding(handle), self.buffer_type(parameter))
                 }
-                Binding::Buffer(memref) => Slot::Same(memref, site),
+                memref @ Binding::Buffer(_) => Slot::Same(memref, site),
             }
         };
         parameters.iter().zip(initial).map(open).collect()
@@ -89,7 +94,7 @@ impl Builder<'_> {
                 let handle = self.load(*root, Vec::new());
                 Binding::Buffer(self.unknown_buffer(handle, ty))
             }
-            Slot::Same(memref, _) => Binding::Buffer(memref.clone()),
+            Slot::Same(binding, _) => binding.clone(),
             Slot::Tensor(carrier, root) => Binding::Buffer(self.latest(carrier, *root)),
         };
         slots.iter().map(take).collect()
@@ -117,7 +122,7 @@ impl Builder<'_> {
                     let handle = self.handle(&memref, true);
                     self.store(*root, Vec::new(), handle);
                 }
-                (Slot::Same(before, site), Binding::Buffer(after)) => {
+                (Slot::Same(before, site), after) => {
                     self.analysis.varying.extend((*before != after).then(|| site.clone()));
                 }
                 (Slot::Tensor(carrier, _), Binding::Buffer(tensor))
@@ -148,6 +153,10 @@ impl Builder<'_> {
         self.emit(Action::Alloc(root));
         self.store(root, Vec::new(), term);
         root
+    }
+
+    fn is_constant_flag(&self, term: Term) -> bool {
+        self.arena.type_of(term) == Scalar::BOOL && self.arena.as_int(term).is_some()
     }
 
     fn buffer_type(&self, value: Value) -> BufferType {

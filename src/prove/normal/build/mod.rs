@@ -172,7 +172,7 @@ struct Site(bool, Name, Value);
 struct Analysis {
     /// Tensor updates whose original is still needed.
     copies: FxHashSet<Site>,
-    /// Carried memrefs that change.
+    /// Carried memrefs and flags that change.
     varying: FxHashSet<Site>,
     /// Allocations whose identity shows, and whether an opaque op can reach them.
     escaping: FxHashMap<Site, bool>,
@@ -207,7 +207,7 @@ struct Legacy {
     borrowed: Vec<usize>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 enum Binding {
     /// Also a value without semantics, as a handle.
     Scalar(Term),
