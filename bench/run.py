@@ -137,8 +137,12 @@ class Work:
         yield Row("100,000 lines refuted, `hec check`", "3", [self.plain(large)], [search])
         yield self.in_plugin("100,000 lines proved, plugin", "3", [(norm, unroll_twice(158))])
 
-        lowered = Run((self.mlir_opt, str(MODEL), f"--pass-pipeline=builtin.module({MODEL_PIPELINE})"))
-        yield Row("ResNet-18 from linalg to loops, plugin", "10", [lowered], [self.validated(lowered)])
+        lowered = Run(
+            (self.mlir_opt, str(MODEL), f"--pass-pipeline=builtin.module({MODEL_PIPELINE})")
+        )
+        yield Row(
+            "ResNet-18 from linalg to loops, plugin", "10", [lowered], [self.validated(lowered)]
+        )
         yield from map(self.compiled, LAYERS)
 
         tiled = self.plugin(many, TILE)

@@ -1,4 +1,5 @@
 """Usage: tree.py DEPTH TYPE LEAF  Prints functions that each call the next twice, down to LEAF."""
+
 import sys
 
 depth, ty, leaf = int(sys.argv[1]), sys.argv[2], sys.argv[3]
