@@ -111,7 +111,8 @@ class Work:
         utils = (f"{llvm}/lib/libmlir_{name}_utils.so" for name in ["runner", "c_runner"])
         flags = ["-O2", "--entry-point-result=void", f"--shared-libs={','.join(utils)}"]
         runner = Run((f"{llvm}/bin/mlir-runner", str(lowered), *flags), clock=r"\n([\d.]+)$")
-        check = self.check(*(self.save(layer.function(start)) for start in (0.0, 1.0)), True)
+        before, after = (self.save(layer.function(start)) for start in (0.0, 1.0))
+        check = self.check(before, after, refuted=True)
         logged = ("env", "RUST_LOG=hec::refute=debug", *check.command)
         check = replace(check, command=logged, clock=r"compiled run.*?seconds=([\d.]+)")
         return Row(f"Compiled {layer.name}", "3", [runner], [check])
