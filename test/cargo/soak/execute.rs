@@ -2,7 +2,7 @@
 
 use crate::{
     input::Input,
-    tools::{Outcome, check, llvm, module, run},
+    tools::{Outcome, Record, check, llvm, module, run},
 };
 use itertools::Itertools;
 
@@ -95,7 +95,10 @@ pub fn interpreter_agrees(runs: &[(&str, i64)], input: &Input) -> Outcome<Vec<bo
     }
     // The prover goes first, and must not leave the interpreter without time.
     let records = check(&before, &after, "agrees", &["--timeout=60"])?;
-    Ok(records.iter().map(|record| record.verdict == "not-equivalent").collect())
+    // Some views have semantics only in a target, so such a function cannot be run on its own.
+    let cannot_run =
+        |record: &Record| record.reason.as_ref().is_some_and(|it| it.contains("has no semantics"));
+    Ok(records.iter().map(|it| it.verdict == "not-equivalent" || cannot_run(it)).collect())
 }
 
 fn harness(functions: &[&str], words: &[i32]) -> String {
