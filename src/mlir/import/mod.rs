@@ -16,18 +16,21 @@ pub(super) mod signature;
 mod single;
 mod slices;
 mod strided;
+mod types;
 
 pub use single::single;
 pub use strided::Reading;
+pub(super) use types::core_type;
 
-use super::api::{self, Address, Container, Operation, prelude::*};
+use super::api::{self, Address, Operation, prelude::*};
 use crate::{
-    ir::{self, Block, BufferType, Expr, Flags, Name, Op, Origin, Scalar, Statement, Type, Value},
+    ir::{self, Block, Expr, Flags, Name, Op, Origin, Scalar, Statement, Type, Value},
     limits::{Limit, MAX_NESTING, MAX_OPS, checkpoint},
 };
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::{cell::RefCell, collections::BTreeMap, num::NonZeroU32, sync::Arc};
+use std::{cell::RefCell, collections::BTreeMap, num::NonZeroU32};
+use types::buffer_type;
 
 /// Why a function has no form in the core language.
 #[derive(Clone, Debug)]
@@ -282,25 +285,8 @@ impl Importer {
         }
     }
 
-    fn lacks_a_type(&self, op: Operation, may_hold_vectors: bool) -> bool {
-        op.operands().chain(op.results()).any(|value| self.lacks_type(value, may_hold_vectors))
-    }
-
-    fn lacks_type(&self, value: api::Value, may_hold_vectors: bool) -> bool {
-        match self.import_type(value.ty()) {
-            Type::Scalar(_) => false,
-            Type::Buffer(_) => !may_hold_vectors && vector_element(value.ty()).is_some(),
-            Type::Opaque(_) => true,
-        }
-    }
-
     fn bind<'a>(&mut self, names: impl IntoIterator<Item = api::Value<'a>>, values: &[Value]) {
         self.values.extend(names.into_iter().map(api::Value::address).zip(values.iter().copied()));
-    }
-
-    fn import_type(&self, ty: api::Type) -> Type {
-        let mut types = self.cache.types.borrow_mut();
-        types.entry(ty.address()).or_insert_with(|| core_type(ty)).clone()
     }
 
     /// Makes `op` the origin of what is emitted next.
@@ -324,31 +310,6 @@ impl Importer {
 
 fn origin(op: Operation) -> Origin {
     Origin { op: op.name().into(), location: op.location().into() }
-}
-
-pub(super) fn core_type(ty: api::Type) -> Type {
-    match (ty.scalar(), buffer_type(ty)) {
-        (Some(scalar), _) => Type::Scalar(scalar),
-        (_, Some(buffer)) => Type::Buffer(Arc::new(buffer)),
-        _ => Type::Opaque(ty.text().into()),
-    }
-}
-
-/// A shape with more cells than an `index` can count has no semantics.
-fn buffer_type(ty: api::Type) -> Option<BufferType> {
-    let (by_value, vector) = (ty.container()? != Container::MemRef, vector_element(ty));
-    let shape = [ty.shape(), vector.map_or(Vec::new(), api::Type::shape)].concat();
-    shape.iter().flatten().try_fold(1i64, |cells, size| cells.checked_mul(*size.max(&1)))?;
-    let layout = (!by_value && !ty.has_identity_layout()).then(|| ty.text().into());
-    let space = ty.memory_space().map(|space| space.text().into());
-    let element = vector.unwrap_or(ty).element()?.scalar()?;
-    Some(BufferType { element, shape, by_value, layout, space })
-}
-
-/// The element type of a memref of vectors.
-fn vector_element(ty: api::Type) -> Option<api::Type> {
-    let element = ty.element().filter(|_| ty.is_mem_ref())?;
-    (element.container() == Some(Container::Vector)).then_some(element)
 }
 
 /// Refuses a function that is past a limit, before any work is spent on it.

@@ -1,18 +1,23 @@
-//! The ops that have semantics, one dialect a file. `docs/ops.md` lists them.
+//! The ops that have semantics, one dialect a file. `docs/ops.md` and its pages list them.
 
 mod affine;
 mod arith;
 mod bufferization;
 mod cf;
+mod complex;
 mod func;
+mod gpu;
 mod index;
 mod linalg;
+mod llvm;
 mod math;
 mod memref;
+mod ml_program;
 mod prelude;
 mod rotate;
 mod scf;
 mod tensor;
+mod tosa;
 mod ub;
 mod vector;
 
@@ -27,18 +32,23 @@ use crate::mlir::api::Operation;
 /// The ops of one dialect, without its name.
 type Table = &'static [(&'static str, Rule)];
 
-const DIALECTS: [(&str, Table); 13] = [
+const DIALECTS: &[(&str, Table)] = &[
     ("affine", affine::OPS),
     ("arith", arith::OPS),
     ("bufferization", bufferization::OPS),
     ("cf", cf::OPS),
+    ("complex", complex::OPS),
     ("func", func::OPS),
+    ("gpu", gpu::OPS),
     ("index", index::OPS),
     ("linalg", linalg::OPS),
+    ("llvm", llvm::OPS),
     ("math", math::OPS),
     ("memref", memref::OPS),
+    ("ml_program", ml_program::OPS),
     ("scf", scf::OPS),
     ("tensor", tensor::OPS),
+    ("tosa", tosa::OPS),
     ("ub", ub::OPS),
     ("vector", vector::OPS),
 ];
@@ -63,15 +73,22 @@ pub(super) fn assumes_distinct(op: Operation) -> bool {
 mod tests {
     use super::DIALECTS;
     use itertools::Itertools;
+    use std::fs;
 
     #[test]
     fn the_manual_lists_exactly_the_ops_with_a_rule() {
-        let rows = DIALECTS.map(|(dialect, table)| {
-            let ops = table.iter().map(|(name, _)| format!("`{name}`")).sorted().join(", ");
-            format!("| {dialect} | {ops} |")
+        let rows =
+            DIALECTS.iter().filter(|(_, table)| !table.is_empty()).map(|(dialect, table)| {
+                let ops = table.iter().map(|(name, _)| format!("`{name}`")).sorted().join(", ");
+                format!("| {dialect} | {ops} |")
+            });
+        let pages = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
+        let pages =
+            pages.map(|page| fs::read_to_string(page.unwrap().path()).unwrap()).collect_vec();
+        let listed = pages.iter().flat_map(|page| {
+            let table = page.lines().skip_while(|line| *line != "| Dialect | Ops |").skip(2);
+            table.take_while(|line| line.starts_with('|'))
         });
-        let manual = include_str!("../../../../docs/ops.md").lines();
-        let table = manual.skip_while(|line| *line != "| Dialect | Ops |").skip(2);
-        assert_eq!(table.take_while(|line| line.starts_with('|')).collect_vec(), rows);
+        assert_eq!(listed.sorted().collect_vec(), rows.collect_vec());
     }
 }

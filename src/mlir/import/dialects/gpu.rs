@@ -1,0 +1,5 @@
+//! The `gpu` dialect.
+
+use super::prelude::*;
+
+pub const OPS: Table = &[];

@@ -1,0 +1,5 @@
+//! The `ml_program` dialect.
+
+use super::prelude::*;
+
+pub const OPS: Table = &[];

@@ -1,0 +1,52 @@
+//! The types of the core language that stand for MLIR's.
+
+use super::Importer;
+use crate::{
+    ir::{BufferType, Type},
+    mlir::api::{self, Container, Operation, prelude::*},
+};
+use std::sync::Arc;
+
+impl Importer {
+    pub fn import_type(&self, ty: api::Type) -> Type {
+        let mut types = self.cache.types.borrow_mut();
+        types.entry(ty.address()).or_insert_with(|| core_type(ty)).clone()
+    }
+
+    pub fn lacks_a_type(&self, op: Operation, may_hold_vectors: bool) -> bool {
+        op.operands().chain(op.results()).any(|value| self.lacks_type(value, may_hold_vectors))
+    }
+
+    pub fn lacks_type(&self, value: api::Value, may_hold_vectors: bool) -> bool {
+        match self.import_type(value.ty()) {
+            Type::Scalar(_) => false,
+            Type::Buffer(_) => !may_hold_vectors && vector_element(value.ty()).is_some(),
+            Type::Opaque(_) => true,
+        }
+    }
+}
+
+pub fn core_type(ty: api::Type) -> Type {
+    match (ty.scalar(), buffer_type(ty)) {
+        (Some(scalar), _) => Type::Scalar(scalar),
+        (_, Some(buffer)) => Type::Buffer(Arc::new(buffer)),
+        _ => Type::Opaque(ty.text().into()),
+    }
+}
+
+/// A shape with more cells than an `index` can count has no semantics.
+pub fn buffer_type(ty: api::Type) -> Option<BufferType> {
+    let (by_value, vector) = (ty.container()? != Container::MemRef, vector_element(ty));
+    let shape = [ty.shape(), vector.map_or(Vec::new(), api::Type::shape)].concat();
+    shape.iter().flatten().try_fold(1i64, |cells, size| cells.checked_mul(*size.max(&1)))?;
+    let layout = (!by_value && !ty.has_identity_layout()).then(|| ty.text().into());
+    let space = ty.memory_space().map(|space| space.text().into());
+    let element = vector.unwrap_or(ty).element()?.scalar()?;
+    Some(BufferType { element, shape, by_value, layout, space })
+}
+
+/// The element type of a memref of vectors.
+pub fn vector_element(ty: api::Type) -> Option<api::Type> {
+    let element = ty.element().filter(|_| ty.is_mem_ref())?;
+    (element.container() == Some(Container::Vector)).then_some(element)
+}
