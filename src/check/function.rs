@@ -44,6 +44,11 @@ pub enum Wanted {
 impl Pair<'_> {
     /// Both symbols must be functions.
     pub fn decide(self, wanted: Wanted) -> Finding {
+        if let [old, new] = [self.source, self.target].map(Symbol::op_name)
+            && old != new
+        {
+            return self.finding(Outcome::uncovered(Change::Op { old, new }));
+        }
         let _span = tracing::info_span!("check", function = &*self.source.name).entered();
         let mut check = Check {
             pair: self,

@@ -25,6 +25,7 @@ pub fn compare(source: &Symbol, target: Option<&Symbol>) -> Option<Outcome> {
             Some(Outcome::uncovered(Change::Op { old, new }))
         }
         Function if source.is_private() => return None,
+        Function if target.kind != Declaration => Some(Outcome::changed(source)),
         Function => Some(Outcome::Evident("the function's body is gone".into())),
         Declaration if source.agrees_on(target, "function_type") => None,
         Declaration

@@ -47,11 +47,13 @@ pub enum Visibility {
 impl<'a> Symbol<'a> {
     pub fn of(op: Operation<'a>) -> Self {
         let kind = match &*op.name() {
-            "func.func" if op.region(0).entry().is_some() => SymbolKind::Function,
-            "func.func" => SymbolKind::Declaration,
             "memref.global" => SymbolKind::Global,
             "builtin.module" => SymbolKind::Module,
-            _ => SymbolKind::Other,
+            // A proof for one thread would miss the races between several.
+            "gpu.func" => SymbolKind::Other,
+            _ if !import::signature::is_function(op) => SymbolKind::Other,
+            _ if op.region(0).entry().is_some() => SymbolKind::Function,
+            _ => SymbolKind::Declaration,
         };
         let name = op.symbol();
         let (annotations, references, function, global) = Default::default();

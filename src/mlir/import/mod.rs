@@ -46,7 +46,7 @@ pub enum Refusal {
     Terminator,
 }
 
-/// Imports a verified `func.func` that has a body. Reads nothing outside `op`.
+/// Imports a verified [function](signature::is_function) that has a body. Reads nothing outside `op`.
 pub fn function(op: Operation, reading: Reading) -> Result<ir::Function, Unsupported> {
     let mut importer = Importer { reading, ..Importer::new(op) };
     importer.values.reserve(count_ops(op)?);

@@ -2,11 +2,13 @@
 
 use crate::{
     ir::Name,
+    limits::with_stack,
     mlir::api::{self, Operation, Position, prelude::*},
 };
 use itertools::Itertools;
 use memchr::memchr_iter;
 use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 use std::{fs, sync::Arc, time::SystemTime};
 
 pub fn names(entry: api::Block) -> Vec<Name> {
@@ -21,14 +23,47 @@ pub fn names(entry: api::Block) -> Vec<Name> {
     entry.arguments().enumerate().map(name).collect()
 }
 
+/// Whether an op of any dialect is shaped like a function: it has a name and a signature, and its
+/// body, if it has one, runs from the arguments to a return.
+pub fn is_function(op: Operation) -> bool {
+    let signature = types(op).filter(|_| op.regions().len() == 1 && op.symbol().is_some());
+    let Some([arguments, results]) = signature else { return false };
+    let Some(entry) = op.region(0).entry().filter(|_| !op.is("func.func")) else { return true };
+    let ends_well = |block: api::Block| {
+        let fits = |last: Operation| last.operands().map(api::Value::ty).eq(results.clone());
+        block.operations().last().is_some_and(|last| !is_return(last) || fits(last))
+    };
+    op.operands().len() + op.results().len() == 0
+        && entry.arguments().map(api::Value::ty).eq(arguments)
+        && op.region(0).blocks().all(ends_well)
+        && is_in_order(op.region(0), &mut FxHashSet::default())
+}
+
+/// Whether this is the `return` of the dialect of the function round it.
+pub fn is_return(op: Operation) -> bool {
+    let is_in = |dialect| op.parent().is_some_and(|parent| parent.name().starts_with(dialect));
+    op.name().strip_suffix("return").is_some_and(|dialect| dialect.ends_with('.') && is_in(dialect))
+        && op.results().len() + op.regions().len() + op.successors().len() == 0
+}
+
+/// The one block of an unregistered op may be a graph, in which a use precedes its definition.
+fn is_in_order<'a>(region: api::Region<'a>, used: &mut FxHashSet<api::Value<'a>>) -> bool {
+    let is_graph = region.blocks().nth(1).is_none();
+    region.blocks().flat_map(api::Block::operations).all(|op| {
+        used.extend(op.operands());
+        op.regions().all(|inner| with_stack(|| is_in_order(inner, used)))
+            && !(is_graph && op.results().any(|result| used.contains(&result)))
+    })
+}
+
 /// The types of the arguments and of the results.
 pub fn types(function: Operation) -> Option<[Vec<api::Type>; 2]> {
-    function.inherent("function_type")?.as_type()?.signature()
+    function.attribute("function_type")?.as_type()?.signature()
 }
 
 /// The positions of the arguments that are marked to overlap no other.
 pub fn unaliased(function: Operation) -> impl Iterator<Item = usize> {
-    let arguments = function.inherent("arg_attrs").and_then(api::Attribute::elements);
+    let arguments = function.attribute("arg_attrs").and_then(api::Attribute::elements);
     arguments.into_iter().flatten().positions(|marks| marks.entry("llvm.noalias").is_some())
 }
 

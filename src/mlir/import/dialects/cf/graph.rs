@@ -1,6 +1,6 @@
 //! The blocks of a region and the edges between them.
 
-use crate::mlir::import::dialects::prelude::*;
+use crate::mlir::import::{dialects::prelude::*, signature::is_return};
 use indexmap::IndexSet;
 
 /// The reachable blocks are numbered from the entry, 0. One more node, the exit, takes the
@@ -84,11 +84,11 @@ impl<'a> Graph<'a> {
     }
 
     fn edges_of(&self, terminator: Operation<'a>) -> Option<Vec<Edge<'a>>> {
+        if is_return(terminator) || terminator.is("scf.yield") || terminator.is("ub.unreachable") {
+            let arguments = terminator.operands().collect();
+            return Some(vec![Edge { target: self.exit(), arguments }]);
+        }
         let mut operands = terminator.operands().skip(match &*terminator.name() {
-            "func.return" | "scf.yield" | "ub.unreachable" => {
-                let arguments = terminator.operands().collect();
-                return Some(vec![Edge { target: self.exit(), arguments }]);
-            }
             "cf.br" => 0,
             "cf.cond_br" | "cf.switch" => 1,
             _ => return None,
