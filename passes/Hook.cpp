@@ -90,12 +90,26 @@ struct ScopePass : PassWrapper<ScopePass, OperationPass<>> {
 // Reaches the protected state of a running pass.
 struct PassState : Pass {
   static auto &of(Pass &pass) { return (pass.*&PassState::getPassState)(); }
-  static void fail(Pass &pass) {
-    of(pass).irAndPassFailed.setInt(true);
-    // The host then runs its verifier, and reports IR that is invalid.
-    of(pass).preservedAnalyses = {};
-  }
 };
+
+// MLIR looks whether a pass failed at the end of `act`, which runs it. Only
+// then does it tell --mlir-print-ir-after-failure and the local reproducer. So
+// `act` is called once more, while the pass has the virtual methods of an idle
+// one.
+void reportFailure(Pass &pass, function_ref<void()> act) {
+  struct Idle : PassWrapper<Idle, OperationPass<>> {
+    MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Idle)
+    void runOnOperation() override {}
+  } idle;
+  auto swapMethods = [&] {
+    std::swap_ranges(reinterpret_cast<char *>(&pass),
+                     reinterpret_cast<char *>(&pass) + sizeof(void *),
+                     reinterpret_cast<char *>(&idle));
+  };
+  swapMethods();
+  act();
+  swapMethods();
+}
 
 HecPassKind kindOf(const Pass &pass) {
   if (pass.getTypeID() == TypeID::get<ScopePass>())
@@ -177,8 +191,12 @@ void hec::hook(PassManager &passes, const HookOptions &options) {
                            verified,
                            pass,
                            run};
-        if (!hecSessionAroundPass(session.get(), &passRun))
-          PassState::fail(pass);
+        if (hecSessionAroundPass(session.get(), &passRun))
+          return;
+        PassState::of(pass).irAndPassFailed.setInt(true);
+        // MLIR runs an adaptor by another method, and reports nothing of it.
+        if (passRun.kind != HecPassKind::Adaptor)
+          reportFailure(pass, act);
       });
 }
 
@@ -191,6 +209,11 @@ bool hec::isScopePassUsed() { return ScopePass::used; }
 extern "C" bool hecPassRun(const HecPassRun *run) {
   run->run();
   return !PassState::of(run->pass).irAndPassFailed.getInt();
+}
+
+// Makes the host run its verifier, whatever the pass claimed to preserve.
+extern "C" void hecPassDistrust(const HecPassRun *run) {
+  PassState::of(run->pass).preservedAnalyses = {};
 }
 
 extern "C" void hecPassPrint(const HecPassRun *run, MlirStringCallback write,

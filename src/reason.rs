@@ -30,6 +30,11 @@ pub enum Reason {
     /// A private function differs, and no public one shows it.
     PrivateDiffers,
     InvalidIr,
+    /// An op in the generic form that this version of MLIR rejects.
+    Unread(Name),
+    /// The user's lowering failed with this message.
+    NotLowered(String),
+    NoDump,
 }
 
 /// Why an op without semantics cannot simply equal itself.

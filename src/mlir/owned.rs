@@ -88,6 +88,11 @@ impl<'a> Operation<'a> {
         unsafe { hecVerifyQuietly(self.raw()) }
     }
 
+    /// Whether this stands for an op that MLIR could not take as it was spelled.
+    pub fn is_unread(self) -> bool {
+        self.name().contains('$')
+    }
+
     pub fn fingerprint(self) -> Fingerprint {
         unsafe { hecFingerprint(self.raw()) }
     }

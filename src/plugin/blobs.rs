@@ -47,9 +47,9 @@ impl Blobs {
         let edited = old.iter().filter(|(entry, blob)| self.digests.get(entry) != Some(blob));
         let blob = edited.map(|(_, (name, _))| name.clone()).min()?;
         let passes = Pass {
-            anchor: passes.first()?.anchor.clone(),
-            name: passes.iter().map(|pass| &pass.name).join(","),
-            with_options: passes.iter().map(|pass| &pass.with_options).join(","),
+            name: passes.iter().map(|pass| &pass.name).dedup().join(","),
+            with_options: Some(passes.iter().flat_map(|pass| &pass.with_options).dedup().join(",")),
+            ..passes.first()?.clone()
         };
         Some(Edit { blob, passes })
     }

@@ -3,6 +3,7 @@
 
 mod blobs;
 mod history;
+mod order;
 mod session;
 
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
         emit,
     },
     printable::printable,
-    report::{Pass, read_known_failures},
+    report::{Pass, Run, read_known_failures},
 };
 use mlir_sys::{MlirOperation, MlirStringCallback, MlirStringRef};
 use session::Session;
@@ -79,6 +80,8 @@ struct Running<'a> {
     chosen: bool,
     /// Whether the host verifies the IR before and after it.
     verified: bool,
+    run: Run,
+    position: usize,
 }
 
 impl Running<'_> {
@@ -87,11 +90,20 @@ impl Running<'_> {
         unsafe { hecPassRun(self.raw) }
     }
 
+    /// Has the host verify the IR afterward, and fail the pass if it is invalid.
+    fn distrust(&self) {
+        unsafe { hecPassDistrust(self.raw) }
+    }
+
     fn describe(&self) -> Pass {
         Pass {
             name: unsafe { text((*self.raw).name) }.into(),
-            with_options: printed(|write, data| unsafe { hecPassPrint(self.raw, write, data) }),
+            with_options: Some(printed(|write, data| unsafe {
+                hecPassPrint(self.raw, write, data)
+            })),
             anchor: self.op.name().into(),
+            run: self.run,
+            position: self.position,
         }
     }
 }
@@ -134,11 +146,14 @@ extern "C" fn hecSessionDestroy(_session: Box<Session>) {}
 /// Returns false to fail the pass.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn hecSessionAroundPass(session: &Session, raw: *const PassRun) -> bool {
-    let run = unsafe { &*raw };
-    let kind = [PassKind::Ordinary, PassKind::Adaptor, PassKind::Scope][usize::from(run.kind)];
-    let op = unsafe { Operation::from_raw(run.op) };
-    let pass = Running { raw, op, kind, chosen: run.chosen, verified: run.verified };
-    contain(|| session.around(&pass)).unwrap_or_else(|fault| {
+    let PassRun { op, kind, chosen, verified, .. } = *unsafe { &*raw };
+    let kind = [PassKind::Ordinary, PassKind::Adaptor, PassKind::Scope][usize::from(kind)];
+    let (op, order) = (unsafe { Operation::from_raw(op) }, &session.state.order);
+    let position = order.begin(op, kind == PassKind::Ordinary);
+    let pass = Running { raw, op, kind, chosen, verified, run: order.run, position };
+    let succeeded = contain(|| session.around(&pass));
+    order.end(op);
+    succeeded.unwrap_or_else(|fault| {
         emit(Severity::Error, &Message { at: pass.op.location().into(), text: fault }, &[]);
         false
     })
@@ -180,5 +195,6 @@ unsafe extern "C" {
     fn hecRegister();
     fn hecExtendRegistry(registry: *mut c_void);
     fn hecPassRun(run: *const PassRun) -> bool;
+    fn hecPassDistrust(run: *const PassRun);
     fn hecPassPrint(run: *const PassRun, write: MlirStringCallback, data: *mut c_void);
 }

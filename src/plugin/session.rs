@@ -4,6 +4,7 @@ use super::{
     PassKind, Running,
     blobs::{Blobs, Edit},
     history::{Change, History, Stage},
+    order::Order,
 };
 use crate::{
     check::{self, Callees, Consequence, Finding, Gate, Options, Outcome},
@@ -35,6 +36,7 @@ pub struct State {
     root: OnceLock<Address>,
     /// The passes that are running now, on any thread, outermost first.
     enclosures: Mutex<Vec<(Address, Enclosure)>>,
+    pub(super) order: Order,
     snapshots: Snapshots,
     blobs: Mutex<Blobs>,
     /// Whether a check has failed. Whoever ran that pass may not have cared.
@@ -154,7 +156,10 @@ impl Session {
         if touched || self.options.report_dir.is_some() || self.options.explain || self.stats {
             // The copy of an op that has operands is not identical to it.
             let source = if touched { before.op() } else { op };
-            let Some(found) = self.check(pass, source, around) else { return false };
+            let Some(found) = self.check(pass, source, around) else {
+                pass.distrust();
+                return true;
+            };
             findings = found;
             let modules = op.is("builtin.module").then_some([source, op]);
             if !self.report(pass.describe(), op, modules, &mut findings) {
@@ -166,7 +171,7 @@ impl Session {
         if let Some(siblings) = adaptor.filter(|_| !touched) {
             siblings.give_back(op, before.clone());
         }
-        if let Some(history) = around.history.as_ref().filter(|_| op.is("func.func")) {
+        if let Some(history) = around.history.as_ref().filter(|_| Symbol::of(op).is_code()) {
             let change = findings.pop().filter(|it| !matches!(it.outcome, Outcome::Unchanged));
             let proved = change.map(|finding| finding.outcome.is_equivalent());
             let change = proved.map(|proved| Change { pass: pass.describe(), before, proved });

@@ -23,7 +23,7 @@ const NAME_LIMIT: usize = 60;
 /// The random characters that keep the names of all runs apart.
 const RANDOM: usize = 10;
 
-/// The whole IR before and after. Its failures share one copy on disk, since there may be thousands.
+/// The whole IR before and after. Its checks share one copy on disk, since there may be thousands.
 pub struct Modules<'a> {
     sides: [&'a Symbol<'a>; 2],
     written_to: OnceCell<PathBuf>,
@@ -45,8 +45,8 @@ impl<'a> Modules<'a> {
     }
 }
 
-/// Writes the files that show a failure, and names their folder in the record.
-pub fn save_failure(
+/// Writes the files that show a check without a proof, and names their folder in the record.
+pub fn save_files(
     folder: &Path,
     record: &mut Record,
     finding: &Finding,

@@ -1,6 +1,6 @@
 //! The summary as one page that needs no other file.
 
-use super::{Summary, summary::FailedCheck};
+use super::{Summary, reach, summary::FailedCheck};
 use minijinja::{Environment, context};
 use serde::Serialize;
 use similar::{DiffTag, TextDiff};
@@ -26,7 +26,8 @@ impl Summary {
     /// A page with a bar for each pass, and for each failure its counterexample and a diff.
     pub fn to_html(&self) -> String {
         let diffs: Vec<_> = self.failures.iter().map(side_by_side).collect();
-        let context = context! { summary => self, diffs, row_limit => ROW_LIMIT };
+        let (passes, reaches) = (&self.passes, reach::lines(&self.functions));
+        let context = context! { summary => self, passes, reaches, diffs, row_limit => ROW_LIMIT };
         // The name's extension turns escaping on.
         Environment::new()
             .render_named_str("report.html", include_str!("report.html"), context)

@@ -3,6 +3,8 @@
 mod folder;
 mod html;
 mod known;
+mod pass;
+mod reach;
 mod reason;
 mod record;
 mod replay;
@@ -11,8 +13,9 @@ mod summary;
 
 pub use folder::Modules;
 pub use known::read_known_failures;
+pub use pass::{Pass, Run};
 pub use record::{Note, Record, Statistics};
-pub use reporter::{Cause, Pass, Reporter, remark};
+pub use reporter::{Cause, Reporter, remark};
 pub use summary::Summary;
 
 use crate::error::Error;

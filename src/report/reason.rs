@@ -26,7 +26,9 @@ impl Reason {
             Reason::NeedsDistinct => "needs-distinct",
             Reason::UsesUnprovedSymbol => "uses-unproved-symbol",
             Reason::PrivateDiffers => "private-differs",
-            Reason::InvalidIr => "invalid-ir",
+            Reason::InvalidIr | Reason::Unread(_) => "invalid-ir",
+            Reason::NotLowered(_) => "not-lowered",
+            Reason::NoDump => "no-dump",
         }
     }
 }
@@ -52,9 +54,9 @@ words! { Verdict:
 words! { Reason:
     Self::Timeout => "the time limit was reached",
     Self::Limit(limit) => "{limit}",
-    Self::NoSemantics(op, Occasion::Unmatched) => "'{op}' has no semantics, and no counterpart",
-    Self::NoSemantics(op, Occasion::Changed) => "'{op}' has no semantics, and it changed",
-    Self::NoSemantics(op, Occasion::Terminator) => "'{op}' is a terminator that has no semantics",
+    Self::NoSemantics(op, Occasion::Unmatched) => "'{op}' has no semantics in hec, and was not matched on the other side",
+    Self::NoSemantics(op, Occasion::Changed) => "'{op}' has no semantics in hec, and it changed",
+    Self::NoSemantics(op, Occasion::Terminator) => "'{op}' is a terminator that has no semantics in hec",
     Self::NoCounterpart(construct) => "{construct}",
     Self::Unproved(equality) => "{equality}",
     Self::MayBeUndefined(fault) => "could not rule out {fault}",
@@ -72,6 +74,9 @@ words! { Reason:
     Self::UsesUnprovedSymbol => "it uses a symbol that is not proved equivalent for that use",
     Self::PrivateDiffers => "it is private and differs, but no public function shows it",
     Self::InvalidIr => "the IR does not verify",
+    Self::Unread(op) => "'{op}' does not verify in MLIR 22, and may be spelled for another version",
+    Self::NotLowered(message) => "the pipeline that lowers the function failed: {message}",
+    Self::NoDump => "the IR changed, and the log has no dump of it after the pass",
 }
 
 words! { Limit:
@@ -85,12 +90,12 @@ words! { Limit:
 }
 
 words! { Construct:
-    Self::Branch => "a branch has no counterpart",
-    Self::Loop => "a loop has no counterpart",
-    Self::Piece => "a part of the function has no counterpart",
-    Self::EndlessLoop => "a loop that is not affine and may not end has no counterpart",
-    Self::Exit(op) => "'{op}' may not return, and has no counterpart",
-    Self::Effect(op) => "'{op}' has no counterpart that is known to do the same",
+    Self::Branch => "could not match a branch with one on the other side",
+    Self::Loop => "could not match a loop with one on the other side",
+    Self::Piece => "could not match a part of the function with one on the other side",
+    Self::EndlessLoop => "could not match a loop that is not affine and may not end",
+    Self::Exit(op) => "could not match '{op}', which may not return, on the other side",
+    Self::Effect(op) => "could not match '{op}' with one that is known to do the same",
 }
 
 words! { Equality:
@@ -99,7 +104,7 @@ words! { Equality:
     Self::TripCounts => "could not show that two loops run equally often",
     Self::Conditions => "could not show that two branches go the same way",
     Self::Operands(op) => "could not show that '{op}' gets the same operands",
-    Self::OverlappingStores => "the stores to buffers that may overlap are not the same",
+    Self::OverlappingStores => "could not match the stores to buffers that may overlap",
     Self::Frees => "could not rule out a leak of a buffer that the source frees",
     Self::ReductionOrder => "the result of a parallel reduction may depend on its order",
 }
@@ -118,7 +123,7 @@ words! { Feature:
     Self::BranchShapes => "the branches yield tensors of different shapes",
     Self::PoisonChoice => "the condition of this choice may be poison",
     Self::ReachPastView => "a callee reaches past a buffer that may be a view",
-    Self::ReachableFree => "the target frees a buffer that the caller may still reach",
+    Self::ReachableFree => "could not show that the caller is done with a buffer that the target frees",
     Self::RepackedOverlap => "an argument whose integers were split or packed may overlap another",
     Self::ParallelRecursion => "a recursive call in a parallel loop may race",
     Self::OverlapInRecursion => "a recursive call may be given buffers that overlap",

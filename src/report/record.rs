@@ -6,6 +6,9 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 
+/// The one rule of a check whose two programs are the same.
+pub(super) const UNCHANGED: &str = "unchanged";
+
 /// The verdict on one function under one pass, or in one pair of files, and its grounds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -15,11 +18,17 @@ pub struct Record {
     pub verdict: Verdict,
     /// The function or other symbol, without its `@`. Enclosing modules come first: `inner::f`.
     pub function: String,
-    /// The name of the pass, in the plugin.
+    /// The name of the pass, unless two files were compared.
     pub pass: Option<String>,
     /// The pass with its options and anchor, as `--pass-pipeline` takes it.
     pub pipeline: Option<String>,
-    /// The file that was compared with the original, outside the plugin.
+    /// The same for all checks of one run of a pipeline.
+    #[serde(default)]
+    pub(super) run: Option<String>,
+    /// Orders the passes of that run.
+    #[serde(default)]
+    pub(super) position: Option<usize>,
+    /// The file that was compared with the original.
     pub after: Option<String>,
     /// Where the function was before, as `file:line:column`.
     pub location: Option<String>,
@@ -48,7 +57,7 @@ pub struct Record {
     pub(super) statistics: Statistics,
     /// Whether the file of known failures lists this one.
     pub(super) known: bool,
-    /// The folder next to the record that holds the files of a failure.
+    /// The folder next to the record that holds the files of a check without a proof.
     pub(super) files: Option<String>,
 }
 
@@ -75,6 +84,11 @@ impl Record {
     /// What would list this check among the known failures.
     pub(super) fn key(&self) -> KnownFailure {
         KnownFailure { pass: self.pass.clone(), function: self.function.clone() }
+    }
+
+    /// Whether the two programs are the same, so that there was nothing to prove.
+    pub fn is_unchanged(&self) -> bool {
+        self.rules == [UNCHANGED]
     }
 
     /// The rules of a proof and the cheapest forms, as `--explain` prints them.

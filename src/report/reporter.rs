@@ -1,6 +1,6 @@
 //! Turns a finding into a record and an MLIR diagnostic.
 
-use super::{Modules, Note, Record, Statistics, VERSION, folder};
+use super::{Modules, Note, Pass, Record, Statistics, VERSION, folder, record::UNCHANGED};
 use crate::{
     check::{Advice, Consequence, Finding, Gate, Options, Outcome, Verdict},
     ir::Origin,
@@ -26,14 +26,6 @@ pub enum Cause {
     File(String),
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Pass {
-    pub name: String,
-    pub with_options: String,
-    /// The name of the op that it ran on.
-    pub anchor: String,
-}
-
 impl Reporter<'_> {
     /// Emits the diagnostic, and writes to the report folder. A folder that cannot be written is a
     /// fault.
@@ -45,15 +37,18 @@ impl Reporter<'_> {
         record.known = consequence == Consequence::Excused;
 
         let save = |path: &Path, record: &mut Record| {
-            if matches!(consequence, Consequence::Excused | Consequence::Fails) {
-                folder::save_failure(path, record, finding, self.modules.as_ref())?;
+            if record.verdict != Verdict::Equivalent {
+                folder::save_files(path, record, finding, self.modules.as_ref())?;
             }
             folder::save_record(path, record)
         };
         let saved = self.options.report_dir.as_ref().map(|path| (path, save(path, &mut record)));
         if let (Some((folder, Ok(()))), Some(files)) = (&saved, &record.files) {
-            let text =
-                format!("the files that replay this are in {}", folder.join(files).display());
+            let what = match record.verdict {
+                Verdict::NotEquivalent => "the files that replay this",
+                _ => "the two programs",
+            };
+            let text = format!("{what} are in {}", folder.join(files).display());
             notes.push(Message { at: finding.at, text });
         }
         let headline = || Message { at: finding.at, text: self.headline(&record) };
@@ -74,14 +69,16 @@ impl Reporter<'_> {
 
     fn headline(&self, record: &Record) -> String {
         let place = match &self.cause {
-            Cause::Pass(pass) => format!("after pass '{}'", pass.with_options),
+            Cause::Pass(pass) => format!("after pass '{}'", pass.brief()),
             Cause::File(name) => format!("in {name}"),
         };
         let (name, reason) = (&record.function, record.reason.as_deref().unwrap_or_default());
         match record.verdict {
-            Verdict::NotEquivalent => format!("@{name} is not equivalent {place}: {reason}"),
-            Verdict::Unknown => format!("could not prove @{name} equivalent {place}: {reason}"),
-            _ => format!("while checking @{name} {place}: {reason}"),
+            Verdict::NotEquivalent => format!("{reason}, so @{name} is not equivalent {place}"),
+            Verdict::Unknown => format!(
+                "{reason}, so hec could not prove @{name} equivalent {place}; it found no miscompile"
+            ),
+            _ => format!("{reason} (while checking @{name} {place})"),
         }
     }
 
@@ -154,7 +151,9 @@ impl Reporter<'_> {
             verdict: finding.outcome.verdict(),
             function: finding.name.clone(),
             pass: pass.map(|pass| pass.name.clone()),
-            pipeline: pass.map(Pass::pipeline),
+            pipeline: pass.and_then(Pass::pipeline),
+            run: pass.map(|pass| format!("{:016x}", pass.run.0)),
+            position: pass.map(|pass| pass.position),
             after,
             location: place(finding.at),
             reason: None,
@@ -173,7 +172,7 @@ impl Reporter<'_> {
             files: None,
         };
         match &finding.outcome {
-            Outcome::Unchanged => record.rules.push("unchanged".into()),
+            Outcome::Unchanged => record.rules.push(UNCHANGED.into()),
             Outcome::Congruent => record.rules.push("callees".into()),
             Outcome::Proved(proof) => {
                 let prove::Statistics { iterations, classes, nodes, z3_queries, .. } =
@@ -222,15 +221,6 @@ pub fn remark(finding: &Finding, record: &Record, explain: bool, stats: bool) {
     }
 }
 
-impl Pass {
-    fn pipeline(&self) -> String {
-        match self.anchor.as_str() {
-            "builtin.module" => format!("builtin.module({})", self.with_options),
-            anchor => format!("builtin.module({anchor}({}))", self.with_options),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -253,6 +243,6 @@ mod tests {
         };
         assert_eq!(reporter.report(&finding).1, Consequence::Fails);
         let said = context.take_diagnostics();
-        assert!(said.contains("error: while checking @m in out.mlir: a bug"), "{said}");
+        assert!(said.contains("error: a bug (while checking @m in out.mlir)"), "{said}");
     }
 }

@@ -1,12 +1,16 @@
 //! Sums up report folders.
 
-use super::{Record, VERSION, folder, known, read_known_failures, read_versioned};
+use super::{
+    Record, VERSION, folder, known,
+    reach::{self, Reach},
+    read_known_failures, read_versioned,
+};
 use crate::{
     check::{Consequence, Gate, Verdict},
     error::Error,
 };
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use std::{
     cmp::Reverse,
     collections::BTreeMap,
@@ -23,15 +27,20 @@ const TOP: usize = 10;
 pub struct Summary {
     version: u32,
     total: Counts,
-    passes: BTreeMap<String, Counts>,
+    /// In the order of their pipelines.
+    #[serde(serialize_with = "as_object")]
+    pub(super) passes: Vec<(String, Counts)>,
+    pub(super) functions: Vec<Reach>,
     unknown_reasons: Vec<Reason>,
     slowest: Vec<Slow>,
     pub(super) failures: Vec<FailedCheck>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-struct Counts {
+pub(super) struct Counts {
     proved: usize,
+    /// Those of the proved whose two programs are the same.
+    unchanged: usize,
     failed: usize,
     known: usize,
     unknown: usize,
@@ -104,12 +113,18 @@ impl Summary {
     }
 
     fn of(records: Vec<(Record, &PathBuf)>) -> Summary {
-        let (mut total, mut passes) = (Counts::default(), BTreeMap::<_, Counts>::new());
-        for (record, _) in &records {
-            total.add(record);
-            passes.entry(pass_of(record).into()).or_default().add(record);
-        }
         let all = || records.iter().map(|(record, _)| record);
+        let (mut total, mut passes) = (Counts::default(), BTreeMap::<_, (usize, Counts)>::new());
+        for record in all() {
+            let (first, counts) =
+                passes.entry(pass_of(record)).or_insert((usize::MAX, Counts::default()));
+            *first = record.position.unwrap_or(usize::MAX).min(*first);
+            counts.add(record);
+            total.add(record);
+        }
+        let passes = passes.into_iter().sorted_by_key(|(_, (first, _))| *first);
+        let passes = passes.map(|(pass, (_, counts))| (pass.into(), counts)).collect();
+        let functions = reach::reaches(all());
         let reasons = all().filter(|record| record.verdict == Verdict::Unknown);
         let reasons = reasons.filter_map(|record| record.reason.clone()).counts();
         let reasons = reasons.into_iter().map(|(reason, count)| (Reverse(count), reason)).sorted();
@@ -132,7 +147,7 @@ impl Summary {
                 path: path.clone(),
             })
             .collect();
-        Summary { version: VERSION, total, passes, unknown_reasons, slowest, failures }
+        Summary { version: VERSION, total, passes, functions, unknown_reasons, slowest, failures }
     }
 }
 
@@ -144,6 +159,8 @@ impl Counts {
             _ if record.known => &mut self.known,
             _ => &mut self.failed,
         } += 1;
+        self.unchanged +=
+            usize::from(record.is_unchanged() && record.verdict == Verdict::Equivalent);
     }
 }
 
@@ -157,18 +174,25 @@ impl FailedCheck {
     }
 }
 
+fn as_object<S: Serializer>(pairs: &[(String, Counts)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+}
+
 fn pass_of(record: &Record) -> &str {
     record.pass.as_deref().unwrap_or("(hec check)")
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "{:>8} {:>8} {:>8} {:>8}  pass", "proved", "failed", "known", "unknown")?;
+        writeln!(f, "unchanged   proved   failed    known  unknown  pass")?;
         let rows = self.passes.iter().map(|(pass, counts)| (pass.as_str(), counts));
         let rows = rows.chain([("total", &self.total)]);
-        for (pass, Counts { proved, failed, known, unknown }) in rows {
-            writeln!(f, "{proved:8} {failed:8} {known:8} {unknown:8}  {pass}")?;
+        for (pass, Counts { proved, unchanged, failed, known, unknown }) in rows {
+            let changed = proved - unchanged;
+            writeln!(f, "{unchanged:9} {changed:8} {failed:8} {known:8} {unknown:8}  {pass}")?;
         }
+        let reaches = reach::lines(&self.functions).into_iter().map(|line| format!("  {line}"));
+        section(f, "proved without a break", reaches)?;
         let reasons = self.unknown_reasons.iter().map(|r| format!("{:8}  {}", r.count, r.reason));
         section(f, "commonest reasons for unknown", reasons)?;
         let slow = |s: &Slow| format!("{:8.3} s  {} @{}", s.seconds, s.pass, s.function);

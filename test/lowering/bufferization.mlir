@@ -8,7 +8,7 @@
 // Promotion leaves the tensor that @move_row returns in a buffer on its stack.
 // RUN: %exit 1 hec opt --hec-unknown=error %s --one-shot-bufferize --canonicalize \
 // RUN:   --promote-buffers-to-stack 2>&1 | FileCheck %s --check-prefix=STACK --implicit-check-not=error
-// STACK: error: could not prove @move_row {{.*}} may be used after 'memref.alloca' changes or ends its memory
+// STACK: error: {{.*}} may be used after 'memref.alloca' changes or ends its memory{{.*}}, so hec could not prove @move_row
 
 // The original is read after the update, so the update needs a copy.
 // CHECK-LABEL: @conflict

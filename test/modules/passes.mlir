@@ -11,7 +11,7 @@
 // SPECIALIZED: @scale
 // SPECIALIZED: arith.muli %arg0, %c3
 // NARROWED: @scale(%arg0: i32, %arg1: i32) -> i32
-// LLVM: could not prove @main equivalent {{.*}}: 'func.func' became 'llvm.func'
+// LLVM: 'func.func' became 'llvm.func'{{.*}}, so hec could not prove @main
 
 func.func private @scale(%x: i32, %factor: i32, %ignored: i32) -> i32 {
   %product = arith.muli %x, %factor : i32

@@ -4,7 +4,7 @@
 // DEFINE: %{opt} = hec opt %s --hec-unknown=error --pass-pipeline='builtin.module(func.func(%{passes}))'
 // DEFINE: %{fails} = 2> %t.err | count 0 && FileCheck %s < %t.err
 // CHECK-NOT: error
-// CHECK: callers.mlir:{{[0-9]+}}:1: error: @main is not equivalent after pass 'affine-loop-fusion{{[^,]*}}':
+// CHECK: callers.mlir:{{[0-9]+}}:1: error: {{.*}}, so @main is not equivalent after pass 'affine-loop-fusion'
 // CHECK-NOT: error
 
 // RUN: %exit 1 %{opt} %{fails}

@@ -5,7 +5,7 @@
 // RUN: %{opt} --pass-pipeline='builtin.module(builtin.module(func.func(cse,affine-loop-fusion)))' 2>&1 | FileCheck %s
 // RUN: %{opt} --pass-pipeline='builtin.module(builtin.module(affine-loop-fusion))' 2>&1 | FileCheck %s
 // RUN: %{opt} --affine-loop-fusion 2>&1 | FileCheck %s
-// CHECK: error: @inner::rebase is not equivalent after pass 'affine-loop-fusion
+// CHECK: error: {{.*}}, so @inner::rebase is not equivalent after pass 'affine-loop-fusion
 // CHECK-NOT: error
 
 // RUN: hec opt %s --hec-passes=symbol-dce --hec-explain --symbol-dce --affine-loop-fusion --symbol-dce 2>&1 \

@@ -12,11 +12,14 @@
 // RUN: rm -rf %t && hec opt %s --canonicalize --hec-unknown=ignore --hec-report-dir=%t
 // RUN: cat %t/*.json | FileCheck %s --check-prefix=RECORD
 
+// Its IR is saved, so that the check can be run again alone.
+// RUN: %exit 3 hec check %t/*/before.mlir %t/*/after.mlir
+
 // IR: return %arg0
 // RECORD: "verdict": "unknown"
-// CHECK: unknown.mlir:[[@LINE+1]]:1: [[KIND]]: could not prove @twice equivalent after pass 'canonicalize{{.*}}': {{.*}}complex.neg
-func.func @twice(%x: complex<f32>) -> complex<f32> {
-  %once = complex.neg %x : complex<f32>
-  %twice = complex.neg %once : complex<f32>
-  return %twice : complex<f32>
+// CHECK: unknown.mlir:[[@LINE+1]]:1: [[KIND]]: 'shape.{{.*}}, so hec could not prove @twice equivalent after pass 'canonicalize'; it found no miscompile
+func.func @twice(%x: !shape.size) -> !shape.size {
+  %index = shape.size_to_index %x : !shape.size
+  %size = shape.index_to_size %index
+  return %size : !shape.size
 }
