@@ -5,9 +5,12 @@ use super::{
     printed_name, spelled, types::known,
 };
 use crate::{ir::Bits, limits::MAX_SPARSE_ELEMENTS};
-use melior::ir::attribute::{
-    ArrayAttribute, DenseI32ArrayAttribute, DenseI64ArrayAttribute, DictionaryAttribute,
-    IntegerAttribute, TypeAttribute,
+use melior::ir::{
+    attribute::{
+        ArrayAttribute, DenseI32ArrayAttribute, DenseI64ArrayAttribute, DictionaryAttribute,
+        IntegerAttribute, TypeAttribute,
+    },
+    r#type::IntegerType,
 };
 use mlir_sys::*;
 use num_bigint::BigUint;
@@ -50,7 +53,9 @@ pub trait ReadAttribute<'a>: Into<Attribute<'a>> + Copy {
     /// The value of a signless integer of at most 64 bits.
     fn integer(self) -> Option<i64> {
         let integer: IntegerAttribute = cast(self.into(), Attribute::is_integer)?;
-        (integer.r#type().scalar()?.width() <= 64).then(|| integer.value())
+        let ty = integer.r#type();
+        let is_signless = IntegerType::try_from(ty).ok().is_none_or(|ty| ty.is_signless());
+        (is_signless && ty.scalar()?.width() <= 64).then(|| integer.value())
     }
 
     /// The integers of a dense array, an array or dense elements.

@@ -29,13 +29,13 @@ pub trait ReadType<'a>: Into<Type<'a>> + Copy {
         printed_name(|write, data| unsafe { mlirTypePrint(self.into().to_raw(), write, data) })
     }
 
-    /// `index`, a signless integer of at least one bit, or one of the common float formats.
+    /// `index`, an integer of at least one bit, or one of the common float formats.
     fn scalar(self) -> Option<Scalar> {
         let ty = self.into();
         Some(match ty {
             _ if ty.is_index() => Scalar::Index,
             _ if ty.is_integer() => {
-                let integer = IntegerType::try_from(ty).ok().filter(IntegerType::is_signless)?;
+                let integer = IntegerType::try_from(ty).ok()?;
                 Scalar::Int(Some(integer.width()).filter(|width| *width > 0)?)
             }
             _ if ty.is_f32() => Scalar::Float(FloatFormat::F32),
@@ -44,6 +44,12 @@ pub trait ReadType<'a>: Into<Type<'a>> + Copy {
             _ if ty.is_bf16() => Scalar::Float(FloatFormat::BF16),
             _ => return None,
         })
+    }
+
+    /// Whether it is, or holds, an integer type that says so. Only some ops care.
+    fn is_unsigned(self) -> bool {
+        let ty = self.element().unwrap_or(self.into());
+        ty.is_integer() && IntegerType::try_from(ty).is_ok_and(|ty| ty.is_unsigned())
     }
 
     /// The kind of a ranked type that is neither scalable nor has an encoding.

@@ -2,7 +2,7 @@
 
 use super::Importer;
 use crate::{
-    ir::{BufferType, Type},
+    ir::{BufferType, Scalar, Type},
     mlir::api::{self, Container, Operation, prelude::*},
 };
 use std::sync::Arc;
@@ -36,6 +36,10 @@ pub fn core_type(ty: api::Type) -> Type {
 
 /// A shape with more cells than an `index` can count has no semantics.
 pub fn buffer_type(ty: api::Type) -> Option<BufferType> {
+    if let Some(rank) = shape_rank(ty) {
+        let (element, shape) = (Scalar::Index, vec![Some(rank)]);
+        return Some(BufferType { element, shape, by_value: true, layout: None, space: None });
+    }
     let (by_value, vector) = (ty.container()? != Container::MemRef, vector_element(ty));
     let shape = [ty.shape(), vector.map_or(Vec::new(), api::Type::shape)].concat();
     shape.iter().flatten().try_fold(1i64, |cells, size| cells.checked_mul(*size.max(&1)))?;
@@ -43,6 +47,12 @@ pub fn buffer_type(ty: api::Type) -> Option<BufferType> {
     let space = ty.memory_space().map(|space| space.text().into());
     let element = vector.unwrap_or(ty).element()?.scalar()?;
     Some(BufferType { element, shape, by_value, layout, space })
+}
+
+/// How many sizes a `!tosa.shape` lists. The C API can only print that type.
+fn shape_rank(ty: api::Type) -> Option<i64> {
+    (!ty.is_shaped() && ty.scalar().is_none()).then_some(())?;
+    ty.text().strip_prefix("!tosa.shape<")?.strip_suffix('>')?.parse().ok()
 }
 
 /// The element type of a memref of vectors.

@@ -58,20 +58,36 @@ fn generate(this: &mut Importer, op: Operation) -> Imported {
 }
 
 fn pad(this: &mut Importer, op: Operation) -> Imported {
-    let [source, low, high] = this.segments(op)?;
+    let [_, low, high] = this.segments(op)?;
     let (low, high) = (this.mixed(op, "static_low", &low)?, this.mixed(op, "static_high", &high)?);
-    let widens = Cond::all(low.iter().chain(&high).map(|amount| amount.clone().at_least(0)));
+    padded(this, op, [&low, &high], |this, point| generated(this, op, point))
+}
+
+/// The first operand with so many more cells before and after it on each axis.
+pub fn padded(
+    this: &mut Importer,
+    op: Operation,
+    [low, high]: [&[Expr]; 2],
+    padding: impl Fn(&mut Importer, &[Expr]) -> Option<Value>,
+) -> Imported {
+    let widens = Cond::all(low.iter().chain(high).map(|amount| amount.clone().at_least(0)));
     this.require(widens, "the padding is negative");
-    let inner = this.sizes(source[0]);
-    let sizes = shifted(&shifted(&low, &inner), &high);
+    let source = this.operand(op, 0);
+    let inner = this.sizes(source);
+    let sizes = shifted(&shifted(low, &inner), high);
     this.tabulate(op, &sizes, |this, point| {
-        let at = Vec::from_iter(izip!(point, &low).map(|(at, low)| at.clone() - low.clone()));
-        this.load_or(within(&at, &inner), source[0], &at, |this| generated(this, op, point))
+        let at = Vec::from_iter(izip!(point, low).map(|(at, low)| at.clone() - low.clone()));
+        this.load_or(within(&at, &inner), source, &at, |this| padding(this, point))
     })
 }
 
 fn concat(this: &mut Importer, op: Operation) -> Imported {
-    let (axis, parts) = (this.attribute(op, "dim")?.integer()? as usize, this.operands(op));
+    concatenate(this, op, this.attribute(op, "dim")?.integer()? as usize)
+}
+
+/// The operands one after the other along an axis.
+pub fn concatenate(this: &mut Importer, op: Operation, axis: usize) -> Imported {
+    let parts = this.operands(op);
     let shapes = Vec::from_iter(parts.iter().map(|part| this.sizes(*part)));
     let mut sizes = shapes[0].clone();
     sizes[axis] = shapes.iter().fold(0.into(), |sum, shape| sum + shape[axis].clone());

@@ -1,5 +1,0 @@
-//! The `tosa` dialect.
-
-use super::prelude::*;
-
-pub const OPS: Table = &[];
