@@ -30,7 +30,7 @@ pub use interval::{BigInterval, Interval, KnownRanges};
 pub use library::Library;
 pub use op::{Flags, FloatPredicate, IntPredicate, Op, Rounding};
 pub use program::*;
-pub use shapes::{delinearize, linearize, product};
+pub use shapes::{delinearize, is_one_to_one, linearize, product};
 pub use sizes::{SIZE_LIMIT, sizes};
 pub use stub::{Conditions, Returned, Stub};
 pub use term::{Congruence, Node, Term, Terms};

@@ -16,7 +16,7 @@ use crate::{
     limits::Deadline,
     mlir::Context,
     problem::Problem,
-    refute::{self, refute},
+    refute::{self, Refuter},
 };
 use std::{collections::BTreeSet, time::Duration};
 
@@ -63,8 +63,8 @@ fn check(file: &str) {
             }
             (None, Err(_)) if claim.ends_with("so unknown") => None,
             (None, Err(stuck)) => {
-                let found =
-                    refute(problem, refute::Effort::Thorough { hints: &stuck.hints }, deadline);
+                let found = Refuter::new(problem, deadline)
+                    .refute(refute::Effort::Thorough { hints: &stuck.hints });
                 found.is_none().then(|| "no counterexample".into())
             }
         };

@@ -107,8 +107,21 @@ impl Guesser {
         input
     }
 
+    /// A small input with one value in each cell of floats, if there is such a cell.
+    pub fn uniform(&mut self, value: f64) -> Option<Input> {
+        let (mut input, mut has_floats) = (self.sized(Flavor::Tiny, false, |_| 2), false);
+        for (position, slot) in self.slots.iter().enumerate() {
+            if let Some(Scalar::Float(format)) = slot.ty.buffer().map(|ty| ty.element) {
+                input.refill(position, Filling::of([Bits::from_f64(value, format)]));
+                has_floats = true;
+            }
+        }
+        has_floats.then_some(input)
+    }
+
     /// An input for a network, with one size for all parameters and dynamic axes.
-    pub fn network(&mut self, recipe: Recipe, size: i64) -> Input {
+    pub fn network(&mut self, recipe: Recipe) -> Input {
+        let size = recipe.size;
         // Integers in a buffer may be subscripts.
         let mut input =
             self.filled(if recipe.is_signed { Flavor::Tiny } else { Flavor::Positive }, size);

@@ -30,20 +30,33 @@ use crate::{
 pub enum Effort<'a> {
     /// A few tiny inputs, cheap enough to try before every proof.
     Quick,
-    /// The inputs at which a proof failed, and small sizes: less work than most questions to Z3.
+    /// The inputs at which a proof failed, small sizes, and one input at real sizes if no run is
+    /// short: less work than Z3 would have with the pair.
     Modest { hints: &'a [Hint] },
     /// Every kind of input, starting with those at which a proof failed.
     Thorough { hints: &'a [Hint] },
 }
 
-/// Looks for an input on which the source is defined and the target does something else.
-pub fn refute(problem: &Problem, effort: Effort, deadline: Deadline) -> Option<Counterexample> {
-    let mut bench = trial::Bench::new(*problem, deadline);
-    let found = search::search(&mut bench, effort);
-    tracing::debug!(found = found.is_some(), steps = bench.spent, "searched");
-    let witness = shrink::shrink(&mut bench, found?);
-    tracing::debug!(steps = bench.spent, "shrunk");
-    Some(explain::explain(&bench, witness))
+/// A search for a counterexample, which can be resumed with more effort.
+pub struct Refuter<'a> {
+    bench: trial::Bench<'a>,
+    seen: search::Experience,
+}
+
+impl<'a> Refuter<'a> {
+    pub fn new(problem: &Problem<'a>, deadline: Deadline) -> Refuter<'a> {
+        Refuter { bench: trial::Bench::new(*problem, deadline), seen: Default::default() }
+    }
+
+    /// Looks for an input on which the source is defined and the target does something else.
+    pub fn refute(&mut self, effort: Effort) -> Option<Counterexample> {
+        let Refuter { bench, seen } = self;
+        let found = search::search(bench, seen, effort);
+        tracing::debug!(found = found.is_some(), steps = bench.spent, "searched");
+        let witness = shrink::shrink(bench, found?);
+        tracing::debug!(steps = bench.spent, "shrunk");
+        Some(explain::explain(bench, witness))
+    }
 }
 
 /// The fault that ends a run of the source before it has depended on any input, with its op.
@@ -58,4 +71,8 @@ pub fn never_defined(problem: &Problem, deadline: Deadline) -> Option<(String, O
     let Err(run::Stop::Undefined(fault)) = run.end else { return None };
     let origin = fault.site.map_or(&problem.source.function.origin, |site| &site.statement.origin);
     Some((fault.what, origin.clone()))
+}
+
+pub fn refute(problem: &Problem, effort: Effort, deadline: Deadline) -> Option<Counterexample> {
+    Refuter::new(problem, deadline).refute(effort)
 }

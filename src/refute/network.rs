@@ -12,6 +12,8 @@ use rand::{Rng, rngs::SmallRng};
 /// One way to fill the buffers.
 #[derive(Clone, Copy)]
 pub struct Recipe {
+    /// That of each dynamic axis and integer argument. Some reach past the usual tiles.
+    pub size: i64,
     /// A prime, so that no size hides a shifted subscript.
     period: usize,
     /// Without negative values no sum is near zero, where a comparison would depend on slack.
@@ -22,12 +24,12 @@ pub struct Recipe {
 }
 
 pub const RECIPES: [Recipe; 6] = [
-    Recipe { period: 11, is_signed: true, magnitude: 1.0, gain: 1.0 },
-    Recipe { period: 13, is_signed: false, magnitude: 1.0, gain: 1.0 },
-    Recipe { period: 5, is_signed: true, magnitude: 1.0, gain: 2.0 },
-    Recipe { period: 23, is_signed: true, magnitude: 0.03, gain: 1.0 },
-    Recipe { period: 3, is_signed: true, magnitude: 2.0, gain: 1.0 },
-    Recipe { period: 31, is_signed: true, magnitude: 1.0, gain: 0.3 },
+    Recipe { size: 2, period: 11, is_signed: true, magnitude: 1.0, gain: 1.0 },
+    Recipe { size: 19, period: 13, is_signed: false, magnitude: 1.0, gain: 1.0 },
+    Recipe { size: 2, period: 5, is_signed: true, magnitude: 1.0, gain: 2.0 },
+    Recipe { size: 67, period: 23, is_signed: true, magnitude: 0.03, gain: 1.0 },
+    Recipe { size: 2, period: 3, is_signed: true, magnitude: 2.0, gain: 1.0 },
+    Recipe { size: 2, period: 31, is_signed: true, magnitude: 1.0, gain: 0.3 },
 ];
 
 impl Recipe {

@@ -37,11 +37,33 @@ const IMPROVING: Budget = Budget { run: 8_000, probe: 0, phase: 20_000 };
 /// The most inputs in a random phase.
 const RANDOM_INPUTS: usize = 20_000;
 
+/// A phase ends after so many inputs that show nothing, as long as no run has reached its end.
+const PATIENCE: u64 = 1_000;
+/// The share of the time left for a compiled run that comes before the last proof.
+const EARLY_SHARE: f64 = 0.4;
+/// Until compiled runs have taken this many steps, the recipes are used again with other values.
+const REPEATED_NETWORKS: u64 = 3_000_000;
+
 /// Breaks when a phase is over.
 type Phase = ControlFlow<()>;
 
+/// What the earlier searches on a pair have learned.
+#[derive(Default)]
+pub struct Experience {
+    /// Whether any input has run to its end.
+    finished: bool,
+    /// How many were too long for their steps.
+    too_long: u64,
+    /// Whether the function is too long to interpret even at small sizes, once that was tried.
+    is_long: Option<bool>,
+    /// How many inputs for a network are done with, and the steps that they took.
+    networks: usize,
+    compiled_steps: u64,
+}
+
 struct Search<'a, 'b> {
     bench: &'b mut Bench<'a>,
+    seen: &'b mut Experience,
     guesser: Guesser,
     best: Option<Witness<'a>>,
     /// Whether the phase goes on when there is a witness with flaws.
@@ -49,14 +71,18 @@ struct Search<'a, 'b> {
     budget: Budget,
     /// The limit on `bench.spent` in this phase.
     end: u64,
-    /// Whether any input has run to its end.
-    finished: bool,
+    /// How many inputs of this phase were [invalid](Trial::Invalid).
+    invalid: u64,
 }
 
-pub fn search<'a>(bench: &mut Bench<'a>, effort: Effort) -> Option<Witness<'a>> {
+pub fn search<'a>(
+    bench: &mut Bench<'a>,
+    seen: &mut Experience,
+    effort: Effort,
+) -> Option<Witness<'a>> {
     let guesser = Guesser::new(&bench.stage.problem, &bench.stage.slots);
-    let (best, improving, end, finished) = Default::default();
-    let mut search = Search { bench, guesser, best, improving, budget: QUICK, end, finished };
+    let (best, improving, end, invalid) = Default::default();
+    let mut search = Search { bench, seen, guesser, best, improving, budget: QUICK, end, invalid };
     match effort {
         Effort::Quick => search.phase(QUICK, Search::tiny),
         Effort::Modest { hints } => search.modest(hints),
@@ -78,14 +104,24 @@ impl Search<'_, '_> {
         self.phase(MODEST, |search| search.hinted(hints));
         self.phase(MODEST, Search::tiny);
         self.phase(MODEST, Search::sparse);
+        self.phase(MODEST, Search::extremes);
         self.phase(MODEST, Search::sizes);
         self.phase(TILES, Search::second_tile);
         self.phase(MODEST, |search| search.overlapping(Search::tiny));
+        // A proof that fails here is stuck at a layer. Z3 would take seconds over it, and seldom helps.
+        if !self.seen.finished && self.seen.too_long > 0 {
+            let deadline = self.bench.stage.deadline;
+            self.bench.stage.deadline = deadline.share(EARLY_SHARE);
+            self.networks(1, COMPILED.phase);
+            self.bench.stage.deadline = deadline;
+        }
     }
 
     fn thorough(&mut self, hints: &[Hint]) {
         self.guesser.study(&self.bench.stage.problem);
-        self.phase(COMPILED, Search::compiled);
+        self.networks(RECIPES.len(), COMPILED.phase);
+        self.networks(4 * RECIPES.len(), REPEATED_NETWORKS);
+        let too_long = self.seen.too_long;
         self.phase(SMALL, |search| search.hinted(hints));
         self.phase(SMALL, Search::tiny);
         self.phase(SMALL, Search::sizes);
@@ -93,18 +129,24 @@ impl Search<'_, '_> {
         self.phase(SMALL, |search| search.overlapping(Search::tiny));
         self.phase(SMALL, |search| search.overlapping(Search::sizes));
         self.phase(SMALL, |search| search.overlapping(Search::random));
+        // The rest differs only in its steps.
+        if self.seen.too_long == too_long {
+            return;
+        }
         self.phase(MEDIUM, |search| search.hinted(hints));
+        self.phase(MEDIUM, Search::extremes);
         self.phase(MEDIUM, Search::sizes);
         self.phase(MEDIUM, Search::random);
         self.phase(PROBING, |search| search.hinted(hints));
         self.phase(PROBING, Search::large);
-        if !self.finished {
+        if !self.seen.finished {
             self.phase(LARGE, |search| search.sized(Flavor::Signed, |_| 2).map_continue(drop));
         }
     }
 
     fn phase(&mut self, budget: Budget, inputs: impl FnOnce(&mut Self) -> Phase) {
         (self.budget, self.end) = (budget, self.bench.spent + budget.phase + 4 * self.bench.size);
+        self.invalid = 0;
         _ = inputs(self);
         tracing::trace!(run = budget.run, spent = self.bench.spent, "phase");
     }
@@ -117,15 +159,22 @@ impl Search<'_, '_> {
     fn attempt_in(&mut self, mode: Mode, input: Input) -> ControlFlow<(), bool> {
         let flaws = self.best.as_ref().map(|best| best.flaws);
         let content = flaws.is_some_and(|flaws| !self.improving || flaws == Flaws::default());
-        if content || self.bench.spent >= self.end || self.bench.stage.deadline.passed() {
+        let is_hopeless = !self.seen.finished && self.invalid >= PATIENCE;
+        if content
+            || is_hopeless
+            || self.bench.spent >= self.end
+            || self.bench.stage.deadline.passed()
+        {
             return Break(());
         }
         let Budget { run, probe, .. } = self.budget;
         let mut trial =
-            if run == 0 { Trial::TooLong } else { self.bench.fit_in(mode, input.clone(), run) };
-        self.finished |= matches!(trial, Trial::Agrees);
+            if run == 0 { Trial::TooLong } else { self.bench.fit(mode, input.clone(), run) };
         let too_long = matches!(trial, Trial::TooLong);
-        if too_long && probe > 0 && (run == 0 || !self.finished) {
+        self.seen.finished |= matches!(trial, Trial::Agrees | Trial::Differs(_));
+        self.seen.too_long += u64::from(too_long);
+        self.invalid += u64::from(matches!(trial, Trial::Invalid));
+        if too_long && probe > 0 && (run == 0 || !self.seen.finished) {
             trial = self.bench.probe(input, probe);
         }
         if let Trial::Differs(witness) = trial
@@ -153,24 +202,40 @@ impl Search<'_, '_> {
         Break(())
     }
 
-    /// Runs a function that is long even at small sizes as machine code. The sizes of its
-    /// parameters reach past the usual tiles in turn.
-    fn compiled(&mut self) -> Phase {
-        let small = self.guesser.network(RECIPES[0], 2);
-        if !matches!(self.bench.fit(small, MEDIUM.run), Trial::TooLong) {
-            return Break(());
-        }
-        let mut sizes = vec![2, 19, 67];
-        for (round, recipe) in RECIPES.into_iter().enumerate() {
-            let position = round % sizes.len();
-            let input = self.guesser.network(recipe, sizes[position]);
-            match self.attempt_in(Mode::Compiled, input)? {
-                true => {}
-                false if position == 0 => break,
-                false => sizes.truncate(position),
+    /// Runs a function that is long even at small sizes as machine code, until the searches on the
+    /// pair have tried `count` inputs for a network or spent `steps` on them.
+    fn networks(&mut self, count: usize, steps: u64) {
+        self.phase(COMPILED, |search| {
+            while search.seen.networks < count
+                && search.seen.compiled_steps < steps
+                && search.is_long()?
+            {
+                let (recipe, start) =
+                    (RECIPES[search.seen.networks % RECIPES.len()], search.bench.spent);
+                let input = search.guesser.network(recipe);
+                let has_ended = search.attempt_in(Mode::Compiled, input)?;
+                // A later search, with more time, tries it again.
+                if search.bench.stage.deadline.passed() {
+                    return Break(());
+                }
+                let is_futile = !has_ended && recipe.size == RECIPES[0].size;
+                search.seen.networks =
+                    if is_futile { usize::MAX } else { search.seen.networks + 1 };
+                search.seen.compiled_steps += search.bench.spent - start;
             }
+            Continue(())
+        });
+    }
+
+    fn is_long(&mut self) -> ControlFlow<(), bool> {
+        if self.seen.is_long.is_none() {
+            let small = self.guesser.network(RECIPES[0]);
+            let budget =
+                std::mem::replace(&mut self.budget, Budget { probe: SMALL.probe, ..MEDIUM });
+            self.seen.is_long = Some(!self.attempt(small)?);
+            self.budget = budget;
         }
-        Continue(())
+        Continue(self.seen.is_long == Some(true))
     }
 
     /// Loops that are empty, crossed or a few iterations long.
@@ -242,6 +307,15 @@ impl Search<'_, '_> {
     fn sparse(&mut self) -> Phase {
         for (odd, rest) in (0..self.guesser.parameters.len()).cartesian_product([0, 1]) {
             self.sized(Flavor::Positive, |at| if at == odd { 1 - rest } else { rest })?;
+        }
+        Continue(())
+    }
+
+    /// No float is a number. That shows a wrong start of a maximum, which any one number hides.
+    fn extremes(&mut self) -> Phase {
+        for value in [f64::NEG_INFINITY, f64::INFINITY, f64::NAN] {
+            let Some(input) = self.guesser.uniform(value) else { break };
+            self.attempt(input)?;
         }
         Continue(())
     }

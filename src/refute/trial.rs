@@ -22,7 +22,7 @@ const FITTING_ROUNDS: usize = 6;
 const PROBE_FITTING_ROUNDS: usize = 200;
 /// The target may take this many times the steps of the source.
 const TARGET_ALLOWANCE: u64 = 8;
-/// A compiled or probed witness is traced for its explanation, if it has at most so many iterations.
+/// A probed witness is traced for its explanation, if it has at most so many iterations.
 const TRACED_TRIPS: u64 = 50_000;
 const STEPS_PER_TRIP: u64 = 40;
 
@@ -81,11 +81,7 @@ impl<'a> Bench<'a> {
     }
 
     /// Runs an input, after changing the sizes of its buffers to what the source needs.
-    pub fn fit(&mut self, input: Input, steps: u64) -> Trial<'a> {
-        self.fit_in(Mode::Plain, input, steps)
-    }
-
-    pub fn fit_in(&mut self, mode: Mode, mut input: Input, steps: u64) -> Trial<'a> {
+    pub fn fit(&mut self, mode: Mode, mut input: Input, steps: u64) -> Trial<'a> {
         // Each of the many arguments of a model may need its size.
         let sizes = if mode == Mode::Compiled { input.sizes(&self.stage.slots).len() } else { 0 };
         for rounds_left in (0..FITTING_ROUNDS + 2 * sizes).rev() {
@@ -139,7 +135,8 @@ impl<'a> Bench<'a> {
         let steps = match &witness.means {
             Means::Interpreted => 2 * witness.steps,
             Means::Probed(shortcut) if shortcut.trips > TRACED_TRIPS => return None,
-            _ => TRACED_TRIPS * STEPS_PER_TRIP,
+            Means::Compiled(_) => return None,
+            Means::Probed(_) => TRACED_TRIPS * STEPS_PER_TRIP,
         };
         let trace = || Some(Trace::watching(witness.violation.cell()));
         let options = || Options { trace: trace(), ..Options::plain(steps) };

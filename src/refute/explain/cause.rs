@@ -164,9 +164,15 @@ impl Runs<'_, '_> {
     }
 
     fn other_op(&self, steps: Steps) -> Option<Note> {
-        let expected = words::site(&self.traces[SOURCE].site(steps[SOURCE]?));
-        let text = |site: &str| format!("the runs part where the target has {site} for {expected}");
-        self.note(TARGET, steps[TARGET]?, text)
+        let steps = [steps[SOURCE]?, steps[TARGET]?];
+        let [expected, found] = [SOURCE, TARGET].map(|side| {
+            let (step, site) =
+                (&self.traces[side][steps[side]], self.traces[side].site(steps[side]));
+            let value = words::value(step.bits.as_ref(), step.ty);
+            format!("{value} from {}", words::site(&site))
+        });
+        let text = format!("the runs part where the target has {found}, and the source {expected}");
+        self.note(TARGET, steps[TARGET], |_| text)
     }
 
     /// Two loads gave different values. Each comes with its cell and the stores to it so far.

@@ -134,7 +134,7 @@ impl<'a> Machine<'a, '_> {
             }
             _ => root.place.clone(),
         };
-        Ok(self.traced(datum.clone(), &[&datum], || Some((place, point))))
+        Ok(self.traced(datum.clone(), root.array.element, &[&datum], || Some((place, point))))
     }
 
     pub fn store(&mut self, buffer: &Buffer<'a>, point: Point, datum: &Datum) -> Ran<'a> {
@@ -153,7 +153,7 @@ impl<'a> Machine<'a, '_> {
         }
         root.note_store(!datum.is_unknown());
         let address = || Some((root.place.clone(), point.clone()));
-        let stored = self.traced(datum.clone(), &[datum], address);
+        let stored = self.traced(datum.clone(), root.array.element, &[datum], address);
         self.changes += 1;
         match root.array.cells.insert(point, stored) {
             Some(_) => Ok(()),

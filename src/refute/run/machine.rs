@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     ir::{self, Ambiguity, Atom, Bits, Block, Cond, Effects, Flags, Function, Kind, Name, Op},
-    ir::{Sharing, Statement, Storage, Type, Value},
+    ir::{Scalar, Sharing, Statement, Storage, Type, Value},
     limits::{Deadline, with_stack},
     problem::{Problem, Program},
     refute::{
@@ -226,12 +226,13 @@ impl<'a> Machine<'a, '_> {
     pub fn traced(
         &mut self,
         mut datum: Datum,
+        ty: Scalar,
         operands: &[&Datum],
         address: impl FnOnce() -> Option<Address>,
     ) -> Datum {
         if let (Some(trace), Some(statement)) = (&mut self.run.trace, self.running) {
             let site = Site { statement, iteration: self.iteration.clone() };
-            datum.step = trace.record(site, &datum, operands, address());
+            datum.step = trace.record(site, &datum, ty, operands, address());
         }
         datum
     }
@@ -292,9 +293,14 @@ impl<'a> Machine<'a, '_> {
         let results = &statement.results[..];
         let held = match &statement.kind {
             Kind::Const(bits) => {
-                Held::Scalar(self.traced(Datum::exact(bits.clone()), &[], || None))
+                let ty = frame.scalar_type(results[0]);
+                Held::Scalar(self.traced(Datum::exact(bits.clone()), ty, &[], || None))
             }
-            Kind::Poison => Held::Scalar(self.traced(Datum::POISON, &[], || None)),
+            Kind::Poison => {
+                Held::Scalar(
+                    self.traced(Datum::POISON, frame.scalar_type(results[0]), &[], || None),
+                )
+            }
             Kind::Scalar { op, flags, operands } => {
                 Held::Scalar(self.scalar(frame, *op, *flags, operands)?)
             }
@@ -411,7 +417,7 @@ impl<'a> Machine<'a, '_> {
         let application = Application::new(op, flags, &types[..data.len()], result, reassoc);
         self.charge(application.cost())?;
         let datum = application.apply(&data)?;
-        Ok(self.traced(datum, &data, || None))
+        Ok(self.traced(datum, result, &data, || None))
     }
 
     /// A value about which nothing is known but its type.

@@ -65,7 +65,7 @@ impl<'a> Machine<'a, '_> {
     fn poison(&mut self, frame: &mut Frame<'a>, fault: &Rc<Fault<'a>>) -> Ran<'a> {
         self.running().results.iter().try_for_each(|&result| {
             let held = match frame.function.type_of(result).scalar() {
-                Some(_) => Held::Scalar(self.traced(Datum::POISON, &[], || None)),
+                Some(ty) => Held::Scalar(self.traced(Datum::POISON, ty, &[], || None)),
                 None => Held::Poison(fault.clone()),
             };
             frame.define(result, held)

@@ -2,7 +2,7 @@
 
 use super::{Datum, Place, Site};
 use crate::{
-    ir::{Bits, Kind, Statement},
+    ir::{Bits, Kind, Scalar, Statement},
     refute::input::Point,
 };
 use indexmap::{IndexMap, IndexSet};
@@ -36,6 +36,7 @@ pub struct ExecutionId(NonZeroU32);
 pub struct Execution<'a> {
     pub statement: &'a Statement,
     pub bits: Option<Bits>,
+    pub ty: Scalar,
     /// That of a load is the store that it saw.
     pub operands: [Option<ExecutionId>; 3],
     /// A hash of the expression over the inputs, which loads and stores pass on unchanged.
@@ -54,6 +55,7 @@ impl<'a> Trace<'a> {
         &mut self,
         site: Site<'a>,
         result: &Datum,
+        ty: Scalar,
         operands: &[&Datum],
         address: Option<Address>,
     ) -> Option<ExecutionId> {
@@ -88,7 +90,7 @@ impl<'a> Trace<'a> {
         }
         let (statement, iteration) = (site.statement, self.iterations.len() as u32 - 1);
         let bits = result.bits.clone();
-        self.steps.push(Execution { statement, bits, operands, expression, iteration, access });
+        self.steps.push(Execution { statement, bits, ty, operands, expression, iteration, access });
         Some(id)
     }
 

@@ -26,13 +26,3 @@ pub fn separates(statement: &Statement, buffer: Value) -> bool {
     };
     !stores || accesses.into_iter().all_equal_value().is_ok_and(|only| only.iter().any(moves))
 }
-
-/// Whether distinct cells of a buffer are distinct cells of its root.
-pub fn is_one_to_one(shape: &[i64], strides: &[i64]) -> bool {
-    let axes = strides.iter().map(|stride| stride.unsigned_abs()).zip(shape);
-    let mut long = axes.filter(|(_, size)| **size > 1).sorted();
-    let reach = long.try_fold(0u64, |reach, (stride, &size)| {
-        reach.checked_add(stride.checked_mul(size as u64 - 1)?).filter(|_| stride > reach)
-    });
-    reach.is_some()
-}

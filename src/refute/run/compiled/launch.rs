@@ -4,13 +4,12 @@
 use super::{
     WORK_PER_STEP,
     host::{Host, SCRATCH},
-    independence::is_one_to_one,
     jit::Jit,
     nest::{BufferSetting, Kernel, Nest, RootSetting, ScalarSetting, Setting, Usage},
     translate::{Check, Exit, Surroundings, translate},
 };
 use crate::{
-    ir::{Kind, Scalar, Statement, Value},
+    ir::{Kind, Scalar, Statement, Value, is_one_to_one},
     refute::run::{
         BITS, Buffer, Frame, Freshness, Held, Layout, Machine, PLANES, Packed, Ran, Site, Stamps,
         Stop, Tuple, Words, decode, encode, width,
@@ -259,7 +258,8 @@ impl<'a> Operands<'a> {
             let (all, layout) = (&mut roots[position].1, buffer.layout()?);
             all.loads |= usage.loads;
             all.stores |= usage.stores;
-            all.is_shared |= known.is_some() || !is_one_to_one(&layout.shape, &layout.strides);
+            let axes = izip!(&layout.strides, &layout.shape).map(|(&by, &size)| (by, Some(size)));
+            all.is_shared |= known.is_some() || !is_one_to_one(axes);
             buffers.push((position, layout));
         }
         for (written, _) in roots.iter().filter(|(_, usage)| usage.stores) {

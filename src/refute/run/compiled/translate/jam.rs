@@ -3,8 +3,8 @@
 
 use super::*;
 use crate::{
-    ir::For,
-    refute::run::compiled::independence::{is_one_to_one, separates},
+    ir::{For, is_one_to_one},
+    refute::run::compiled::independence::separates,
 };
 
 /// How many iterations run at once, the best first. The number must divide the trip count.
@@ -32,8 +32,9 @@ impl<'a> Translator<'a, '_> {
                 block.statements.iter().all(|statement| {
                     let Kind::Store { buffer, .. } = statement.kind else { return true };
                     let setting = self.buffer(buffer).1;
+                    let axes = setting.strides.iter().zip(&setting.shape);
                     cells.iter().any(|(_, cell)| cell.0 == buffer)
-                        && is_one_to_one(&setting.shape, &setting.strides)
+                        && is_one_to_one(axes.map(|(&stride, &size)| (stride, Some(size))))
                         && separates(self.statement, buffer)
                 })
             });
