@@ -82,6 +82,8 @@ pub enum Feature {
     DistinctPromise(Name),
     IndexWidth(u32),
     ElidedConstants,
+    /// This op makes or takes a pointer that is not known to be one to a memref.
+    Pointer(Name),
     UnreadableGlobal,
     OpaqueGlobal,
     EscapingConstant,
@@ -101,6 +103,7 @@ pub enum Feature {
 #[derive(Clone, Debug)]
 pub enum Change {
     Signature,
+    CInterface,
     LostBody,
     Gone(Name),
     Op {

@@ -2,7 +2,7 @@
 
 use crate::{
     ir::Place,
-    mlir::{Annotation, Container, Symbol, SymbolKind},
+    mlir::{Annotation, Container, Symbol, SymbolKind, import::Convention},
     reason::{Attribute, Change, Objection, Reason},
 };
 
@@ -88,38 +88,40 @@ pub fn change<'a>(
     let compared = |symbol: &'a Symbol<'a>| {
         symbol.annotations().iter().filter(|it| Meaning::of(it) != Meaning::Harmless)
     };
-    let find = |symbol, like: &Annotation| {
-        let found = compared(symbol).find(|it| (it.place, &it.name) == (like.place, &like.name));
-        found.filter(|_| keeps_place(like.place, source, target))
+    let is_old = |old: &Annotation, new: &Annotation| {
+        old.name == new.name && old_place(new.place, source, target) == Some(old.place)
     };
-    let written = compared(target).filter_map(|new| match find(source, new) {
-        Some(old) if old == new => None,
-        _ if is_improvement(new, source, target) => None,
-        Some(_) => Some((new, Objection::Changed)),
-        None => Some((new, Objection::Added)),
-    });
+    let written =
+        compared(target).filter_map(|new| match compared(source).find(|it| is_old(it, new)) {
+            Some(old) if old.agrees_with(new) => None,
+            _ if is_improvement(new, source, target) => None,
+            Some(_) => Some((new, Objection::Changed)),
+            None => Some((new, Objection::Added)),
+        });
     // A program that promises less about a value is defined wherever it was.
     let dropped = compared(source)
-        .filter(|old| find(target, old).is_none() && Meaning::of(old) != Meaning::Value)
-        .filter(|old| !is_spent(old, source, target));
+        .filter(|old| !compared(target).any(|new| is_old(old, new)))
+        .filter(|old| Meaning::of(old) != Meaning::Value && !is_spent(old, source, target));
     written.chain(dropped.map(|old| (old, Objection::Dropped))).next()
 }
 
-/// Whether a position means the same argument or result in both signatures.
-fn keeps_place(place: Place, source: &Symbol, target: &Symbol) -> bool {
+/// The place in the source's signature that one in the target's stands for, if that is evident.
+fn old_place(place: Place, source: &Symbol, target: &Symbol) -> Option<Place> {
     if place == Place::Symbol || source.agrees_on(target, "function_type") {
-        return true;
+        return Some(place);
     }
-    let Some(([old, old_results], [new, new_results])) = source.signature().zip(target.signature())
-    else {
-        return false;
-    };
+    let ([old, old_results], [new, new_results]) = source.signature().zip(target.signature())?;
+    if let (Place::Argument(position), true) = (place, target.lowers(source)) {
+        let convention = Convention { arguments: old, results: old_results, is_wrapper: false };
+        return convention.argument_at(position, new.len()).map(Place::Argument);
+    }
     let [old, new] = [old, new].map(|types| Vec::from_iter(types.iter().map(ToString::to_string)));
-    match place {
+    let is_kept = match place {
         Place::Argument(_) if old_results.len() == new_results.len() => old.len() == new.len(),
         Place::Argument(_) => new.starts_with(&old),
         _ => old_results.len() == new_results.len(),
-    }
+    };
+    is_kept.then_some(place)
 }
 
 /// Whether it told bufferization about a tensor that is a memref by now. The adapter holds the

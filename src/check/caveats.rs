@@ -5,6 +5,7 @@ use super::{
     Outcome,
     attributes::{self, Meaning, describe},
     function::Pair,
+    other::have_one_type,
 };
 use crate::{
     ir::{Name, Place, Scalar},
@@ -144,7 +145,7 @@ impl<'a> Reach<'a> {
         let is_misaligned = |new: &&&Symbol| {
             let is_new = !self.source.iter().any(|old| old.name == new.name);
             let replaced = self.source.iter().filter(|old| {
-                old.is_constant() && new.is_constant() && (is_new || old.agrees_on(new, "type"))
+                old.is_constant() && new.is_constant() && (is_new || have_one_type(old, new))
             });
             let natural = new.natural_alignment();
             let needed = replaced.filter_map(|old| old.stated_alignment()).max();
@@ -181,7 +182,7 @@ impl<'a> Reach<'a> {
 
     /// The source's symbol of the same name and op.
     fn original(&self, new: &Symbol) -> Option<&'a Symbol<'a>> {
-        self.pair.tables[0].symbols.get(&new.name).filter(|old| old.op_name() == new.op_name())
+        self.pair.tables[0].symbols.get(&new.name).filter(|old| new.is_op_of(old))
     }
 
     fn blame(&self, symbol: &Symbol, annotation: &Annotation, objection: Objection) -> Reason {

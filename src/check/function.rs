@@ -2,7 +2,7 @@
 
 use super::{
     Advice, Callees, Finding, Options, Outcome, Refutation, Seconds, advice, assumed::Assumed,
-    callees::Standing, caveats::Reach, fault, link::Sides, signature::Correspondence,
+    callees::Standing, caveats::Reach, fault, link::Sides, lowered, signature::Correspondence,
 };
 use crate::{
     ir::{Effects, Kind, Name, Overflow},
@@ -11,9 +11,10 @@ use crate::{
     problem::Problem,
     prove::{self, Input, Search, Stuck},
     reason::{Change, Reason},
-    refute::{self, Counterexample, refute},
+    refute::{self, Counterexample, Refuter},
 };
 use std::{
+    cell::LazyCell,
     panic::{AssertUnwindSafe, catch_unwind},
     time::Instant,
 };
@@ -44,9 +45,8 @@ pub enum Wanted {
 impl Pair<'_> {
     /// Both symbols must be functions.
     pub fn decide(self, wanted: Wanted) -> Finding {
-        if let [old, new] = [self.source, self.target].map(Symbol::op_name)
-            && old != new
-        {
+        if !self.target.is_op_of(self.source) {
+            let [old, new] = [self.source, self.target].map(Symbol::op_name);
             return self.finding(Outcome::uncovered(Change::Op { old, new }));
         }
         let _span = tracing::info_span!("check", function = &*self.source.name).entered();
@@ -137,10 +137,13 @@ impl Check<'_> {
         let problem = sides.problem();
         self.indirect = sides.indirect();
         self.signature = sides.changes.iter().flat_map(Correspondence::describe).collect();
+        self.signature.extend(lowered::describe(pair.source, pair.target));
         let outcome = self.solve(&problem, sides.runnable);
         if let Outcome::Proved(proof) = &outcome {
             // The memrefs of a new signature are taken for distinct too.
-            let function = pair.target.function().map_or(problem.source.function, |it| it);
+            let written =
+                (!pair.target.is_lowered()).then(|| pair.target.function().ok()).flatten();
+            let function = written.map_or(problem.source.function, |it| it);
             let reassoc = pair.options.assume_reassoc;
             self.relies_on = [&sides.hidden()[..], &proof.relies_on].concat();
             self.assumed = Assumed::in_problem(&problem).names(function, reassoc);
@@ -157,6 +160,7 @@ impl Check<'_> {
             return Outcome::Unknown(stuck, Vec::new());
         }
         let (mut stuck, mut out_of_time) = (Stuck::timeout(), false);
+        let mut refuter = LazyCell::new(|| Refuter::new(problem, deadline));
         // The two take turns, since each would spend long on a pair that the other settles at once.
         for effort in [prove::Effort::Quick, prove::Effort::Affine, prove::Effort::Full] {
             let until = deadline.share(PROOF_SHARE);
@@ -174,12 +178,12 @@ impl Check<'_> {
                 prove::Effort::Full if stuck.is_hopeless && lacks_semantics(problem) => continue,
                 prove::Effort::Full => refute::Effort::Thorough { hints: &stuck.hints },
             };
-            if let Some(counterexample) = timed(refuting, || refute(problem, effort, deadline)) {
-                drop(search);
+            if let Some(counterexample) = timed(refuting, || refuter.refute(effort)) {
+                drop((search, refuter));
                 return self.refuted(problem, counterexample);
             }
         }
-        drop(search);
+        drop((search, refuter));
         if out_of_time || deadline.passed() {
             return Outcome::Unknown(stuck, vec![Advice::Timeout]);
         }

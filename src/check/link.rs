@@ -2,14 +2,15 @@
 
 use super::{
     function::Pair,
+    lowered,
     signature::{self, Correspondence, External},
 };
 use crate::{
-    ir::{self, Kind, Name, Outside, Overlap, Stub},
+    ir::{self, Effects, Kind, Name, Outside, Overlap, Reading, Stub},
     limits::Deadline,
     mlir::{
         Symbol, SymbolKind, Table,
-        import::{Reading, Refusal, Unsupported},
+        import::{Refusal, Scope, Unsupported},
     },
     problem::{Analyses, Assumptions, Problem, Program},
     prove::Stuck,
@@ -48,17 +49,22 @@ pub struct Linked {
 impl Sides {
     pub fn new(pair: Pair, stubs: Stubs, deadline: Deadline) -> Result<Sides, Stuck> {
         let Pair { tables, options, .. } = pair;
-        let mut source = Linked::with_stubs(pair.source, tables[0], stubs, Reading::Exact)?;
-        // Flat views on both sides are compared as they are.
-        let is_flat = source.module.functions.values().any(|function| function.has_flat_views);
-        let reading = if is_flat { Reading::Exact } else { Reading::Cautious };
-        let mut target = Linked::with_stubs(pair.target, tables[1], stubs, reading)?;
+        let mut source =
+            Linked::with_stubs([pair.source; 2], [tables[0]; 2], stubs, Reading::Exact)?;
+        let readings = source.module.functions.values().map(|function| function.target_reading);
+        let reading = readings.min().unwrap_or(Reading::Cautious);
+        let mut target = Linked::with_stubs([pair.source, pair.target], tables, stubs, reading)?;
+        if !lowered::keeps_interface(pair.source, pair.target, tables) {
+            return Err(Stuck::new(Reason::Changed(Change::CInterface), None));
+        }
         let shared =
             source.share_globals(&target, tables[0]) & target.share_globals(&source, tables[1]);
         target.note_runtime(tables[0]);
         source.adapt_calls([tables[0]; 2])?;
         target.adapt_calls(tables)?;
-        let is_same = pair.source.agrees_on(pair.target, "function_type");
+        // Import has given a lowered function its old signature.
+        let is_same =
+            pair.source.agrees_on(pair.target, "function_type") || pair.target.lowers(pair.source);
         let adapt = || adapt(pair, &mut source, &mut target).ok_or(changed_signature(None));
         let changes = (!is_same).then(adapt).transpose()?;
         (source.analyses.deadline, target.analyses.deadline) = (Some(deadline), Some(deadline));
@@ -121,23 +127,27 @@ fn changed_signature(at: Option<&ir::Origin>) -> Stuck {
 
 impl Linked {
     pub fn new(root: &Symbol, table: &Table) -> Result<Linked, Stuck> {
-        Linked::with_stubs(root, table, &|_| None, Reading::Exact)
+        Linked::with_stubs([root; 2], [table; 2], &|_| None, Reading::Exact)
     }
 
+    /// Links `root`, which is in the second table. `old` and the first table are the source's.
     fn with_stubs(
-        root: &Symbol,
-        table: &Table,
+        [old, root]: [&Symbol; 2],
+        tables @ [source, table]: [&Table; 2],
         stubs: Stubs,
         reading: Reading,
     ) -> Result<Linked, Stuck> {
         let stuck = |Unsupported { reason, origin }| {
             let reason = match reason {
                 Refusal::Limit(limit) => Reason::Limit(limit),
+                Refusal::Unread => Reason::Unread(origin.op.clone()),
+                Refusal::Pointer => Reason::Unsupported(Feature::Pointer(origin.op.clone())),
                 Refusal::Terminator => Reason::NoSemantics(origin.op.clone(), Occasion::Terminator),
             };
             Stuck::new(reason, Some(&origin))
         };
-        let function = root.read(reading).map_err(stuck)?;
+        let read = |it: &Symbol, old| it.read(reading, Scope::of(it, old, tables));
+        let function = read(root, Some(old)).map_err(stuck)?;
         let mut linked = Linked {
             function: function.clone(),
             module: ir::Module::default(),
@@ -158,12 +168,18 @@ impl Linked {
             }
             for name in uses.callees.into_iter().filter(|&name| seen.insert(name.clone())) {
                 let callee = table.symbols.get(name);
+                let old = source.symbols.get(name);
+                if old.zip(callee).is_some_and(|(old, new)| lowered::is_declared(old, new, tables))
+                {
+                    linked.declared.push(name.clone());
+                    continue;
+                }
                 let defined = callee.filter(|callee| callee.kind == SymbolKind::Function);
                 if let Some(stub) = defined.and_then(|_| stubs(name)) {
                     linked.module.stubs.insert(name.clone(), stub);
                     continue;
                 }
-                match defined.and_then(|callee| Some((callee, callee.read(reading).ok()?))) {
+                match defined.and_then(|callee| Some((callee, read(callee, old).ok()?))) {
                     Some(readable) => pending.push(readable),
                     None if callee.is_some_and(|c| c.kind == SymbolKind::Declaration) => {
                         linked.declared.push(name.clone())
@@ -215,12 +231,13 @@ impl Linked {
         for name in &self.declared {
             let new = &tables[1].symbols[name];
             let old = tables[0].symbols.get(name).filter(|old| old.kind == SymbolKind::Declaration);
-            let external = match old.filter(|old| !old.agrees_on(new, "function_type")) {
-                Some(old) => External::Changed(
-                    Correspondence::between(old, new).ok_or(changed_signature(None))?,
-                ),
-                None => External::Unchanged,
-            };
+            let external =
+                match old.filter(|old| !old.agrees_on(new, "function_type") && !new.lowers(old)) {
+                    Some(old) => External::Changed(
+                        Correspondence::between(old, new).ok_or(changed_signature(None))?,
+                    ),
+                    None => External::Unchanged,
+                };
             externals.insert(name.clone(), external);
         }
         if externals.is_empty() {
@@ -287,7 +304,10 @@ impl<'a> Uses<'a> {
         function.body.walk(&mut |statement| match &statement.kind {
             Kind::Call { callee, .. } => uses.callees.push(callee),
             Kind::Global(name) => uses.globals.push((name, &statement.origin)),
-            Kind::Opaque(_) => _ = uses.opaque_ops.insert(&statement.origin.op),
+            // A print has its meaning, also where it is a call.
+            Kind::Opaque(op) if op.effects != Effects::Prints => {
+                uses.opaque_ops.insert(&statement.origin.op);
+            }
             _ => {}
         });
         uses

@@ -10,6 +10,7 @@ mod finding;
 mod function;
 mod gate;
 mod link;
+mod lowered;
 mod module;
 mod order;
 mod other;
@@ -109,7 +110,7 @@ pub fn pass_on_symbol(
     } else if source.kind == SymbolKind::Function {
         Some(pair.finding(Outcome::uncovered(Change::LostBody)))
     } else {
-        other::compare(source, Some(target)).map(|outcome| pair.finding(outcome))
+        other::compare(source, Some(target), pair.tables).map(|outcome| pair.finding(outcome))
     }
 }
 

@@ -116,8 +116,8 @@ impl<'a> Comparison<'a> {
                 ledger.suspect.insert(source.name.clone());
                 None
             } else {
-                let outcome = other::compare(source, target);
-                if outcome.is_some() || kinds != (Declaration, Some(Declaration)) {
+                let outcome = other::compare(source, target, [self.source, self.target]);
+                if outcome.is_some() || source.kind != Declaration || target.is_none() {
                     ledger.suspect.insert(source.name.clone());
                 }
                 outcome

@@ -1,16 +1,18 @@
 //! Changes to a symbol other than to the body of a function.
 
-use super::{Outcome, attributes::interface_change, signature::Correspondence};
+use super::{Outcome, attributes::interface_change, lowered, signature::Correspondence};
 use crate::{
+    ir::Type,
     mlir::{
         Symbol,
         SymbolKind::{Declaration, Function, Global, Module},
+        Table,
     },
     reason::Change,
 };
 
 /// `None` leaves the verdict to the symbol's users, or to the contents of a module.
-pub fn compare(source: &Symbol, target: Option<&Symbol>) -> Option<Outcome> {
+pub fn compare(source: &Symbol, target: Option<&Symbol>, tables: [&Table; 2]) -> Option<Outcome> {
     let Some(target) = target else {
         return match source.kind {
             _ if source.is_private() => None,
@@ -20,13 +22,17 @@ pub fn compare(source: &Symbol, target: Option<&Symbol>) -> Option<Outcome> {
         };
     };
     let contents = match source.kind {
-        _ if source.op_name() != target.op_name() => {
+        _ if !target.is_op_of(source) => {
             let [old, new] = [source, target].map(Symbol::op_name);
             Some(Outcome::uncovered(Change::Op { old, new }))
         }
         Function if source.is_private() => return None,
         Function if target.kind != Declaration => Some(Outcome::changed(source)),
         Function => Some(Outcome::Evident("the function's body is gone".into())),
+        Declaration if target.lowers(source) => {
+            let is_kept = lowered::is_declared(source, target, tables);
+            (!is_kept).then(|| Outcome::uncovered(Change::Signature))
+        }
         Declaration if source.agrees_on(target, "function_type") => None,
         Declaration
             if target.kind == Declaration && Correspondence::between(source, target).is_some() =>
@@ -46,13 +52,22 @@ pub fn compare(source: &Symbol, target: Option<&Symbol>) -> Option<Outcome> {
     contents.or_else(|| interface_change(source, target).map(Outcome::unknown))
 }
 
+/// Whether two globals have the same cells.
+pub fn have_one_type(old: &Symbol, new: &Symbol) -> bool {
+    if !new.lowers(old) {
+        return old.agrees_on(new, "type") && old.agrees_on(new, "global_type");
+    }
+    let [old, new] = [old, new].map(|it| it.global().map(|it| Type::Buffer(it.ty.clone().into())));
+    old.zip(new).is_some_and(|(old, new)| old.is_like(&new))
+}
+
 fn compare_globals(source: &Symbol, target: &Symbol) -> Option<Outcome> {
-    if !source.agrees_on(target, "type") {
+    if !have_one_type(source, target) {
         return Some(Outcome::uncovered(Change::GlobalType));
     }
     // An uninitialized global holds poison, which any value refines.
     let is_free = !source.is_initialized() && source.is_external() == target.is_external();
-    if is_free || source.agrees_on(target, "initial_value") {
+    if is_free || source.starts_as(target) {
         return None;
     }
     let unread = Some(Outcome::uncovered(Change::InitialValue));

@@ -46,7 +46,7 @@ impl Check<'_> {
     pub(super) fn run(&mut self) -> Outcome {
         let Pair { source, target, tables, callees, .. } = self.pair;
         let is_called = callees.calls.contains_key(&source.name);
-        if !is_called && source.references().is_empty() {
+        if !is_called && source.references().is_empty() || target.lowers(source) {
             return self.inlined();
         }
         let summary =

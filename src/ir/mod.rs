@@ -27,7 +27,7 @@ pub use elements::Elements;
 pub use eval::{Freedom, MathFunction, Outcome, eval};
 pub use expr::{Atom, Expr, Leaf, Overflow};
 pub use interval::{BigInterval, Interval, KnownRanges};
-pub use library::Library;
+pub use library::{Library, Printed};
 pub use op::{Flags, FloatPredicate, IntPredicate, Op, Rounding};
 pub use program::*;
 pub use shapes::{delinearize, is_one_to_one, linearize, product};

@@ -53,8 +53,19 @@ pub struct Function {
     pub promises: Promises,
     /// The ranked buffer that an unranked value was made from, where the text shows it.
     pub ranked: BTreeMap<Value, Value>,
-    /// It makes a view from a flat offset and strides, where those are no affine subscripts.
-    pub has_flat_views: bool,
+    /// How far a target of it may be read cautiously. Flat addresses that both have are better
+    /// compared as they are.
+    pub target_reading: Reading,
+}
+
+/// Whether import reads subscripts back from flat addresses. That means the same where it is defined,
+/// but may be undefined where the program is not, so only a target is read that way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reading {
+    Exact,
+    /// Only where the flags on an address show that it was a load or a store of a memref.
+    Marked,
+    Cautious,
 }
 
 /// What a function's text says about the overlap of its memrefs.
@@ -338,6 +349,15 @@ pub enum Effects {
     /// An event that may read and write the globals and any buffer that an opaque op was given,
     /// and may end the program.
     Any,
+}
+
+impl Opaque {
+    /// An unknown function of its operands alone.
+    pub fn pure(identity: Name, operands: &[Value]) -> Opaque {
+        let (operands, effects) = (operands.to_vec(), Effects::None);
+        let (frees, takes_stack, is_address) = (false, false, false);
+        Opaque { identity, operands, effects, deterministic: true, frees, takes_stack, is_address }
+    }
 }
 
 impl Ambiguity {

@@ -1,6 +1,6 @@
 //! Which values the assumption of realistic sizes speaks of.
 
-use super::{Block, Function, IntPredicate, Kind, Op, Scalar, Type, Value};
+use super::{Block, BufferType, Function, IntPredicate, Kind, Op, Scalar, Type, Value};
 
 /// Sizes, and total trip counts, are below this in magnitude.
 pub const SIZE_LIMIT: i128 = 1 << 48;
@@ -73,4 +73,23 @@ fn mark_block(function: &Function, block: &Block, in_loop: bool, marked: &mut [b
         }
     }
     has_loop
+}
+
+impl Scalar {
+    /// The same bits without the promise: an `index` is an `i64`.
+    pub fn machine(self) -> Scalar {
+        if self == Scalar::Index { Scalar::Int(64) } else { self }
+    }
+}
+
+impl Type {
+    /// Whether two types differ at most in which of their scalars may be sizes.
+    pub fn is_like(&self, other: &Type) -> bool {
+        let plain = |ty: &BufferType| BufferType { element: ty.element.machine(), ..ty.clone() };
+        match (self, other) {
+            (Type::Scalar(a), Type::Scalar(b)) => a.machine() == b.machine(),
+            (Type::Buffer(a), Type::Buffer(b)) => plain(a) == plain(b),
+            _ => self == other,
+        }
+    }
 }

@@ -20,6 +20,12 @@ pub struct Annotation {
     value: Address,
 }
 
+impl Annotation {
+    pub fn agrees_with(&self, other: &Annotation) -> bool {
+        self.value == other.value
+    }
+}
+
 impl Symbol<'_> {
     /// Every attribute, inherent or not, with `arg_attrs` and `res_attrs` taken apart.
     pub fn annotations(&self) -> &[Annotation] {
@@ -45,7 +51,8 @@ impl Symbol<'_> {
 
     /// What a global of scalars gets if it states no alignment.
     pub fn natural_alignment(&self) -> Option<i64> {
-        let element = self.op.attribute("type")?.as_type()?.element()?.scalar()?;
+        let stated = || self.op.attribute("type")?.as_type()?.element()?.scalar();
+        let element = if self.is_lowered() { self.global()?.ty.element } else { stated()? };
         Some(element.width().div_ceil(8).next_power_of_two().into())
     }
 
@@ -91,6 +98,7 @@ fn annotations(op: Operation) -> Vec<Annotation> {
         let (place, dictionaries): (fn(usize) -> Place, _) = match (&*name, value.elements()) {
             ("arg_attrs", Some(dictionaries)) => (Place::Argument, dictionaries),
             ("res_attrs", Some(dictionaries)) => (Place::Result, dictionaries),
+            _ if op.name().starts_with("llvm.") && says_nothing(&name, value) => continue,
             _ => {
                 found.push(annotate(Place::Symbol, (name, value)));
                 continue;
@@ -101,6 +109,19 @@ fn annotations(op: Operation) -> Vec<Annotation> {
         }
     }
     found
+}
+
+/// Whether an attribute of a lowered symbol is one that each has, or is compared in another way.
+fn says_nothing(name: &str, value: Attribute) -> bool {
+    match name {
+        "global_type" | "value" => true,
+        "CConv" => value.text() == "#llvm.cconv<ccc>",
+        "linkage" => {
+            ["external", "private"].iter().any(|it| value.text() == format!("#llvm.linkage<{it}>"))
+        }
+        "visibility_" | "unnamed_addr" | "addr_space" => value.integer() == Some(0),
+        _ => false,
+    }
 }
 
 /// An op and all inside it.

@@ -16,6 +16,8 @@ pub struct StatedType {
     pub container: Option<Container>,
     /// The type itself, or that of its elements.
     pub scalar: Option<Scalar>,
+    /// That of its elements, also if it is unranked.
+    pub element: Option<Scalar>,
     pub shape: Vec<Option<i64>>,
     pub has_identity_layout: bool,
     pub strides: Option<Strides>,
@@ -50,11 +52,12 @@ impl Symbol<'_> {
 }
 
 impl StatedType {
-    fn of(ty: Type) -> StatedType {
+    pub(super) fn of(ty: Type) -> StatedType {
         StatedType {
             text: ty.text(),
             container: ty.container(),
             scalar: ty.container().and(ty.element()).unwrap_or(ty).scalar(),
+            element: ty.element().and_then(Type::scalar),
             shape: ty.shape(),
             has_identity_layout: ty.has_identity_layout(),
             strides: ty.strides(),
@@ -62,6 +65,10 @@ impl StatedType {
             layout: import::layout::mapped(ty),
             is_one_to_one: import::layout::is_one_to_one(ty),
         }
+    }
+
+    pub fn is_unranked_memref(&self) -> bool {
+        self.text.starts_with("memref<*")
     }
 }
 

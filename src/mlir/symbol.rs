@@ -3,9 +3,9 @@
 use super::{
     Annotation, Owned, Table,
     api::{Attribute, Operation, prelude::*},
-    import::{self, Reading, Unsupported},
+    import::{self, Scope, Unsupported},
 };
-use crate::ir::{self, Name};
+use crate::ir::{self, Name, Reading};
 use mlir_sys::{MlirAttribute, MlirOperation};
 use std::{
     ffi::c_void,
@@ -47,7 +47,7 @@ pub enum Visibility {
 impl<'a> Symbol<'a> {
     pub fn of(op: Operation<'a>) -> Self {
         let kind = match &*op.name() {
-            "memref.global" => SymbolKind::Global,
+            "memref.global" | "llvm.mlir.global" => SymbolKind::Global,
             "builtin.module" => SymbolKind::Module,
             // A proof for one thread would miss the races between several.
             "gpu.func" => SymbolKind::Other,
@@ -70,6 +70,12 @@ impl<'a> Symbol<'a> {
     }
 
     pub fn visibility(&self) -> Visibility {
+        let linkage =
+            self.op.inherent("linkage").filter(|_| self.is_lowered()).map(Attribute::text);
+        if matches!(linkage.as_deref(), Some("#llvm.linkage<private>" | "#llvm.linkage<internal>"))
+        {
+            return Visibility::Private;
+        }
         match self.op.attribute("sym_visibility").and_then(|text| text.string()).as_deref() {
             Some("private") => Visibility::Private,
             Some("nested") => Visibility::Nested,
@@ -93,12 +99,41 @@ impl<'a> Symbol<'a> {
 
     /// Whether this is a global that another module defines.
     pub fn is_external(&self) -> bool {
-        self.op.attribute("initial_value").is_none()
+        self.initial_value().is_none() && self.op.children().next().is_none()
     }
 
     /// Whether this is a global with an initial value.
     pub fn is_initialized(&self) -> bool {
-        self.op.attribute("initial_value").is_some_and(|value| !value.is_unit())
+        let computes = |op: Operation| !op.is("llvm.mlir.undef") && !op.is("llvm.return");
+        self.initial_value().is_some_and(|value| !value.is_unit())
+            || self.op.children().any(computes)
+    }
+
+    fn initial_value(&self) -> Option<Attribute<'a>> {
+        self.op.attribute(if self.is_lowered() { "value" } else { "initial_value" })
+    }
+
+    /// Whether two globals evidently start with the same bits.
+    pub fn starts_as(&self, other: &Symbol) -> bool {
+        let is_computed = |it: &Symbol| it.op.children().next().is_some();
+        self.initial_value() == other.initial_value() && !is_computed(self) && !is_computed(other)
+    }
+
+    /// Whether it is of the `llvm` dialect.
+    pub fn is_lowered(&self) -> bool {
+        self.op.name().starts_with("llvm.")
+    }
+
+    /// Whether it is the op that the conversion to `llvm` makes of one like `old`.
+    pub fn lowers(&self, old: &Symbol) -> bool {
+        [("func.func", "llvm.func"), ("memref.global", "llvm.mlir.global")]
+            .iter()
+            .any(|(from, to)| old.op.is(from) && self.op.is(to))
+    }
+
+    /// Whether it is the same op as `old`, or what that is lowered to.
+    pub fn is_op_of(&self, old: &Symbol) -> bool {
+        self.op.kind() == old.op.kind() || self.lowers(old)
     }
 
     pub fn agrees_on(&self, other: &Symbol, attribute: &str) -> bool {
@@ -137,18 +172,16 @@ impl<'a> Symbol<'a> {
 
     /// Only for [`SymbolKind::Function`].
     pub fn function(&self) -> Result<&Arc<ir::Function>, &Unsupported> {
-        self.function
-            .get_or_init(|| import::function(self.op, Reading::Exact).map(Arc::new))
-            .as_ref()
+        let import = || import::function(self.op, Reading::Exact, Scope::default()).map(Arc::new);
+        self.function.get_or_init(import).as_ref()
     }
 
-    /// Like [`function`](Self::function). A cautious reading is made anew each time.
-    pub fn read(&self, reading: Reading) -> Result<Arc<ir::Function>, Unsupported> {
-        match self.function() {
-            Ok(exact) if exact.has_flat_views && reading == Reading::Cautious => {
-                import::function(self.op, reading).map(Arc::new)
-            }
-            exact => exact.cloned().map_err(Unsupported::clone),
+    /// Like [`function`](Self::function). Any other reading than that is made anew each time.
+    pub fn read(&self, reading: Reading, scope: Scope) -> Result<Arc<ir::Function>, Unsupported> {
+        match scope.is_empty().then(|| self.function()) {
+            Some(Ok(exact)) if exact.target_reading >= reading => Ok(exact.clone()),
+            Some(Err(unsupported)) => Err(unsupported.clone()),
+            _ => import::function(self.op, reading, scope).map(Arc::new),
         }
     }
 

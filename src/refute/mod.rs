@@ -72,7 +72,3 @@ pub fn never_defined(problem: &Problem, deadline: Deadline) -> Option<(String, O
     let origin = fault.site.map_or(&problem.source.function.origin, |site| &site.statement.origin);
     Some((fault.what, origin.clone()))
 }
-
-pub fn refute(problem: &Problem, effort: Effort, deadline: Deadline) -> Option<Counterexample> {
-    Refuter::new(problem, deadline).refute(effort)
-}

@@ -115,6 +115,7 @@ words! { Feature:
     Self::DistinctPromise(op) => "'{op}' promises that buffers are distinct which may overlap",
     Self::IndexWidth(width) => "the data layout gives 'index' {width} bits, and hec knows only 64",
     Self::ElidedConstants => "two elided constants may differ",
+    Self::Pointer(op) => "hec cannot follow a pointer at '{op}'",
     Self::UnreadableGlobal => "a global's definition cannot be read",
     Self::OpaqueGlobal => "a global has no semantics",
     Self::EscapingConstant => "a constant buffer escapes from a loop",
@@ -132,6 +133,7 @@ words! { Feature:
 
 words! { Change:
     Self::Signature => "the signature changed",
+    Self::CInterface => "its C interface is missing, or does more than call it",
     Self::LostBody => "the function lost its body",
     Self::Gone(op) => "a public '{op}' is gone",
     Self::Op { old, new } => "'{old}' became '{new}'",

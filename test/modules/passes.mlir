@@ -6,12 +6,12 @@
 // RUN: %{opt} --inline | not grep call
 // RUN: %{opt} --duplicate-function-elimination | not grep @twin
 // RUN: %{opt} --remove-dead-values | FileCheck %s --check-prefix=NARROWED
-// RUN: %{opt} --convert-func-to-llvm --hec-unknown=warn 2>&1 | FileCheck %s --check-prefix=LLVM
+// RUN: %{opt} --convert-func-to-llvm | FileCheck %s --check-prefix=LLVM
 
 // SPECIALIZED: @scale
 // SPECIALIZED: arith.muli %arg0, %c3
 // NARROWED: @scale(%arg0: i32, %arg1: i32) -> i32
-// LLVM: 'func.func' became 'llvm.func'{{.*}}, so hec could not prove @main
+// LLVM: llvm.func @main
 
 func.func private @scale(%x: i32, %factor: i32, %ignored: i32) -> i32 {
   %product = arith.muli %x, %factor : i32

@@ -2,7 +2,7 @@
 
 use crate::ir::{
     Bits, Block, BufferType, Contents, Expr, Extent, Flags, For, Function, Kind, Name, Op, Origin,
-    Promises, Scalar, Share, Sharing, Statement, Storage, Type, Value, View,
+    Promises, Reading, Scalar, Share, Sharing, Statement, Storage, Type, Value, View,
 };
 use std::{
     collections::BTreeMap,
@@ -27,7 +27,7 @@ impl Code {
             takes_whole: Vec::new(),
             promises: Promises::default(),
             ranked: BTreeMap::new(),
-            has_flat_views: false,
+            target_reading: Reading::Cautious,
         };
         Code { function }
     }

@@ -3,6 +3,7 @@
 //! A call that needs it goes to an adapter, which makes the external call as the source declares it.
 //! An unranked argument is passed as the ranked buffer that it was cast from, and a function that
 //! only prints a row-major memref is given its contents, since it cannot tell where they lie.
+//! A library function that is an op becomes that op.
 
 use super::{Correspondence, Form, code::Code};
 use crate::ir::{
@@ -27,20 +28,31 @@ pub fn adapt_calls(
     externals: &FxHashMap<Name, External>,
 ) -> Result<Vec<Function>, Origin> {
     let ranked = |value: &Value| *function.ranked.get(value).unwrap_or(value);
+    let as_op = |Statement { kind, results, .. }: &Statement| {
+        let Kind::Call { callee, arguments, library: Some(_) } = kind else { return None };
+        let types = [arguments, &results[..]]
+            .map(|it| it.iter().map(|&it| function.type_of(it)).collect_vec());
+        externals.get(callee).and(Library::statement(callee, arguments, [&types[0], &types[1]]))
+    };
     let mut is_needed = false;
     function.body.walk(&mut |statement| {
         if let Kind::Call { callee, arguments, library } = &statement.kind {
             let is_adapted = |it| ranked(it) != *it || is_printed(*library, function.type_of(*it));
-            is_needed |= externals.get(callee).is_some_and(|external| {
-                matches!(external, External::Changed(_)) || arguments.iter().any(is_adapted)
-            });
+            is_needed |= as_op(statement).is_some()
+                || externals.get(callee).is_some_and(|external| {
+                    matches!(external, External::Changed(_)) || arguments.iter().any(is_adapted)
+                });
         }
     });
     if !is_needed {
         return Ok(Vec::new());
     }
     let (mut caller, mut adapters) = (function.clone(), Vec::new());
-    caller.body.walk_mut(&mut |Statement { kind, results, origin, .. }| {
+    caller.body.walk_mut(&mut |statement| {
+        if let Some(op) = as_op(statement) {
+            statement.kind = op;
+        }
+        let Statement { kind, results, origin, .. } = statement;
         let Kind::Call { callee, arguments, library } = kind else { return };
         let Some(external) = externals.get(callee) else { return };
         *arguments = arguments.iter().map(ranked).collect();
@@ -136,17 +148,14 @@ fn spoil(code: &mut Code, memref: Value) {
 fn drop_unused_unranked(function: &mut Function) {
     let Function { body, ranked, .. } = function;
     let (mut used, mut made_from) = (body.yields.clone(), FxHashMap::default());
-    body.walk(&mut |Statement { kind, results, .. }| {
-        used.extend(kind.blocks().flat_map(|block| &block.yields));
-        match kind {
-            Kind::Opaque(opaque) if results.iter().any(|it| ranked.contains_key(it)) => {
-                made_from.insert(results[0], opaque.operands[0]);
-            }
-            Kind::Opaque(opaque) => used.extend(&opaque.operands),
-            Kind::Call { arguments, .. } => used.extend(arguments),
-            Kind::For(counted) => used.extend(&counted.initial),
-            Kind::While(open) => used.extend(&open.initial),
-            _ => {}
+    body.walk(&mut |statement| match &statement.kind {
+        Kind::Opaque(opaque) if statement.results.iter().any(|it| ranked.contains_key(it)) => {
+            made_from.insert(statement.results[0], opaque.operands[0]);
+        }
+        Kind::Share(_) => {}
+        kind => {
+            used.extend(kind.blocks().flat_map(|block| &block.yields));
+            statement.visit_operands(&mut |value| used.push(value));
         }
     });
     let with_origins = |value| successors(Some(value), |it| made_from.get(it).copied());

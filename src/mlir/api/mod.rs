@@ -6,6 +6,7 @@
 mod affine;
 mod attribute;
 pub mod elements;
+mod llvm;
 mod location;
 mod operation;
 mod types;
@@ -21,6 +22,7 @@ pub mod prelude {
     pub use super::{
         affine::{ReadAffineExpr, ReadAffineMap},
         attribute::ReadAttribute,
+        llvm::ReadLlvmType,
         location::ReadLocation,
         types::ReadType,
     };
@@ -76,7 +78,7 @@ fn printed_bytes(print: impl FnOnce(MlirStringCallback, *mut c_void)) -> Vec<u8>
 
 /// Text that no other bytes give, so that it can stand for a name. What is not UTF-8 is escaped,
 /// and so is what looks like such an escape.
-fn distinct(bytes: &[u8]) -> Cow<'_, str> {
+pub fn distinct(bytes: &[u8]) -> Cow<'_, str> {
     match str::from_utf8(bytes) {
         Ok(text) if !(bytes.contains(&b'\\') && text.contains(r"\x")) => text.into(),
         _ => bytes.escape_ascii().to_string().into(),

@@ -81,10 +81,16 @@ impl Importer {
 
     /// The overflow, `exact` and `fastmath` flags, or `None` if one of them is not known.
     pub fn flags(&mut self, op: Operation) -> Option<Flags> {
-        let set = self.attribute(op, "fastmath").or_else(|| self.attribute(op, "overflowFlags"));
+        let names = ["fastmath", "fastmathFlags", "overflowFlags"];
+        let set = names.into_iter().find_map(|name| self.attribute(op, name));
+        // In the `llvm` dialect the overflow flags are a number, and may be no attribute.
+        let set = set.or_else(|| op.properties()?.entry("overflowFlags"));
         let Some(set) = set else {
             return Some(self.attribute(op, "isExact").map_or(Flags::empty(), |_| Flags::EXACT));
         };
+        if set.is_integer() {
+            return case(set, &[Flags::empty(), Flags::NSW, Flags::NUW, Flags::NSW | Flags::NUW]);
+        }
         if let Some(known) = self.cache.flags.get(&set.address()) {
             return Some(*known);
         }

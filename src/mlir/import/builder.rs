@@ -68,6 +68,15 @@ impl Importer {
         self.statements.push(Statement { kind, results: results.into(), origin, speculatable });
     }
 
+    /// What `build` gives. If that is nothing, so is what it has emitted.
+    pub fn attempt<T>(&mut self, build: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let start = self.statements.len();
+        build(self).or_else(|| {
+            self.statements.truncate(start);
+            None
+        })
+    }
+
     /// Emits a statement with one result.
     pub fn define(&mut self, kind: Kind, ty: Type) -> Value {
         let result = self.fresh(ty);
@@ -113,19 +122,20 @@ impl Importer {
     }
 
     pub fn scalar(&mut self, op: Op, flags: Flags, operands: &[Value], ty: Scalar) -> Value {
-        self.define(Kind::Scalar { op, flags, operands: operands.into() }, Type::Scalar(ty))
+        let result =
+            self.define(Kind::Scalar { op, flags, operands: operands.into() }, Type::Scalar(ty));
+        match (op, operands) {
+            _ if !Flags::NSW.contains(flags) => {}
+            (Op::Add, &[a, b]) => self.note_step(result, |this| this.expr(a) + this.expr(b)),
+            (Op::Mul, &[a, b]) => self.note_step(result, |this| this.expr(a) * this.expr(b)),
+            _ => {}
+        }
+        result
     }
 
     /// An op whose result has the type of its operands.
     pub fn binary(&mut self, op: Op, flags: Flags, left: Value, right: Value) -> Value {
-        let result = self.scalar(op, flags, &[left, right], self.scalar_type(left));
-        match op {
-            _ if flags != Flags::NSW => {}
-            Op::Add => self.note_step(result, |this| this.expr(left) + this.expr(right)),
-            Op::Mul => self.note_step(result, |this| this.expr(left) * this.expr(right)),
-            _ => {}
-        }
-        result
+        self.scalar(op, flags, &[left, right], self.scalar_type(left))
     }
 
     /// Compares two integers of any width.

@@ -2,10 +2,9 @@
 
 use super::{Importer, Known, dialects};
 use crate::{
-    ir::{Atom, Expr, Value, product},
-    mlir::api::{self, prelude::*},
+    ir::{self, Atom, Expr, Value, product},
+    mlir::api::{self, Strides, prelude::*},
 };
-use itertools::Itertools;
 
 /// What is known of a memref's descriptor. The layout of an argument may have unknown parts.
 #[derive(Clone, Default)]
@@ -18,15 +17,15 @@ pub struct Layout {
 
 impl Importer {
     /// Records that `buffer`, if it is a row-major memref, is all of its memory.
-    pub fn note_allocation(&mut self, buffer: Value, ty: api::Type) {
-        if ty.has_identity_layout() {
+    pub fn note_allocation(&mut self, buffer: Value) {
+        if self.type_of(buffer).buffer().is_some_and(|ty| !ty.by_value && ty.layout.is_none()) {
             self.known.layouts.insert(buffer, Layout { base: Some(buffer), ..Layout::default() });
         }
     }
 
     /// Likewise for an argument or a global, which another value may stand for too.
-    pub fn note_shared(&mut self, buffer: Value, ty: api::Type) {
-        self.note_allocation(buffer, ty);
+    pub fn note_shared(&mut self, buffer: Value) {
+        self.note_allocation(buffer);
         self.known.shared.insert(buffer, false);
     }
 
@@ -48,16 +47,24 @@ impl Importer {
                     || assumes && !bottoms.iter().all(|bottom| globals.contains(bottom)))
     }
 
-    /// The base of a layout, for an op that goes to it past the bounds of any view.
+    /// Says that an op goes to the base of a layout past the bounds of any view.
+    pub fn reach(&mut self, base: Value) {
+        self.known.shared.entry(base).and_modify(|reached| *reached = true);
+    }
+
+    /// The base of a layout, for such an op.
     pub fn reach_base(&mut self, layout: &Layout) -> Option<Value> {
-        self.known.shared.entry(layout.base?).and_modify(|reached| *reached = true);
-        layout.base
+        layout.base.inspect(|base| self.reach(*base))
     }
 
     /// What the type of a memref states, and for the rest what its definition says.
     pub fn layout(&mut self, memref: api::Value) -> Layout {
-        let buffer = self.value(memref);
-        let stated = self.stated_layout(buffer, memref.ty());
+        self.known_layout(self.value(memref), memref.ty().strides())
+    }
+
+    /// Likewise, given the strides and the offset that its type states.
+    pub fn known_layout(&mut self, buffer: Value, stated: Option<Strides>) -> Layout {
+        let stated = self.stated_layout(buffer, stated);
         let Some(derived) = self.known.layouts.get(&buffer) else { return stated };
         let stride = |(axis, stated): (usize, Option<Expr>)| {
             stated.or_else(|| derived.strides.get(axis).cloned()?)
@@ -69,13 +76,14 @@ impl Importer {
         }
     }
 
-    /// The layout that `buffer` has if its type is `ty`.
-    pub fn stated_layout(&mut self, buffer: Value, ty: api::Type) -> Layout {
-        if ty.has_identity_layout() {
+    /// The layout of a memref whose type states this.
+    pub fn stated_layout(&mut self, buffer: Value, stated: Option<Strides>) -> Layout {
+        let ty = self.buffer_type(buffer);
+        if ty.layout.is_none() {
             let strides = row_major(&self.sizes(buffer)).into_iter().map(Some).collect();
             return Layout { base: None, offset: Some(0.into()), strides };
         }
-        let (strides, offset) = ty.strides().unwrap_or((vec![None; ty.shape().len()], None));
+        let (strides, offset) = stated.unwrap_or((vec![None; ty.shape.len()], None));
         let strides = strides.into_iter().map(|stride| stride.map(Expr::constant)).collect();
         Layout { base: None, offset: offset.map(Expr::constant), strides }
     }
@@ -103,14 +111,9 @@ pub fn is_one_to_one(ty: api::Type) -> bool {
     }
     let shape = ty.shape();
     let Some((strides, _)) = ty.strides() else { return keeps_each_axis(ty).unwrap_or(false) };
-    let axes = strides.into_iter().zip(shape).filter(|(_, size)| size.is_none_or(|size| size > 1));
-    let mut axes = axes.filter_map(|(stride, size)| Some((stride?.unsigned_abs(), size))).sorted();
-    // Each stride must go past all the cells that the shorter ones reach.
-    let reach = axes.try_fold(0, |reach: u64, (stride, size)| {
-        let along = size.map_or(u64::MAX, |size| stride.saturating_mul(size as u64 - 1));
-        (stride > reach).then(|| reach.saturating_add(along))
-    });
-    reach.is_some()
+    ir::is_one_to_one(
+        strides.into_iter().zip(shape).filter_map(|(stride, size)| Some((stride?, size))),
+    )
 }
 
 /// The results of the layout's map, whose leaves are the numbers of the axes.

@@ -11,25 +11,29 @@ mod dialects;
 pub(super) mod layout;
 mod opaque;
 mod operands;
+mod scope;
 mod shaped;
 pub(super) mod signature;
 mod single;
 mod slices;
 mod strided;
+mod sweep;
 mod types;
 
+pub use dialects::llvm::Convention;
+pub use scope::{Scope, WRAPPER, convention};
 pub use single::single;
-pub use strided::Reading;
 pub(super) use types::core_type;
 
 use super::api::{self, Address, Operation, prelude::*};
 use crate::{
-    ir::{self, Block, Expr, Flags, Name, Op, Origin, Scalar, Statement, Type, Value},
+    ir::{self, Block, Expr, Flags, Name, Op, Origin, Reading, Scalar, Statement, Type, Value},
     limits::{Limit, MAX_NESTING, MAX_OPS, checkpoint},
 };
+use dialects::llvm;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::{cell::RefCell, collections::BTreeMap, num::NonZeroU32};
+use std::{cell::RefCell, collections::BTreeMap, num::NonZeroU32, rc::Rc};
 use types::buffer_type;
 
 /// Why a function has no form in the core language.
@@ -44,48 +48,34 @@ pub struct Unsupported {
 pub enum Refusal {
     Limit(Limit),
     Terminator,
+    /// It has an op that MLIR could not read.
+    Unread,
+    /// A lowered function takes or gives what is no value of its old signature.
+    Pointer,
 }
 
 /// Imports a verified [function](signature::is_function) that has a body. Reads nothing outside `op`.
-pub fn function(op: Operation, reading: Reading) -> Result<ir::Function, Unsupported> {
-    let mut importer = Importer { reading, ..Importer::new(op) };
-    importer.values.reserve(count_ops(op)?);
-    let entry = op.region(0).entry().expect("the function has a body");
-    let parameters = importer.fresh_like(entry.arguments());
-    for (argument, parameter) in entry.arguments().zip(&parameters) {
-        importer.note_shared(*parameter, argument.ty());
-        // Strides are matched by their text, so each size needs one name.
-        if reading == Reading::Cautious {
-            let sizes = importer.sizes(*parameter);
-            importer.known.sizes.insert(*parameter, sizes);
-        }
-    }
-    importer.promises.noalias.extend(signature::unaliased(op).map(|at| parameters[at]));
-    let results = signature::types(op).into_iter().flat_map(|[_, results]| results);
-    let results = Vec::from_iter(results.map(|ty| importer.import_type(ty)));
-    let yields = dialects::import_graph(&mut importer, op.region(0), &parameters, &results);
-    let Some(yields) = yields else {
-        let reason = Refusal::Terminator;
-        return Err(importer.refusal.unwrap_or(Unsupported { reason, origin: importer.origin }));
+pub fn function(
+    op: Operation,
+    reading: Reading,
+    scope: Scope,
+) -> Result<ir::Function, Unsupported> {
+    let (count, scope) = (count_ops(op)?, Rc::new(scope));
+    let import = |has_opaque_slots| {
+        let mut importer = Importer { reading, scope: scope.clone(), ..Importer::new(op) };
+        importer.values.reserve(count);
+        importer.lowered.slots.are_opaque = has_opaque_slots;
+        importer.function(op)
     };
-    importer.prologue.append(&mut importer.statements);
-    importer.promises.apart.push(importer.restricted);
-    let reached = |parameter| importer.known.shared.get(parameter) == Some(&true);
-    Ok(ir::Function {
-        takes_whole: parameters.iter().positions(reached).collect(),
-        name: op.symbol().unwrap_or_default().into(),
-        origin: origin(op),
-        argument_names: signature::names(entry),
-        body: Block { parameters, statements: importer.prologue, yields },
-        types: importer.types,
-        promises: importer.promises,
-        ranked: importer.known.ranked,
-        has_flat_views: importer.has_flat_views,
-    })
+    let gave_up = || Unsupported { reason: Refusal::Pointer, origin: origin(op) };
+    import(false)?.map_or_else(|| import(true)?.ok_or_else(gave_up), Ok)
 }
 
-/// Imports a `memref.global` whose type and initial value can be read.
+/// Imports a global whose type and initial value can be read.
 pub fn global(op: Operation) -> Option<ir::Global> {
+    if op.is("llvm.mlir.global") {
+        return llvm::global(op);
+    }
     let ty = op.is("memref.global").then(|| op.inherent("type")?.as_type())??;
     layout::is_one_to_one(ty).then_some(())?;
     let initial = match op.inherent("initial_value").filter(|value| !value.is_unit()) {
@@ -153,8 +143,12 @@ struct Importer {
     /// The memrefs that ops with `restrict` name.
     restricted: Vec<ir::Promised>,
     reading: Reading,
-    /// See [`ir::Function::has_flat_views`].
-    has_flat_views: bool,
+    /// See [`ir::Function::target_reading`].
+    target_reading: Reading,
+    /// Some layout is not known, and has been described all the same.
+    has_anchors: bool,
+    scope: Rc<Scope>,
+    lowered: llvm::Lowered,
     known: Known,
     cache: Cache,
 }
@@ -178,9 +172,11 @@ struct Known {
     masks: FxHashMap<Value, Vec<Expr>>,
     /// The memref that a tensor was made from.
     memrefs: FxHashMap<Value, Value>,
-    /// In a cautious reading, the sum or product that an `index` is, and the anchor of a base buffer.
+    /// The sum or product that an `index` is, where that is needed, and the anchor of a base buffer.
     steps: FxHashMap<Value, Expr>,
     anchors: FxHashMap<Value, strided::Anchor>,
+    /// The offsets and strides that stand for parts of layouts which are not known.
+    unknowns: FxHashSet<Value>,
     /// The slices of tensors that are updated in place.
     parts: FxHashMap<Value, slices::Part>,
     /// See [`ir::Function::ranked`].
@@ -215,10 +211,70 @@ impl Importer {
             promises: ir::Promises::default(),
             restricted: Vec::new(),
             reading: Reading::Exact,
-            has_flat_views: false,
+            target_reading: Reading::Cautious,
+            has_anchors: false,
+            scope: Rc::default(),
+            lowered: llvm::Lowered::default(),
             known: Known::default(),
             cache: Cache::default(),
         }
+    }
+
+    /// `None` if a slot cannot be followed.
+    fn function(mut self, op: Operation) -> Result<Option<ir::Function>, Unsupported> {
+        let (entry, scope) =
+            (op.region(0).entry().expect("the function has a body"), self.scope.clone());
+        let [arguments, results] = match &scope.own {
+            Some(own) => [&own.arguments, &own.results]
+                .map(|types| types.iter().map(|ty| ty.core.clone()).collect_vec()),
+            None => signature::types(op)
+                .unwrap_or_default()
+                .map(|types| types.into_iter().map(|ty| self.import_type(ty)).collect()),
+        };
+        let parameters = Vec::from_iter(arguments.into_iter().map(|ty| self.fresh(ty)));
+        for &parameter in &parameters {
+            self.note_shared(parameter);
+            // Strides are matched by their text, so each size needs one name.
+            if self.reading > Reading::Exact {
+                let sizes = self.sizes(parameter);
+                self.known.sizes.insert(parameter, sizes);
+            }
+        }
+        let arguments = match &scope.own {
+            Some(own) => llvm::enter(&mut self, entry, own, &parameters)
+                .or_else(|| self.give_up(Refusal::Pointer)),
+            None => {
+                self.promises.noalias.extend(signature::unaliased(op).map(|at| parameters[at]));
+                Some(parameters.clone())
+            }
+        };
+        let yields =
+            arguments.and_then(|it| dialects::import_graph(&mut self, op.region(0), &it, &results));
+        let Some(yields) = yields else {
+            let reason = Refusal::Terminator;
+            return Err(self.refusal.unwrap_or(Unsupported { reason, origin: self.origin }));
+        };
+        self.prologue.append(&mut self.statements);
+        let mut body = Block { parameters, statements: std::mem::take(&mut self.prologue), yields };
+        if self.lowered.is_used() || self.has_anchors {
+            let used = self.sweep(&mut body);
+            if self.lowered.slots.undefined.iter().any(|slot| used[slot.0 as usize]) {
+                return Ok(None);
+            }
+        }
+        self.promises.apart.push(self.restricted);
+        let reached = |parameter| self.known.shared.get(parameter) == Some(&true);
+        Ok(Some(ir::Function {
+            takes_whole: body.parameters.iter().positions(reached).collect(),
+            name: op.symbol().unwrap_or_default().into(),
+            origin: origin(op),
+            argument_names: signature::names(entry),
+            body,
+            types: self.types,
+            promises: self.promises,
+            ranked: self.known.ranked,
+            target_reading: self.target_reading,
+        }))
     }
 
     /// Imports the ops of a region of one block here, and gives what its terminator passes on.
@@ -286,7 +342,10 @@ impl Importer {
     }
 
     fn bind<'a>(&mut self, names: impl IntoIterator<Item = api::Value<'a>>, values: &[Value]) {
-        self.values.extend(names.into_iter().map(api::Value::address).zip(values.iter().copied()));
+        for (name, &value) in names.into_iter().zip(values) {
+            let value = llvm::adopt(self, value, name.ty());
+            self.values.insert(name.address(), value);
+        }
     }
 
     /// Makes `op` the origin of what is emitted next.
@@ -300,9 +359,17 @@ impl Importer {
         self.speculatable = NonZeroU32::new(self.speculations);
     }
 
+    /// Says that an address here is flat in any reading up to this one.
+    fn allow_target(&mut self, reading: Reading) {
+        self.target_reading = self.target_reading.min(reading);
+    }
+
     /// Gives up on the function, because it is past a limit.
     fn refuse<T>(&mut self, limit: Limit) -> Option<T> {
-        let reason = Refusal::Limit(limit);
+        self.give_up(Refusal::Limit(limit))
+    }
+
+    fn give_up<T>(&mut self, reason: Refusal) -> Option<T> {
         self.refusal.get_or_insert(Unsupported { reason, origin: self.origin.clone() });
         None
     }
@@ -312,13 +379,16 @@ fn origin(op: Operation) -> Origin {
     Origin { op: op.name().into(), location: op.location().into() }
 }
 
-/// Refuses a function that is past a limit, before any work is spent on it.
+/// Refuses a function that is past a limit or cannot be read, before any work is spent on it.
 fn count_ops(function: Operation) -> Result<usize, Unsupported> {
     let past = |limit, op| Err(Unsupported { reason: Refusal::Limit(limit), origin: origin(op) });
     let (mut pending, mut count) = (vec![(function, 0)], 0);
     while let Some((parent, depth)) = pending.pop() {
         if depth > MAX_NESTING {
             return past(Limit::Nesting, parent);
+        }
+        if let Some(op) = [parent].into_iter().chain(parent.children()).find(|op| op.is_unread()) {
+            return Err(Unsupported { reason: Refusal::Unread, origin: origin(op) });
         }
         let children = parent.children().inspect(|_| count += 1);
         pending.extend(children.filter(|op| op.regions().len() > 0).map(|op| (op, depth + 1)));

@@ -8,10 +8,14 @@ use crate::{
 };
 use indexmap::IndexSet;
 use itertools::Itertools;
+use std::iter::successors;
 
 impl Importer {
     /// Imports `op` as an unknown function of its operands and of what its regions capture.
     pub fn opaque(&mut self, op: Operation, effects: Effects) -> Vec<Value> {
+        if dialects::is_address(op) && self.type_of(self.operand(op, 0)).is_memref() {
+            return vec![self.address(self.operand(op, 0))];
+        }
         self.require_cast(op);
         let mut identity = Identity::default();
         identity.declare(op);
@@ -19,10 +23,11 @@ impl Importer {
         let operands = op.operands().chain(identity.captured).map(|v| self.value(v)).collect();
         let results = self.fresh_like(op.results());
         let (frees, takes_stack) = (op.may_free(), op.may_take_stack());
-        let is_address = dialects::is_address(op) && self.type_of(self.operand(op, 0)).is_memref();
         let (identity, deterministic) = (identity.text.into(), is_deterministic(op));
+        let is_address = false;
         let opaque =
             Opaque { identity, operands, effects, deterministic, frees, takes_stack, is_address };
+        self.lowered.slots.note_buffers(takes_stack);
         self.emit(Kind::Opaque(Box::new(opaque)), &results);
         if let Some(ranked) = self.ranked(op) {
             self.known.ranked.insert(results[0], ranked);
@@ -35,34 +40,34 @@ impl Importer {
 
     /// A value of which nothing is known. Unlike poison, it is not refined by any other.
     pub fn unspecified(&mut self, what: &str, operands: &[Value], ty: Type) -> Value {
-        self.unknown_value(what, operands, true, ty)
+        self.pure(&format!("{} (unspecified {what})", self.origin.op), operands, ty)
     }
 
-    /// Like [`unspecified`](Self::unspecified), but it equals no other value.
-    pub fn arbitrary(&mut self, ty: Type) -> Value {
-        self.unknown_value("value", &[], false, ty)
+    /// Like [`unspecified`](Self::unspecified), whichever op asks for it.
+    pub fn pure(&mut self, what: &str, operands: &[Value], ty: Type) -> Value {
+        let identity = match &ty {
+            Type::Opaque(name) => format!("{what} : {name}").into(),
+            _ => what.into(),
+        };
+        self.define(Kind::Opaque(Opaque::pure(identity, operands).into()), ty)
     }
 
-    fn unknown_value(
-        &mut self,
-        what: &str,
-        operands: &[Value],
-        deterministic: bool,
-        ty: Type,
-    ) -> Value {
-        let identity = format!("{} (unspecified {what})", self.origin.op).into();
-        let (operands, effects) = (operands.to_vec(), Effects::None);
-        let (frees, takes_stack, is_address) = (false, false, false);
-        let opaque =
-            Opaque { identity, operands, effects, deterministic, frees, takes_stack, is_address };
-        self.define(Kind::Opaque(Box::new(opaque)), ty)
+    /// The address of the allocation under a memref.
+    pub fn address(&mut self, memref: Value) -> Value {
+        let opaque = Opaque { is_address: true, ..Opaque::pure("address".into(), &[memref]) };
+        self.define(Kind::Opaque(opaque.into()), Type::INDEX)
     }
 
     /// The ranked buffer that the unranked result of `op` stands for.
     fn ranked(&mut self, op: Operation) -> Option<Value> {
         op.results().next().filter(|result| result.ty().is_unranked())?;
         if is_cast(op) {
-            return (!self.lacks_type(op.operand(0), false)).then(|| self.operand(op, 0));
+            // A cast between two types of one memref does not show in its descriptor.
+            let casts = successors(Some(op), |op| {
+                op.operand(0).definition().filter(|it| it.is("memref.cast"))
+            });
+            let original = casts.take_while(|it| it.block() == op.block()).last()?.operand(0);
+            return (!self.lacks_type(original, false)).then(|| self.value(original));
         }
         let is_plain = ["restrict", "writable"].iter().all(|name| op.inherent(name).is_none());
         (op.is("bufferization.to_tensor") && is_plain).then_some(())?;

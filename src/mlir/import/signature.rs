@@ -58,7 +58,8 @@ fn is_in_order<'a>(region: api::Region<'a>, used: &mut FxHashSet<api::Value<'a>>
 
 /// The types of the arguments and of the results.
 pub fn types(function: Operation) -> Option<[Vec<api::Type>; 2]> {
-    function.attribute("function_type")?.as_type()?.signature()
+    let ty = function.attribute("function_type")?.as_type()?;
+    ty.signature().or_else(|| ty.llvm_signature())
 }
 
 /// The positions of the arguments that are marked to overlap no other.

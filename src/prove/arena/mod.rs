@@ -30,7 +30,7 @@ pub type Index = Expr<Term>;
 pub type Guard = Cond<Term>;
 
 /// The type of a term that stands for a buffer's contents, or for a value without semantics.
-pub const HANDLE: Scalar = Scalar::Int(64);
+pub const HANDLE: Scalar = Scalar::Index;
 
 /// A buffer that overlaps no other. It has a cell at every tuple of integers, since bounds are a
 /// separate obligation.
@@ -129,7 +129,7 @@ impl Arena {
     }
 
     pub fn root(&mut self, role: Role, element: Scalar, rank: usize) -> Root {
-        Root(self.roots.insert_full(RootInfo { role, element, rank }).0 as u32)
+        Root(self.roots.insert_full(RootInfo { role, element: word(element), rank }).0 as u32)
     }
 
     pub fn local(&mut self, element: Scalar, rank: usize) -> Root {
@@ -164,7 +164,7 @@ impl Arena {
 
     pub fn var(&mut self, ty: Scalar, variance: Variance, may_be_poison: bool) -> Term {
         self.traits.push(Traits { variance, may_be_poison });
-        self.terms.var(ty, may_be_poison)
+        self.terms.var(word(ty), may_be_poison)
     }
 
     pub fn argument(&mut self, ty: Scalar) -> Term {
@@ -190,7 +190,7 @@ impl Arena {
 
     /// Adds a node as it is.
     pub fn add(&mut self, node: Node, ty: Scalar) -> Term {
-        let term = self.terms.add(node, ty);
+        let term = self.terms.add(node, word(ty));
         if term.index() == self.traits.len() {
             let mut traits =
                 Traits { variance: Variance::Fixed, may_be_poison: self.terms.makes_poison(term) };
@@ -216,7 +216,7 @@ impl Arena {
     pub fn affine(&mut self, expr: Index, ty: Scalar) -> Term {
         match (expr.as_constant(), expr.as_leaf()) {
             (Some(value), _) => self.int(value, ty),
-            (_, Some(leaf)) if self.type_of(leaf) == ty => leaf,
+            (_, Some(leaf)) if self.type_of(leaf) == word(ty) => leaf,
             _ => self.add(Node::Affine(expr.into()), ty),
         }
     }
@@ -328,7 +328,7 @@ impl Arena {
     /// Constant contents: one element for all cells, or each cell's in row-major order.
     pub fn table(&mut self, shape: Vec<i128>, elements: Elements, element: Scalar) -> Term {
         let similar = self.similar_tables.entry(elements.glance()).or_default();
-        let table = (shape, elements, element);
+        let table = (shape, elements, word(element));
         let id =
             similar.iter().copied().find(|&id| self.tables[id] == table).unwrap_or_else(|| {
                 similar.push(self.tables.len());
@@ -391,6 +391,7 @@ impl Arena {
                 let choice = self.as_int(cond).map(|cond| if cond != 0 { then } else { otherwise });
                 return choice.or(same.then_some(then));
             }
+            (Op::Bitcast, &[same]) if self.type_of(same) == word(ty) => return Some(same),
             (Op::And | Op::Or | Op::MinS | Op::MinU | Op::MaxS | Op::MaxU, &[a, b]) if a == b => {
                 return Some(a);
             }
@@ -404,6 +405,11 @@ impl Arena {
             _ => None,
         }
     }
+}
+
+/// What may be assumed of a size is a range by now, so an `i64` and an `index` are one type.
+fn word(ty: Scalar) -> Scalar {
+    if ty == Scalar::Int(64) { Scalar::Index } else { ty }
 }
 
 /// The function that reads a cell from contents.

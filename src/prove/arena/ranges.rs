@@ -40,6 +40,27 @@ impl Arena {
         expr.range(self)
     }
 
+    /// The expression without the quotients that ranges settle, as in a flat address that is taken apart.
+    pub fn tighten(&self, expr: Index) -> Index {
+        if !expr.terms().iter().any(|(atom, _)| matches!(atom, Atom::Floor(_))) {
+            return expr;
+        }
+        let tight = |atom: &Atom<Term>| match atom {
+            Atom::Floor(parts) => {
+                let quotient = self.tighten(parts.0.clone()).floor_div(parts.1.clone());
+                let whole = quotient.terms().iter().map(|(atom, weight)| {
+                    let only =
+                        atom.range(self).only_value().filter(|_| matches!(atom, Atom::Floor(_)));
+                    only.map_or_else(|| atom.clone().into(), Expr::constant) * *weight
+                });
+                whole.fold(Expr::constant(quotient.offset()), |sum, term| sum + term)
+            }
+            _ => atom.clone().into(),
+        };
+        let terms = expr.terms().iter().map(|(atom, weight)| tight(atom) * *weight);
+        terms.fold(Expr::constant(expr.offset()), |sum, term| sum + term)
+    }
+
     /// The guard without the comparisons that ranges settle.
     pub fn settle(&self, guard: &Guard) -> Guard {
         match guard {

@@ -15,7 +15,7 @@ fn call_indirect(this: &mut Importer, op: Operation) -> Imported {
 }
 
 /// The arguments are the operands from `first` on.
-fn call(this: &mut Importer, op: Operation, callee: Attribute, first: usize) -> Imported {
+pub fn call(this: &mut Importer, op: Operation, callee: Attribute, first: usize) -> Imported {
     let (callee, results) = (callee.string()?, this.fresh_like(op.results()));
     let (passed, arguments) = (op.operands().skip(first), this.operands(op).split_off(first));
     let library = library(&callee, passed.map(api::Value::ty), op.results().map(api::Value::ty));

@@ -21,8 +21,8 @@ pub const OPS: Table = &[
     ("store", Rule::Memory(|this, op| access(this, op, 1, store_element))),
     ("copy", Rule::Memory(copy)),
     ("prefetch", Rule::Typed(|_, _| Some(Vec::new()))),
-    ("dim", Rule::Typed(shaped::dim)),
-    ("rank", Rule::Typed(shaped::rank)),
+    ("dim", Rule::Memory(shaped::dim)),
+    ("rank", Rule::Memory(shaped::rank)),
     ("cast", Rule::Speculatable(cast)),
     ("memory_space_cast", Rule::Speculatable(cast)),
     ("subview", Rule::Speculatable(subview)),
@@ -83,7 +83,7 @@ fn allocation(this: &mut Importer, memref: api::Value) -> Value {
 fn cast(this: &mut Importer, op: Operation) -> Imported {
     let source = op.operand(0);
     let (actual, result) = (this.layout(source), shaped::cast(this, op)?);
-    let stated = this.stated_layout(result[0], op.result(0).ty());
+    let stated = this.stated_layout(result[0], op.result(0).ty().strides());
     let agrees = |stated: Option<Expr>, actual: &Option<Expr>| match stated {
         Some(stated) => Some(stated.equals(actual.clone()?)),
         None => Some(true.into()),
@@ -122,10 +122,11 @@ pub fn allocate(
 ) -> Option<Value> {
     let (stated, ty) = (op.result(0).ty(), this.result_type(op));
     is_one_to_one(stated).then_some(())?;
+    this.lowered.slots.note_buffers(storage == Storage::Stack);
     let alignment = this.attribute(op, "alignment").and_then(Attribute::integer);
     let buffer =
         this.define_buffer(ty, sizes, |sizes| Kind::Alloc { sizes, storage, contents, alignment });
-    this.note_allocation(buffer, stated);
+    this.note_allocation(buffer);
     this.known.allocations.insert(buffer);
     Some(buffer)
 }
@@ -198,7 +199,7 @@ fn distinct_objects(this: &mut Importer, op: Operation) -> Imported {
 fn get_global(this: &mut Importer, op: Operation) -> Imported {
     let (name, ty) = (this.attribute(op, "name")?.string()?, this.result_type(op));
     let buffer = this.define(Kind::Global(name.into()), ty);
-    this.note_shared(buffer, op.result(0).ty());
+    this.note_shared(buffer);
     this.known.globals.insert(buffer);
     Some(vec![buffer])
 }

@@ -3,17 +3,19 @@
 mod affine;
 mod arith;
 mod bufferization;
+mod builtin;
 mod cf;
 mod complex;
 mod func;
 mod gpu;
 mod index;
 mod linalg;
-mod llvm;
+pub(super) mod llvm;
 mod math;
 mod memref;
 mod ml_program;
 mod prelude;
+mod print;
 mod rotate;
 mod scf;
 mod tensor;
@@ -36,6 +38,7 @@ const DIALECTS: &[(&str, Table)] = &[
     ("affine", affine::OPS),
     ("arith", arith::OPS),
     ("bufferization", bufferization::OPS),
+    ("builtin", builtin::OPS),
     ("cf", cf::OPS),
     ("complex", complex::OPS),
     ("func", func::OPS),

@@ -1,10 +1,10 @@
 //! Branches.
 
-use super::{Binding, Builder, Built, carried::Slot};
+use super::{Binding, Builder, Built, buffers::Buffer, carried::Slot};
 use crate::{
-    ir::{Block, Cond, Scalar, Term, Value},
+    ir::{Block, Cond, Expr, Scalar, Term, Value},
     prove::{
-        arena::{Guard, Root, Variance},
+        arena::{Guard, Index, Root, Variance},
         normal::{Action, Step},
     },
     reason::Feature,
@@ -57,7 +57,9 @@ impl<'a> Builder<'a> {
             let outer = std::mem::replace(&mut self.versions, arm.versions.clone());
             let (steps, outcome) = self.arm(guard.clone(), |this| {
                 results.iter().zip(&arm.yields).try_for_each(|(result, value)| match result {
-                    Merged::Slot(slot) => this.put(std::slice::from_ref(slot), vec![value.clone()]),
+                    Merged::Slot(slot) => {
+                        this.put(std::slice::from_ref(slot), vec![fitted(value, slot)])
+                    }
                     Merged::Known(_) => Ok(()),
                 })
             });
@@ -73,6 +75,19 @@ impl<'a> Builder<'a> {
             Merged::Slot(slot) => self.take(&[slot]).remove(0),
         };
         Ok(results.into_iter().map(result).collect())
+    }
+
+    /// The sizes of the tensor that a branch yields. They must have a value outside its arms.
+    fn chosen_sizes(&mut self, guard: &Guard, sizes: [&[Index]; 2]) -> Built<Vec<Index>> {
+        let chosen = std::iter::zip(sizes[0], sizes[1]);
+        let chosen = chosen.map(|(a, b)| Expr::select(guard.clone(), a.clone(), b.clone()));
+        let chosen = Vec::from_iter(chosen);
+        let is_local =
+            |leaf| self.arena.variance(leaf) == Variance::Data || self.arena.may_be_poison(leaf);
+        match chosen.iter().any(|size| size.any(is_local)) {
+            true => Err(self.stuck(Feature::BranchShapes)),
+            false => Ok(chosen),
+        }
     }
 
     fn merge(&mut self, guard: &Guard, arms: [&Arm; 2], at: usize, value: Value) -> Built<Merged> {
@@ -93,10 +108,11 @@ impl<'a> Builder<'a> {
                 Merged::Known(Binding::Scalar(self.arena.select(cond, *a, *b)))
             }
             (Binding::Buffer(a), Binding::Buffer(b)) if a.by_value => {
-                if a.sizes != b.sizes {
-                    return Err(self.stuck(Feature::BranchShapes));
-                }
                 let carrier = match a.root() {
+                    _ if a.sizes != b.sizes => {
+                        let sizes = self.chosen_sizes(guard, [&a.sizes, &b.sizes])?;
+                        self.tensor(sizes, a.element)
+                    }
                     Some(root) if b.root() == Some(root) => a.clone(),
                     _ => self.tensor(a.sizes.clone(), a.element),
                 };
@@ -111,5 +127,16 @@ impl<'a> Builder<'a> {
             },
             _ => Merged::Slot(self.cell_for(value)),
         })
+    }
+}
+
+/// What an arm yields, with the sizes of its slot. In that arm they are its own.
+fn fitted(value: &Binding, slot: &Slot) -> Binding {
+    match (value, slot) {
+        (Binding::Buffer(tensor), Slot::Tensor(carrier, _)) if tensor.sizes != carrier.sizes => {
+            let sizes = carrier.sizes.clone();
+            Binding::Buffer(Buffer { sizes, ..Buffer::clone(tensor) }.into())
+        }
+        _ => value.clone(),
     }
 }

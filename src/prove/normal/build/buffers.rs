@@ -14,7 +14,7 @@ use crate::{
 };
 use std::{fmt, rc::Rc};
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Buffer {
     pub base: Base,
     pub sizes: Vec<Index>,
@@ -22,7 +22,7 @@ pub struct Buffer {
     pub by_value: bool,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Base {
     /// A tensor is one version of its root.
     Root {
@@ -421,6 +421,7 @@ impl Builder<'_> {
 
     fn locate<'b>(&mut self, mut buffer: &'b Buffer, mut cell: Vec<Index>) -> Located<'b> {
         loop {
+            cell = cell.into_iter().map(|subscript| self.arena.tighten(subscript)).collect();
             for (subscript, size) in cell.iter().zip(&buffer.sizes) {
                 self.require(subscript.clone().within(size.clone()), "an access out of bounds");
             }

@@ -17,7 +17,7 @@ use std::rc::Rc;
 /// The most buffers that one memref may be.
 const MAX_ARMS: usize = 8;
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Chosen {
     pub guard: Guard,
     /// The buffer where it holds, and the other.

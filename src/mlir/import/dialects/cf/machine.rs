@@ -25,8 +25,7 @@ pub fn import(this: &mut Importer, graph: &Graph, arguments: &[Value]) -> Import
     let mut types = Vec::from_iter(machine.slots.iter().map(|slot| this.import_type(slot.ty())));
     types.extend_from_slice(graph.results);
     let unset = Vec::from_iter(types.iter().map(|ty| this.placeholder(ty)));
-    let initial =
-        this.switch(&conds, &mut |this, edge| Some(machine.leave(this, 0, edge, &unset)))?;
+    let initial = this.switch(&conds, &mut |this, edge| machine.leave(this, 0, edge, &unset))?;
 
     let state = this.twins(&initial);
     let cond = Expr::leaf(*state.last()?).below(graph.exit() as i128);
@@ -54,19 +53,19 @@ impl Machine<'_> {
             let conds = self.graph.enter(this, &Jump { target: block, arguments })?;
             let slots = self.slots.iter().map(|slot| this.value(*slot));
             let held = Vec::from_iter(slots.chain(held[self.slots.len()..].iter().copied()));
-            this.switch(&conds, &mut |this, edge| Some(self.leave(this, block, edge, &held)))
+            this.switch(&conds, &mut |this, edge| self.leave(this, block, edge, &held))
         })
     }
 
     /// The state after an edge, given the slots and the results before it.
-    fn leave(&self, this: &mut Importer, block: usize, edge: usize, held: &[Value]) -> Vec<Value> {
-        let Jump { target, arguments } = self.graph.take(this, block, edge);
+    fn leave(&self, this: &mut Importer, block: usize, edge: usize, held: &[Value]) -> Imported {
+        let Jump { target, arguments } = self.graph.take(this, block, edge)?;
         // The arguments of a block are adjacent slots.
         let first = self.graph.blocks.get_index(target).and_then(|block| block.arguments().next());
         let start = first.and_then(|first| self.slots.get_index_of(&first));
         let mut state = held.to_vec();
         state[start.unwrap_or(self.slots.len())..][..arguments.len()].copy_from_slice(&arguments);
         state.push(this.integer(target as i128, Scalar::Int(32)));
-        state
+        Some(state)
     }
 }

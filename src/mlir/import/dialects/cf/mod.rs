@@ -23,12 +23,10 @@ pub fn import_graph(
     arguments: &[Value],
     results: &[Type],
 ) -> Imported {
-    let graph = Graph::new(region, results).map_err(|op| this.blame(op)).ok()?;
-    let start = this.statements.len();
-    structure::import(this, &graph, arguments).or_else(|| {
-        this.statements.truncate(start);
-        this.refusal.is_none().then(|| machine::import(this, &graph, arguments))?
-    })
+    let graph = Graph::new(this, region, results).map_err(|op| this.blame(op)).ok()?;
+    let structured = this.attempt(|this| structure::import(this, &graph, arguments));
+    structured
+        .or_else(|| this.refusal.is_none().then(|| machine::import(this, &graph, arguments))?)
 }
 
 /// An assertion that may fail ends the program, which only an opaque op can stand for.

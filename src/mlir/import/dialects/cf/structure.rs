@@ -3,8 +3,8 @@
 //! A branch ends at its nearest post-dominator, and a block that several of its arms reach is
 //! imported in each. Of what `convert-scf-to-cf` makes, this gives back the original nesting.
 
-use super::graph::{Graph, Jump};
-use crate::mlir::import::dialects::prelude::*;
+use super::graph::{Edge, Graph, Jump};
+use crate::mlir::import::dialects::{llvm, prelude::*};
 use indexmap::IndexSet;
 use petgraph::{
     Direction::Incoming,
@@ -32,6 +32,11 @@ pub fn import(this: &mut Importer, graph: &Graph, arguments: &[Value]) -> Import
         trail: Vec::new(),
     };
     walk.run(this, Jump { target: 0, arguments: arguments.to_vec() }, graph.exit())
+}
+
+/// Whether two edges into one block agree. They need not, where only one has a known descriptor.
+fn are_alike(this: &Importer, left: &[Value], right: &[Value]) -> bool {
+    left.iter().zip(right).all(|(a, b)| this.type_of(*a).is_like(this.type_of(*b)))
 }
 
 type Flow = DiGraphMap<usize, (), FxBuildHasher>;
@@ -102,11 +107,13 @@ impl<'a> Walk<'a> {
         (self.trail.len() <= MAX_COPIES * graph.blocks.len()).then_some(())?;
         let conds = graph.enter(this, jump)?;
         let (target, origin) = (self.joins.immediate_dominator(block)?, this.origin.clone());
+        let mut first = None;
         let arguments = this.switch(&conds, &mut |this, edge| {
-            let jump = graph.take(this, block, edge);
-            let arguments = self.run(this, jump, target);
+            let jump = self.take(this, block, edge)?;
+            let arguments = self.run(this, jump, target)?;
             this.origin = origin.clone();
-            arguments
+            let first = first.get_or_insert_with(|| arguments.clone());
+            are_alike(this, first, &arguments).then_some(arguments)
         })?;
         Some(Jump { target, arguments })
     }
@@ -125,19 +132,29 @@ impl<'a> Walk<'a> {
             self.trail.push(exit.block);
             test = graph.enter(this, &jump)?.pop();
             passed = self.used_later(this, start, exit.block);
-            Some(passed.iter().map(|value| this.value(*value)).collect())
+            Some(passed.iter().map(|value| llvm::passed(this, *value)).collect())
         })?;
         let (cond, origin) = (if exit.edge == 0 { !test? } else { test? }, this.origin.clone());
-        let results = this.repeat(entry.arguments, before, cond, |this, parameters| {
+        let results = this.repeat(entry.arguments.clone(), before, cond, |this, parameters| {
             this.bind(passed.iter().copied(), parameters);
-            let jump = graph.take(this, exit.block, 1 - exit.edge);
-            let next = self.run(this, jump, header);
+            let jump = self.take(this, exit.block, 1 - exit.edge)?;
+            let next = self.run(this, jump, header)?;
             this.origin = origin;
-            next
+            are_alike(this, &entry.arguments, &next).then_some(next)
         })?;
         self.open.pop();
         this.bind(passed, &results);
-        Some(graph.take(this, exit.block, exit.edge))
+        self.take(this, exit.block, exit.edge)
+    }
+
+    /// Takes an edge, along which a descriptor travels as its memref.
+    fn take(&self, this: &mut Importer, block: usize, edge: usize) -> Option<Jump> {
+        let Edge { target, arguments } = &self.graph.edges[block][edge];
+        if *target == self.graph.exit() {
+            return self.graph.take(this, block, edge);
+        }
+        let arguments = arguments.iter().map(|value| llvm::passed(this, *value)).collect();
+        Some(Jump { target: *target, arguments })
     }
 
     /// The values of the blocks from `start` of the trail that other blocks or the edges of `last`

@@ -44,7 +44,7 @@ pub const OPS: Table = &[
     ("constant_mask", Rule::Typed(constant_mask)),
     ("mask", Rule::Typed(mask)),
     ("yield", Rule::Part),
-    ("print", Rule::Untyped(print)),
+    ("print", Rule::Untyped(super::print::print)),
 ];
 
 /// The ops whose rules heed a `vector.mask` around them.
@@ -57,12 +57,6 @@ const MASKABLE: [&str; 7] = [
     "vector.multi_reduction",
     "vector.contract",
 ];
-
-/// Its attributes are part of the event.
-fn print(this: &mut Importer, op: Operation) -> Imported {
-    this.account_for(op, &["punctuation", "stringLiteral"]);
-    Some(this.opaque(op, Effects::Prints))
-}
 
 fn mask(this: &mut Importer, op: Operation) -> Imported {
     let masked = op.children().next()?;
