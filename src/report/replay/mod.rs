@@ -55,11 +55,13 @@ pub fn program(excerpts: &[(Name, Owned); 2], counterexample: &Counterexample) -
     let headline = counterexample.headline.replace(char::is_control, " ");
     let checks = if script.undefined { CHECKS } else { "" };
     let lowering = LOWERING.join(" \\\n//     ").replace("CHECKS", checks);
+    let tools = shlex::try_quote(env!("HEC_LLVM_TOOLS")).ok()?;
     Some(format!(
         r#"// {headline}
 //
-// To see it, with the tools of MLIR on the PATH:
+// To see it:
 //
+//   export PATH={tools}:"$PATH"
 //   mlir-opt replay.mlir \
 //     {lowering} |
 //   stdbuf -oL mlir-runner -O0 -entry-point-result=void \
