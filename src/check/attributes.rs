@@ -53,6 +53,8 @@ impl Meaning {
                 }
                 _ => Meaning::Promise,
             },
+            // The verifier asks for it wherever there is a kernel.
+            Some(("gpu", "container_module")) => Meaning::Harmless,
             Some((dialect, _)) if LOWERED.contains(&dialect) => Meaning::Convention,
             Some(_) => Meaning::Harmless,
             // A name without a dialect is inherent, or becomes so on the op that this is lowered to.

@@ -11,7 +11,7 @@ use crate::{
     ir::{Name, Place, Scalar},
     mlir::{
         Annotation, Symbol,
-        SymbolKind::{Declaration, Function, Global},
+        SymbolKind::{Declaration, Function, Global, Module},
         repeats_elided,
     },
     reason::{Attribute, Change, Feature, Objection, Reason},
@@ -19,7 +19,8 @@ use crate::{
 };
 use itertools::Itertools;
 
-/// Each side's function, followed by the functions, declarations and globals that it can reach.
+/// Each side's function, followed by the functions, declarations, globals and modules of
+/// kernels that it can reach.
 pub struct Reach<'a> {
     pair: Pair<'a>,
     source: Vec<&'a Symbol<'a>>,
@@ -31,7 +32,8 @@ impl<'a> Reach<'a> {
     pub fn without(pair: Pair<'a>, is_left_out: impl Fn(&Name) -> bool) -> Reach<'a> {
         let [source, target] = [(0, pair.source), (1, pair.target)].map(|(side, root)| {
             let mut symbols = pair.tables[side].reach_without([root], &is_left_out);
-            symbols.retain(|symbol| matches!(symbol.kind, Function | Declaration | Global));
+            symbols
+                .retain(|symbol| matches!(symbol.kind, Function | Declaration | Global | Module));
             symbols
         });
         Reach { pair, source, target }

@@ -57,6 +57,9 @@ impl Sides {
         if !lowered::keeps_interface(pair.source, pair.target, tables) {
             return Err(Stuck::new(Reason::Changed(Change::CInterface), None));
         }
+        if pair.source.is_kernel() != pair.target.is_kernel() {
+            return Err(changed_signature(None));
+        }
         let shared =
             source.share_globals(&target, tables[0]) & target.share_globals(&source, tables[1]);
         target.note_runtime(tables[0]);
@@ -167,6 +170,10 @@ impl Linked {
                 }
             }
             for name in uses.callees.into_iter().filter(|&name| seen.insert(name.clone())) {
+                if let Some((module, kernel)) = name.split_once("::@") {
+                    linked.add_kernel(name, table.symbols.get(module), kernel, reading);
+                    continue;
+                }
                 let callee = table.symbols.get(name);
                 let old = source.symbols.get(name);
                 if old.zip(callee).is_some_and(|(old, new)| lowered::is_declared(old, new, tables))
@@ -275,6 +282,24 @@ impl Linked {
             _ => {}
         });
         self.module.runtime = added;
+    }
+
+    /// Links the callee of a launch. One that needs other symbols of its module stays hidden.
+    fn add_kernel(&mut self, name: &Name, module: Option<&Symbol>, kernel: &str, reading: Reading) {
+        let contents = module.map(Symbol::contents).unwrap_or_default();
+        let kernel = contents.symbols.get(kernel);
+        let kernel = kernel.filter(|it| it.is_kernel() && it.references().is_empty());
+        match kernel.and_then(|kernel| kernel.read(reading, Scope::default()).ok()) {
+            Some(function) => {
+                let function =
+                    ir::Function { name: name.clone(), ..Arc::unwrap_or_clone(function) };
+                self.module.functions.insert(name.clone(), function.into());
+            }
+            None => {
+                self.module.hidden.push(name.clone());
+                self.indirect.extend(module.map(|module| module.name.clone()));
+            }
+        }
     }
 
     fn add_global(&mut self, name: &Name, table: &Table) -> bool {

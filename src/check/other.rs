@@ -54,7 +54,7 @@ pub fn compare(source: &Symbol, target: Option<&Symbol>, tables: [&Table; 2]) ->
 
 /// Whether two globals have the same cells.
 pub fn have_one_type(old: &Symbol, new: &Symbol) -> bool {
-    if !new.lowers(old) {
+    if new.op_name() == old.op_name() {
         return old.agrees_on(new, "type") && old.agrees_on(new, "global_type");
     }
     let [old, new] = [old, new].map(|it| it.global().map(|it| Type::Buffer(it.ty.clone().into())));

@@ -306,6 +306,8 @@ pub struct For {
     /// Iterations may run in any order, and a race between them is undefined. The carried values
     /// are reductions, and the body sees them only to combine them at its end.
     pub parallel: bool,
+    /// What a message calls an iteration, such as "thread x", if it has a better name.
+    pub counts: Option<&'static str>,
 }
 
 /// A loop with its exit in the middle, as in `scf.while`.

@@ -7,7 +7,7 @@ use super::{
 use crate::ir::{Place, Scalar};
 use itertools::Itertools;
 use mlir_sys::{MlirOperation, MlirValue};
-use std::{borrow::Cow, iter::from_fn};
+use std::borrow::Cow;
 
 /// One attribute of a function, a global or a module.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,7 +41,7 @@ impl Symbol<'_> {
     pub fn has_indices(&self) -> bool {
         let has_index =
             |text: String| ["index", "memref", "tensor"].iter().any(|it| text.contains(it));
-        ops_in(self.op).flat_map(values).map(Value::ty).unique().map(|ty| ty.text()).any(has_index)
+        self.op.walk().flat_map(values).map(Value::ty).unique().map(|ty| ty.text()).any(has_index)
     }
 
     /// The `alignment` of a global, in bytes.
@@ -65,7 +65,7 @@ impl Symbol<'_> {
             return is_only_read(argument);
         }
         // A tensor can be written only through a buffer, and any of those may be this tensor's.
-        let ops = reach.iter().flat_map(|symbol| ops_in(symbol.op));
+        let ops = reach.iter().flat_map(|symbol| symbol.op.walk());
         ops.filter(|op| op.is("bufferization.to_buffer")).all(|op| is_only_read(op.result(0)))
     }
 }
@@ -98,6 +98,8 @@ fn annotations(op: Operation) -> Vec<Annotation> {
         let (place, dictionaries): (fn(usize) -> Place, _) = match (&*name, value.elements()) {
             ("arg_attrs", Some(dictionaries)) => (Place::Argument, dictionaries),
             ("res_attrs", Some(dictionaries)) => (Place::Result, dictionaries),
+            // They are compared as the contents of the global.
+            ("value" | "is_mutable", _) if op.is("ml_program.global") => continue,
             _ if op.name().starts_with("llvm.") && says_nothing(&name, value) => continue,
             _ => {
                 found.push(annotate(Place::Symbol, (name, value)));
@@ -122,12 +124,6 @@ fn says_nothing(name: &str, value: Attribute) -> bool {
         "visibility_" | "unnamed_addr" | "addr_space" => value.integer() == Some(0),
         _ => false,
     }
-}
-
-/// An op and all inside it.
-fn ops_in(root: Operation) -> impl Iterator<Item = Operation> {
-    let mut pending = vec![root];
-    from_fn(move || pending.pop().inspect(|op| pending.extend(op.children())))
 }
 
 /// The values that an op defines.

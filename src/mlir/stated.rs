@@ -28,9 +28,9 @@ pub struct StatedType {
 }
 
 impl Symbol<'_> {
-    /// The types of the arguments and of the results of a function.
+    /// The types of the arguments and of the results of a function other than a kernel.
     pub fn signature(&self) -> Option<[Vec<StatedType>; 2]> {
-        let signature = import::signature::types(self.op)?;
+        let signature = import::signature::types(self.op).filter(|_| !self.is_kernel())?;
         Some(signature.map(|types| types.into_iter().map(StatedType::of).collect()))
     }
 

@@ -47,10 +47,8 @@ pub enum Visibility {
 impl<'a> Symbol<'a> {
     pub fn of(op: Operation<'a>) -> Self {
         let kind = match &*op.name() {
-            "memref.global" | "llvm.mlir.global" => SymbolKind::Global,
-            "builtin.module" => SymbolKind::Module,
-            // A proof for one thread would miss the races between several.
-            "gpu.func" => SymbolKind::Other,
+            "memref.global" | "llvm.mlir.global" | "ml_program.global" => SymbolKind::Global,
+            "builtin.module" | "gpu.module" => SymbolKind::Module,
             _ if !import::signature::is_function(op) => SymbolKind::Other,
             _ if op.region(0).entry().is_some() => SymbolKind::Function,
             _ => SymbolKind::Declaration,
@@ -89,7 +87,10 @@ impl<'a> Symbol<'a> {
 
     /// Whether this is a global to which nothing may store.
     pub fn is_constant(&self) -> bool {
-        self.kind == SymbolKind::Global && self.op.attribute("constant").is_some()
+        match self.op.is("ml_program.global") {
+            true => self.op.attribute("is_mutable").is_none(),
+            false => self.kind == SymbolKind::Global && self.op.attribute("constant").is_some(),
+        }
     }
 
     /// Whether this is a function of any dialect, with a body.
@@ -97,20 +98,28 @@ impl<'a> Symbol<'a> {
         self.op.attribute("function_type").is_some() && self.op.children().next().is_some()
     }
 
+    /// Whether this is a GPU kernel, which takes the sizes of its launch after its own arguments.
+    pub fn is_kernel(&self) -> bool {
+        import::is_kernel(self.op)
+    }
+
     /// Whether this is a global that another module defines.
     pub fn is_external(&self) -> bool {
-        self.initial_value().is_none() && self.op.children().next().is_none()
+        match self.op.is("ml_program.global") {
+            true => self.initial_value().is_some_and(import::is_extern),
+            false => self.initial_value().is_none() && self.op.children().next().is_none(),
+        }
     }
 
     /// Whether this is a global with an initial value.
     pub fn is_initialized(&self) -> bool {
         let computes = |op: Operation| !op.is("llvm.mlir.undef") && !op.is("llvm.return");
-        self.initial_value().is_some_and(|value| !value.is_unit())
+        self.initial_value().is_some_and(|value| !value.is_unit() && !import::is_extern(value))
             || self.op.children().any(computes)
     }
 
     fn initial_value(&self) -> Option<Attribute<'a>> {
-        self.op.attribute(if self.is_lowered() { "value" } else { "initial_value" })
+        self.op.attribute(if self.op.is("memref.global") { "initial_value" } else { "value" })
     }
 
     /// Whether two globals evidently start with the same bits.
@@ -133,7 +142,8 @@ impl<'a> Symbol<'a> {
 
     /// Whether it is the same op as `old`, or what that is lowered to.
     pub fn is_op_of(&self, old: &Symbol) -> bool {
-        self.op.kind() == old.op.kind() || self.lowers(old)
+        let is_bufferized = old.op.is("ml_program.global") && self.op.is("memref.global");
+        self.op.kind() == old.op.kind() || self.lowers(old) || is_bufferized
     }
 
     pub fn agrees_on(&self, other: &Symbol, attribute: &str) -> bool {

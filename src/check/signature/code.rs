@@ -144,7 +144,15 @@ impl Code {
             let statements = take(&mut self.function.body.statements);
             let body = Block { parameters: vec![variable], statements, yields: Vec::new() };
             let (lower, upper, step) = (0.into(), size.clone(), 1.into());
-            let counted = For { lower, upper, step, initial: Vec::new(), body, parallel: false };
+            let counted = For {
+                lower,
+                upper,
+                step,
+                initial: Vec::new(),
+                body,
+                parallel: false,
+                counts: None,
+            };
             self.emit(Kind::For(counted.into()), &[]);
         }
         let nest = replace(&mut self.function.body.statements, outer);

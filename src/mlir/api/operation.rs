@@ -11,7 +11,7 @@ use mlir_sys::*;
 use std::{
     borrow::Cow,
     hash::{Hash, Hasher},
-    iter::successors,
+    iter::{from_fn, successors},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,6 +115,17 @@ impl<'a> Operation<'a> {
     /// The ops directly inside this one.
     pub fn children(self) -> impl Iterator<Item = Self> {
         self.regions().flat_map(Region::blocks).flat_map(Block::operations)
+    }
+
+    /// This op and all inside it, in the order of the text.
+    pub fn walk(self) -> impl Iterator<Item = Self> {
+        let mut pending = vec![self];
+        from_fn(move || {
+            let (op, end) = (pending.pop()?, pending.len());
+            pending.extend(op.children());
+            pending[end..].reverse();
+            Some(op)
+        })
     }
 
     /// An inherent or a discardable attribute.

@@ -303,7 +303,8 @@ impl Importer {
         })?;
         let Range { lower, upper, step, order } = outer.clone();
         let (results, parallel) = (self.twins(initial), order == Order::Parallel);
-        let counted = For { lower, upper, step, initial: initial.to_vec(), body, parallel };
+        let counted =
+            For { lower, upper, step, initial: initial.to_vec(), body, parallel, counts: None };
         self.emit(Kind::For(Box::new(counted)), &results);
         Some(results)
     }

@@ -21,6 +21,7 @@ mod sweep;
 mod types;
 
 pub use dialects::llvm::Convention;
+pub(super) use dialects::{gpu::is_kernel, ml_program::is_extern};
 pub use scope::{Scope, WRAPPER, convention};
 pub use single::single;
 pub(super) use types::core_type;
@@ -30,7 +31,7 @@ use crate::{
     ir::{self, Block, Expr, Flags, Name, Op, Origin, Reading, Scalar, Statement, Type, Value},
     limits::{Limit, MAX_NESTING, MAX_OPS, checkpoint},
 };
-use dialects::llvm;
+use dialects::{gpu, llvm, ml_program};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{cell::RefCell, collections::BTreeMap, num::NonZeroU32, rc::Rc};
@@ -73,8 +74,10 @@ pub fn function(
 
 /// Imports a global whose type and initial value can be read.
 pub fn global(op: Operation) -> Option<ir::Global> {
-    if op.is("llvm.mlir.global") {
-        return llvm::global(op);
+    match &*op.name() {
+        "llvm.mlir.global" => return llvm::global(op),
+        "ml_program.global" => return ml_program::global(op),
+        _ => {}
     }
     let ty = op.is("memref.global").then(|| op.inherent("type")?.as_type())??;
     layout::is_one_to_one(ty).then_some(())?;
@@ -139,6 +142,7 @@ struct Importer {
     refusal: Option<Unsupported>,
     /// The iteration of the innermost linalg op, for `linalg.index`.
     iteration: Vec<Expr>,
+    launch: Option<gpu::Launch>,
     promises: ir::Promises,
     /// The memrefs that ops with `restrict` name.
     restricted: Vec<ir::Promised>,
@@ -208,6 +212,7 @@ impl Importer {
             read: RefCell::default(),
             refusal: None,
             iteration: Vec::new(),
+            launch: None,
             promises: ir::Promises::default(),
             restricted: Vec::new(),
             reading: Reading::Exact,
@@ -231,7 +236,7 @@ impl Importer {
                 .unwrap_or_default()
                 .map(|types| types.into_iter().map(|ty| self.import_type(ty)).collect()),
         };
-        let parameters = Vec::from_iter(arguments.into_iter().map(|ty| self.fresh(ty)));
+        let mut parameters = Vec::from_iter(arguments.into_iter().map(|ty| self.fresh(ty)));
         for &parameter in &parameters {
             self.note_shared(parameter);
             // Strides are matched by their text, so each size needs one name.
@@ -248,8 +253,11 @@ impl Importer {
                 Some(parameters.clone())
             }
         };
-        let yields =
-            arguments.and_then(|it| dialects::import_graph(&mut self, op.region(0), &it, &results));
+        let mut argument_names = signature::names(entry);
+        let yields = arguments.and_then(|arguments| match is_kernel(op) {
+            true => gpu::kernel(&mut self, op, &mut parameters, &mut argument_names),
+            false => dialects::import_graph(&mut self, op.region(0), &arguments, &results),
+        });
         let Some(yields) = yields else {
             let reason = Refusal::Terminator;
             return Err(self.refusal.unwrap_or(Unsupported { reason, origin: self.origin }));
@@ -268,7 +276,7 @@ impl Importer {
             takes_whole: body.parameters.iter().positions(reached).collect(),
             name: op.symbol().unwrap_or_default().into(),
             origin: origin(op),
-            argument_names: signature::names(entry),
+            argument_names,
             body,
             types: self.types,
             promises: self.promises,

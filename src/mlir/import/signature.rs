@@ -28,7 +28,9 @@ pub fn names(entry: api::Block) -> Vec<Name> {
 pub fn is_function(op: Operation) -> bool {
     let signature = types(op).filter(|_| op.regions().len() == 1 && op.symbol().is_some());
     let Some([arguments, results]) = signature else { return false };
-    let Some(entry) = op.region(0).entry().filter(|_| !op.is("func.func")) else { return true };
+    // A kernel also has its workgroup and private memory as arguments of its block.
+    let is_known = op.is("func.func") || super::is_kernel(op);
+    let Some(entry) = op.region(0).entry().filter(|_| !is_known) else { return true };
     let ends_well = |block: api::Block| {
         let fits = |last: Operation| last.operands().map(api::Value::ty).eq(results.clone());
         block.operations().last().is_some_and(|last| !is_return(last) || fits(last))

@@ -30,18 +30,20 @@ pub fn sequentialize(
     if !walk(source).chain(walk(target)).any(is_parallel) {
         return Ok(());
     }
+    [&mut *source, &mut *target].into_iter().for_each(|it| open_single(&mut prover.arena, it));
     // Another order might meet undefined behavior before the assert that fails in this one.
     if walk(target).any(|step| is_parallel(step) && has_assert(from_ref(step))) {
         [&mut *source, &mut *target].into_iter().for_each(|it| as_events(&mut prover.arena, it));
     }
     let licenses = Licenses::new(&mut prover.arena, prover.floats.reassoc, [source, target]);
     let counters = Some(Vec::new());
-    let mut pass = Pass { prover, side: Side::Target, examine: true, racy: 0, licenses, counters };
+    let mut pass =
+        Pass { prover, side: Side::Target, examine: true, racy: Vec::new(), licenses, counters };
     if walk(target).any(is_parallel) {
         pass.prover.rules.insert("sequentialize");
         pass.block(facts.clone(), target)?;
     }
-    (pass.side, pass.examine, pass.racy) = (Side::Source, pass.racy > 0, 0);
+    (pass.side, pass.examine, pass.racy) = (Side::Source, !pass.racy.is_empty(), Vec::new());
     if walk(source).any(is_parallel) {
         pass.block(facts.clone(), source)?;
     }
@@ -52,13 +54,29 @@ fn is_parallel(step: &Step) -> bool {
     step.as_loop().is_some_and(|counted| counted.parallel.is_some())
 }
 
+/// Replaces each parallel loop of one iteration by its body, unless it has reductions. It has no
+/// race and no other order, and the other side may lack it, as a launch lacks an axis of size one.
+fn open_single(arena: &mut Arena, steps: &mut Vec<Step>) {
+    for mut step in std::mem::take(steps) {
+        step.blocks_mut().for_each(|block| with_stack(|| open_single(arena, block)));
+        let is_single = |it: &&Loop| {
+            it.parallel.as_ref().is_some_and(Vec::is_empty) && it.trips().as_constant() == Some(1)
+        };
+        match step.as_loop().filter(is_single) {
+            Some(counted) => steps.extend(counted.body_at(arena, counted.lower.clone())),
+            None => steps.push(step),
+        }
+    }
+}
+
 struct Pass<'a> {
     prover: &'a mut Prover,
     side: Side,
     /// Whether to look for races.
     examine: bool,
-    /// How many loops so far may have a race.
-    racy: usize,
+    /// The depth of each loop so far that may have a race. They are numbered depth by depth, so an
+    /// outer one that only the source has does not shift those inside it.
+    racy: Vec<usize>,
     licenses: Licenses,
     /// The counters of the enclosing loops. A `while` has none to tell its rounds apart.
     counters: Option<Vec<Index>>,
@@ -99,10 +117,11 @@ impl Pass<'_> {
         }
         match &self.counters {
             Some(counters) if may_race => {
-                self.racy += 1;
+                self.racy.push(counters.len());
+                let number = self.racy.iter().filter(|&&depth| depth == counters.len()).count();
                 let mut roots = written(&counted.body);
                 roots.retain(|root| !reductions.contains(root));
-                let claims = Claims { number: self.racy, counters, roots };
+                let claims = Claims { number, counters, roots };
                 claims.add(arena, &mut counted.body);
             }
             None if may_race && self.side == Side::Target => {
@@ -126,7 +145,7 @@ impl Pass<'_> {
 const RACE: &str = "a race in a parallel loop";
 
 /// States each access of a loop as a `Require` of an unknown predicate: "this iteration of the nth
-/// racy loop may read this cell, or write this value to it".
+/// racy loop of its depth may read this cell, or write this value to it".
 ///
 /// A proof holds whatever the predicates mean, so let them mean the source's accesses. Then each
 /// iteration of the target does no more than one of the source, and has a race only if that does.

@@ -15,7 +15,10 @@ use super::{
     trial::Bench,
     witness::{Means, Violation, Witness},
 };
-use crate::{ir::Kind, problem::Problem};
+use crate::{
+    ir::Kind,
+    problem::{Problem, Program},
+};
 
 /// A note lists this many arguments and globals. The record has them all.
 const LISTED_INPUTS: usize = 16;
@@ -45,7 +48,8 @@ pub fn explain<'a>(bench: &Bench<'a>, witness: Witness<'a>) -> Counterexample {
         }
         _ => {}
     }
-    let mut explainer = Explainer { slots, traces, writers, stores_tell_all, notes };
+    let mut explainer =
+        Explainer { target: problem.target, slots, traces, writers, stores_tell_all, notes };
     let headline = match &violation {
         Violation::Undefined(fault) => explainer.fault(fault),
         Violation::Leak(leak) => explainer.leak(leak),
@@ -74,6 +78,7 @@ fn script(input: Input, violation: &Violation, slots: &[Slot]) -> Script {
 }
 
 struct Explainer<'a, 's> {
+    target: Program<'a>,
     slots: &'s [Slot],
     traces: Option<[Trace<'a>; 2]>,
     /// The stores of the wrong cell, if the runs were probed.
@@ -89,7 +94,9 @@ impl Explainer<'_, '_> {
     }
 
     fn fault(&mut self, fault: &Fault) -> String {
-        let site = fault.site.as_ref().map_or("its return".into(), words::site);
+        let describe = |site| words::site_in(self.target, site);
+        let site = fault.site.as_ref().map_or("its return".into(), describe);
+        let rival = fault.race.as_ref().map(|(_, other)| (describe(other), other));
         let place = fault.place.as_ref().map(|place| words::place(place, self.slots));
         let on = match (&fault.place, &fault.race) {
             (Some(place), Some((point, _))) => {
@@ -99,8 +106,8 @@ impl Explainer<'_, '_> {
         };
         let text = format!("the source is defined, and the target fails{on} at {site}");
         self.note(text, fault.site.as_ref());
-        if let Some((_, other)) = &fault.race {
-            self.note(format!("it races with {}", words::site(other)), Some(other));
+        if let Some((words, other)) = rival {
+            self.note(format!("it races with {words}"), Some(other));
         }
         format!("only the target has undefined behavior: {}", fault.what)
     }

@@ -1,7 +1,8 @@
 //! Values, cells and iterations as a reader sees them.
 
 use crate::{
-    ir::{Bits, FloatFormat, Scalar},
+    ir::{Bits, Block, FloatFormat, Kind, Scalar, Statement},
+    problem::Program,
     refute::{
         counterexample::{Binding, Cell},
         input::{Given, Input, Slot},
@@ -59,6 +60,38 @@ pub fn site(site: &Site) -> String {
         [only] => format!("'{op}' in iteration {only}"),
         all => format!("'{op}' in iteration ({})", all.iter().format(", ")),
     }
+}
+
+/// Like [`site`], but it names the loops that say what they count, as in `'memref.store' in
+/// (block x = 2, thread x = 0)`.
+pub fn site_in(program: Program, at: &Site) -> String {
+    let mut bodies = program.module.functions.values().map(|function| &function.body);
+    let loops = bodies.find_map(|body| loops_round(body, at.statement)).unwrap_or_default();
+    if loops.iter().all(Option::is_none) {
+        return site(at);
+    }
+    // The loops of its callers come first.
+    let names = std::iter::repeat_n(None, at.iteration.len().saturating_sub(loops.len()));
+    let counts = names.chain(loops.into_iter().rev()).zip(&at.iteration).map(|(name, count)| {
+        name.map_or(format!("iteration {count}"), |name| format!("{name} = {count}"))
+    });
+    format!("'{}' in ({})", at.statement.origin.op, counts.format(", "))
+}
+
+/// What each loop round a statement counts, from the inside out. `None` if it is not in the block.
+fn loops_round(block: &Block, wanted: &Statement) -> Option<Vec<Option<&'static str>>> {
+    block.statements.iter().find_map(|statement| {
+        if std::ptr::eq(statement, wanted) {
+            return Some(Vec::new());
+        }
+        let mut loops = statement.kind.blocks().find_map(|inner| loops_round(inner, wanted))?;
+        match &statement.kind {
+            Kind::For(counted) => loops.push(counted.counts),
+            Kind::While(_) => loops.push(None),
+            _ => {}
+        }
+        Some(loops)
+    })
 }
 
 pub fn bindings(input: &Input, slots: &[Slot]) -> Vec<Binding> {

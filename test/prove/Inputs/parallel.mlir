@@ -453,3 +453,26 @@ func.func @"one_value: each iteration reads the cell too"(%x: i32, %y: i32, %fla
   }
   return
 }
+
+// The buffers may overlap, so both sides may race.
+func.func @once(%a: memref<9x8xi32>, %b: memref<9x8xi32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  scf.parallel (%i, %j) = (%c0, %c0) to (%c1, %c8) step (%c1, %c1) {
+    %x = memref.load %a[%i, %j] : memref<9x8xi32>
+    memref.store %x, %b[%i, %j] : memref<9x8xi32>
+  }
+  return
+}
+
+func.func @"once: by sequentialize, without the loop that runs once"(%a: memref<9x8xi32>, %b: memref<9x8xi32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  scf.parallel (%j) = (%c0) to (%c8) step (%c1) {
+    %x = memref.load %a[%c0, %j] : memref<9x8xi32>
+    memref.store %x, %b[%c0, %j] : memref<9x8xi32>
+  }
+  return
+}

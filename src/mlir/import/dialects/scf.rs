@@ -110,7 +110,7 @@ fn parallel(this: &mut Importer, op: Operation) -> Imported {
 }
 
 /// Whether a reduction is one op on its two scalar arguments, as a parallel `For` requires.
-fn is_one_op(combiner: Region) -> bool {
+pub fn is_one_op(combiner: Region) -> bool {
     let Some(block) = combiner.entry() else { return false };
     let Some((op, end)) = block.operations().collect_tuple() else { return false };
     matches!(super::rule(op), Some(Rule::Scalar(_)))

@@ -60,7 +60,8 @@ impl Chain {
         (0..6).for_each(|_| chain.add_op(seed.is_multiple_of(2)));
         let Chain { mut function, body, .. } = chain;
         let [lower, upper, step] = [0, CELLS, 1].map(Expr::constant);
-        let counted = For { lower, upper, step, initial: Vec::new(), body, parallel: false };
+        let counted =
+            For { lower, upper, step, initial: Vec::new(), body, parallel: false, counts: None };
         let statement = statement(&function, Kind::For(counted.into()), None);
         function.body.statements.push(statement);
         function

@@ -100,7 +100,8 @@ impl<'a> Graph<'a> {
 
     fn edges_of(&self, this: &Importer, terminator: Operation<'a>) -> Option<Vec<Edge<'a>>> {
         if is_return(terminator)
-            || ["scf.yield", "ub.unreachable", "llvm.unreachable"].contains(&&*terminator.name())
+            || ["scf.yield", "gpu.terminator", "ub.unreachable", "llvm.unreachable"]
+                .contains(&&*terminator.name())
         {
             let arguments = terminator.operands().collect();
             return Some(vec![Edge { target: self.exit(), arguments }]);

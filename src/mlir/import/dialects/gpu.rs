@@ -1,5 +1,0 @@
-//! The `gpu` dialect.
-
-use super::prelude::*;
-
-pub const OPS: Table = &[];
