@@ -8,6 +8,7 @@ mod guess;
 mod input;
 mod meter;
 mod network;
+mod parting;
 mod probe;
 mod run;
 mod search;

@@ -5,8 +5,8 @@
 //! a statistic. All have patterns of one short period. So a long sum has as few distinct terms as
 //! a short one, and a fault is not averaged away.
 
-use super::input::Filling;
-use crate::ir::{Bits, FloatFormat};
+use super::input::{Filling, Input, Slot};
+use crate::ir::{Bits, FloatFormat, Scalar};
 use rand::{Rng, rngs::SmallRng};
 
 /// One way to fill the buffers.
@@ -60,6 +60,21 @@ impl Recipe {
         let short = |value: f64| format!("{:.1e}", value * scale).parse().expect("it is a number");
         Filling::of(values.into_iter().map(|value| Bits::from_f64(short(value), format)))
     }
+}
+
+/// The input with one buffer of floats so large that it takes nearly all the bits of each sum that it
+/// goes into. Later layers hide many a fault only as long as nothing is rounded away or overflows.
+///
+/// It also gets a period of its own. With one period for all, a row has the values of a column.
+pub fn amplified(input: &Input, slot: usize, slots: &[Slot]) -> Option<Input> {
+    let Scalar::Float(format) = slots[slot].ty.element()? else { return None };
+    let factor = 2f64.powi(format.precision() as i32 - 1);
+    let pattern = input.filling(slot)?.pattern.iter().take(7);
+    let filling =
+        Filling::of(pattern.map(|bits| Bits::from_f64(bits.to_f64(format) * factor, format)));
+    let mut input = input.clone();
+    input.refill(slot, filling);
+    Some(input)
 }
 
 /// A guess at how many cells of a weight go into one sum. Its outputs are the first or the last axis.

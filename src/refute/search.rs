@@ -59,6 +59,8 @@ pub struct Experience {
     /// How many inputs for a network are done with, and the steps that they took.
     networks: usize,
     compiled_steps: u64,
+    /// The [leads](Bench::leads) of the first of them that are yet to be tried.
+    leads: Vec<Input>,
 }
 
 struct Search<'a, 'b> {
@@ -206,6 +208,7 @@ impl Search<'_, '_> {
     /// pair have tried `count` inputs for a network or spent `steps` on them.
     fn networks(&mut self, count: usize, steps: u64) {
         self.phase(COMPILED, |search| {
+            search.follow_leads()?;
             while search.seen.networks < count
                 && search.seen.compiled_steps < steps
                 && search.is_long()?
@@ -222,9 +225,28 @@ impl Search<'_, '_> {
                 search.seen.networks =
                     if is_futile { usize::MAX } else { search.seen.networks + 1 };
                 search.seen.compiled_steps += search.bench.spent - start;
+                if search.seen.networks == 1 {
+                    search.seen.leads = std::mem::take(&mut search.bench.leads);
+                    search.follow_leads()?;
+                }
             }
             Continue(())
         });
+    }
+
+    /// Varies what goes into the layer at which the runs have parted. The layers before it see the
+    /// same data, so they are not run again.
+    fn follow_leads(&mut self) -> Phase {
+        while let Some(input) = self.seen.leads.first().cloned() {
+            self.bench.stage.keeps_results = true;
+            let tried = self.attempt_in(Mode::Compiled, input);
+            self.bench.stage.keeps_results = false;
+            if tried.is_break() || self.bench.stage.deadline.passed() {
+                return Break(());
+            }
+            self.seen.leads.remove(0);
+        }
+        Continue(())
     }
 
     fn is_long(&mut self) -> ControlFlow<(), bool> {

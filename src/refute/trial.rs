@@ -4,6 +4,7 @@ use super::{
     audit,
     input::Input,
     meter::Meter,
+    network, parting,
     probe::{Prober, Safety, Spot},
     run::{Fault, Mode, Options, Remedy, Run, Stage, Stop, Trace},
     witness::{Flaws, Means, Shortcut, Violation, Witness},
@@ -26,6 +27,9 @@ const TARGET_ALLOWANCE: u64 = 8;
 const TRACED_TRIPS: u64 = 50_000;
 const STEPS_PER_TRIP: u64 = 40;
 
+/// How many inputs are tried at the layer where two runs part.
+const LEADS: usize = 3;
+
 /// Runs trials, and counts what they cost.
 pub struct Bench<'a> {
     pub stage: Stage<'a>,
@@ -33,6 +37,8 @@ pub struct Bench<'a> {
     pub spent: u64,
     /// The number of statements in the two programs.
     pub size: u64,
+    /// Inputs that may show what the last compiled run came close to. The likeliest is first.
+    pub leads: Vec<Input>,
     /// How many inputs were judged.
     trials: u64,
     target_is_parallel: bool,
@@ -72,6 +78,7 @@ impl<'a> Bench<'a> {
             stage: Stage::new(problem, deadline),
             spent: 0,
             size,
+            leads: Vec::new(),
             trials: 0,
             target_is_parallel,
             source_may_be_undefined: surplus.values().any(|surplus| *surplus > 0),
@@ -171,7 +178,12 @@ impl<'a> Bench<'a> {
         let target =
             self.run(&input, Some(&source), steps.max(TARGET_ALLOWANCE * source.steps), mode);
         match target.end {
-            Ok(()) => Trial::Agrees,
+            Ok(()) => {
+                let slots = parting::inputs_of_near_miss([&source.layers.all, &target.layers.all]);
+                let amplify = |slot| network::amplified(&input, slot, &self.stage.slots);
+                self.leads = slots.into_iter().filter_map(amplify).take(LEADS).collect();
+                Trial::Agrees
+            }
             Err(Stop::Exhausted) => Trial::TooLong,
             Err(stop) => Violation::of(stop).map_or(Trial::Invalid, |violation| {
                 let means = match mode {

@@ -1,17 +1,18 @@
 //! Puts a witness into words.
 
 mod cause;
-mod parting;
 mod words;
 
 use super::{
     counterexample::{Counterexample, Note, Script},
     input::{Callee, Input, Slot, Writes},
+    parting::{self, Parting},
     probe::Spot,
     run::{
         Action, Contrast, Datum, Fault, Leak, Mismatch, Occurrence, RETURNED_SIZE, Site, Subject,
         Trace,
     },
+    run::{Layer, point_at},
     trial::Bench,
     witness::{Means, Violation, Witness},
 };
@@ -44,7 +45,7 @@ pub fn explain<'a>(bench: &Bench<'a>, witness: Witness<'a>) -> Counterexample {
     match (witness.means, &violation) {
         (Means::Probed(shortcut), _) => writers = Some(shortcut.writers),
         (Means::Compiled(layers), Violation::Mismatch(mismatch)) => {
-            parting = parting::find([&layers[0], &layers[1]], mismatch.lineages)
+            parting = parting::find([&layers[0], &layers[1]], mismatch.lineages).map(layer_notes)
         }
         _ => {}
     }
@@ -75,6 +76,18 @@ fn script(input: Input, violation: &Violation, slots: &[Slot]) -> Script {
     }
     let undefined = matches!(violation, Violation::Undefined(_));
     Script { slots: slots.to_vec(), input, undefined, spot, call }
+}
+
+fn layer_notes(Parting { layers, cell }: Parting) -> [Note; 2] {
+    let openings = ["the first results that differ: in the source", "in the target"];
+    [0, 1].map(|side| {
+        let Layer { statement, shape, cells, .. } = layers[side];
+        let (origin, opening) = (&statement.origin, openings[side]);
+        let value = words::value(cells.at(cell).bits.as_ref(), cells.element());
+        let cell = words::subscripts(&point_at(cell, shape));
+        let text = format!("{opening}, '{}' gives {value} at {cell}", origin.op);
+        Note { text, at: Some(origin.clone()) }
+    })
 }
 
 struct Explainer<'a, 's> {

@@ -270,8 +270,9 @@ impl<'t> Application<'t> {
         };
         let center = value.to_f64(format);
         let is_exp = self.op == Op::Math(MathFunction::Exp) && !self.flags.contains(Flags::AFN);
-        // IEEE 754 fixes this value, and a softmax that lost its maximum meets it.
-        if is_exp && centers[0] == f64::INFINITY && operands[0].is_exact() {
+        // So far past the overflow of any format, no accuracy explains a number. A softmax that
+        // lost its maximum gets there.
+        if is_exp && centers[0] >= 1024.0 && operands[0].is_exact() {
             return Some(Slack::Exact);
         }
         // MLIR folds a narrowing and a widening away when both carry `contract`.

@@ -27,6 +27,8 @@ pub struct Stage<'a> {
     pub problem: Problem<'a>,
     pub slots: Vec<Slot>,
     pub deadline: Deadline,
+    /// The next input is much like the last, so what its long nests gave is worth its memory.
+    pub keeps_results: bool,
     pub(super) compiler: RefCell<Compiler>,
     /// [`ir::sizes`] of each source function that has run.
     sizes: RefCell<FxHashMap<*const Function, Rc<[bool]>>>,
@@ -112,12 +114,12 @@ impl Run<'_> {
 impl<'a> Stage<'a> {
     pub fn new(problem: Problem<'a>, deadline: Deadline) -> Stage<'a> {
         let (compiler, sizes) = Default::default();
-        Stage { problem, slots: slots(&problem), deadline, compiler, sizes }
+        Stage { problem, slots: slots(&problem), deadline, keeps_results: false, compiler, sizes }
     }
 
     /// Runs the source, or the target against a finished run of the source.
     pub fn run(&self, input: &Input, source: Option<&Run<'a>>, options: Options<'a>) -> Run<'a> {
-        if source.is_none() {
+        if source.is_none() && !self.keeps_results {
             self.compiler.borrow_mut().forget_results();
         }
         let mut machine = Machine {

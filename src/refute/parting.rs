@@ -4,11 +4,8 @@
 //! were made from. A layer whose bits the other run has too is right. The suspects are those that
 //! lead to the wrong output through no right one.
 
-use super::words;
-use crate::refute::{
-    counterexample::Note,
-    run::{Layer, Lineage, point_at},
-};
+use super::run::{Layer, Lineage};
+use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::{cmp::Reverse, collections::BTreeSet, hash::BuildHasher};
 
@@ -28,8 +25,35 @@ struct Suspect<'r, 'a> {
     roots: FxHashSet<Common>,
 }
 
+/// A layer of each run, and a cell in which no freedom explains their difference.
+pub struct Parting<'r, 'a> {
+    pub layers: [&'r Layer<'a>; 2],
+    pub cell: usize,
+}
+
+/// The slots behind the layer at which two runs part, the nearest first, if the runs agree all the
+/// same. Runs that end with the very same bits have none.
+pub fn inputs_of_near_miss(runs: [&[Layer]; 2]) -> Vec<usize> {
+    let [Some(old), Some(new)] = runs.map(<[Layer]>::last) else { return Vec::new() };
+    let outputs = runs.map(|run| Some(Lineage::Layer(run.len() - 1)));
+    let parting = (old.cells.digest() != new.cells.digest()).then(|| find(runs, outputs)).flatten();
+    let mut behind = IndexSet::<_>::from_iter(parting.iter().flat_map(|it| &it.layers[1].operands));
+    let (mut slots, mut done) = (Vec::new(), 0);
+    while let Some(&&lineage) = behind.get_index(done) {
+        match lineage {
+            Lineage::Input(slot) => slots.push(slot),
+            Lineage::Layer(at) => behind.extend(&runs[1][at].operands),
+        }
+        done += 1;
+    }
+    slots
+}
+
 /// `outputs` are where the two buffers that differ come from.
-pub fn find(runs: [&[Layer]; 2], outputs: [Option<Lineage>; 2]) -> Option<[Note; 2]> {
+pub fn find<'r, 'a>(
+    runs: [&'r [Layer<'a>]; 2],
+    outputs: [Option<Lineage>; 2],
+) -> Option<Parting<'r, 'a>> {
     let digests = runs.map(digests);
     let [source, target] = [0, 1].map(|side| {
         let other = FxHashSet::from_iter(&digests[1 - side]);
@@ -46,7 +70,8 @@ pub fn find(runs: [&[Layer]; 2], outputs: [Option<Lineage>; 2]) -> Option<[Note;
         let kind = |it: &Suspect| (it.layer.cells.element(), it.layer.cells.count());
         let alike = source.iter().filter(|expected| kind(expected) == kind(found));
         let expected = alike.min_by_key(|expected| Reverse(likeness(expected, found)))?;
-        notes([expected.layer, found.layer])
+        let cell = expected.layer.cells.first_difference(&found.layer.cells)?;
+        Some(Parting { layers: [expected.layer, found.layer], cell })
     })
 }
 
@@ -104,17 +129,4 @@ fn likeness(expected: &Suspect, found: &Suspect) -> impl Ord + use<> {
     let [old, new] = [left, right].map(|layer| &layer.statement.origin);
     let strangers = expected.roots.symmetric_difference(&found.roots).count();
     (old.location == new.location, Reverse(strangers), equal, old.op == new.op)
-}
-
-fn notes(layers: [&Layer; 2]) -> Option<[Note; 2]> {
-    let position = layers[0].cells.first_difference(&layers[1].cells)?;
-    let openings = ["the first results that differ: in the source", "in the target"];
-    Some([0, 1].map(|side| {
-        let Layer { statement, shape, cells, .. } = layers[side];
-        let (origin, opening) = (&statement.origin, openings[side]);
-        let cell = words::subscripts(&point_at(position, shape));
-        let value = words::value(cells.at(position).bits.as_ref(), cells.element());
-        let text = format!("{opening}, '{}' gives {value} at {cell}", origin.op);
-        Note { text, at: Some(origin.clone()) }
-    }))
 }
