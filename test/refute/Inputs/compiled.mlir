@@ -206,3 +206,12 @@ func.func @not_jammed(%n: index, %a: !m, %b: !m, %k: !v) {
   }
   return
 }
+
+// The first subscripts are the digits of a position. The second only look so, and may be out of bounds.
+func.func @digits(%n: index, %a: !m, %b: !m, %k: !v) {
+  affine.for %i = 0 to 30 {
+    %x = affine.load %a[(%i * 7 + symbol(%n) * 15) floordiv 24, (%i * 7 + symbol(%n) * 15) mod 24] : !m
+    affine.store %x, %b[(%i + symbol(%n)) floordiv 33, (%i + symbol(%n)) mod 33] : !m
+  }
+  return
+}

@@ -40,7 +40,7 @@ struct Chain {
 impl Chain {
     fn of(seed: u64) -> Function {
         let origin = Origin { op: "chain".into(), location: Location(0) };
-        let (name, argument_names, body, takes_whole, promises, ranked, has_flat_views) =
+        let (name, argument_names, body, takes_whole, promises, ranked) =
             Default::default();
         let types = vec![Type::INDEX];
         let function = Function {
@@ -52,7 +52,7 @@ impl Chain {
             takes_whole,
             promises,
             ranked,
-            has_flat_views,
+            target_reading: Reading::Exact,
         };
         let body = Block { parameters: vec![Value(0)], ..Block::default() };
         let chance = SmallRng::seed_from_u64(seed);

@@ -5,7 +5,7 @@
 
 use super::*;
 use crate::{
-    ir::Expr,
+    ir::{Expr, delinearize, linearize},
     refute::run::{compiled::nest::BufferSetting, width},
 };
 
@@ -96,20 +96,29 @@ impl<'a, 't> Translator<'a, 't> {
         accesses.into_iter().filter_map(accumulator).collect()
     }
 
-    /// Each subscript that its range does not show to be valid, with the size of its axis.
-    fn doubtful_axes<'c>(&self, (buffer, subscripts): Cell<'c>) -> Vec<(&'c Expr, i64)> {
-        let axes = itertools::zip_eq(subscripts, self.buffer(buffer).1.shape.iter().copied());
-        let is_doubtful = |(subscript, size): &(&Expr, i64)| {
+    /// Each subscript that its range does not show to be valid, with the size of its axis. Those
+    /// that are the digits of one position, as in lowered code, are valid exactly if that is.
+    fn doubtful_axes(&self, (buffer, subscripts): Cell) -> Vec<(Expr, i64)> {
+        let shape = &self.buffer(buffer).1.shape;
+        let sizes = Vec::from_iter(shape.iter().copied().map(Expr::constant));
+        let position = linearize(subscripts, &sizes);
+        let mut axes = match delinearize(position.clone(), &sizes) == subscripts
+            && !shape.contains(&0)
+        {
+            true => vec![(position, shape.iter().product())],
+            false => itertools::zip_eq(subscripts.iter().cloned(), shape.iter().copied()).collect(),
+        };
+        axes.retain(|(subscript, size)| {
             let range = self.range(subscript);
             range.low < 0 || range.high >= i128::from(*size)
-        };
-        axes.filter(is_doubtful).collect()
+        });
+        axes
     }
 
     fn check_access(&mut self, cell: Cell, stores: bool) {
         self.require_leaves(cell.1);
         for (subscript, size) in self.doubtful_axes(cell) {
-            let subscript = self.exact(subscript);
+            let subscript = self.exact(&subscript);
             let outside = self.ins().icmp_imm(IntCC::UnsignedGreaterThanOrEqual, subscript, size);
             self.stop_if(outside, Check::Defined);
         }
