@@ -15,7 +15,7 @@ mod module;
 mod order;
 mod other;
 mod parts;
-mod signature;
+pub mod signature;
 mod summary;
 
 pub use advice::Advice;

@@ -66,10 +66,12 @@ impl Owned {
     }
 
     /// Puts `prefix` before the name of each symbol at the top of this module, and in each use.
-    pub fn prefix_symbols(&mut self, prefix: &str) {
+    /// One that is not chosen keeps its name.
+    pub fn prefix_symbols(&mut self, prefix: &str, is_chosen: impl Fn(&str) -> bool) {
         let module = self.op();
         let mut symbols =
             Vec::from_iter(module.children().filter_map(|op| Some((op.symbol()?, op))));
+        symbols.retain(|(name, _)| is_chosen(name));
         // A new name can only be that of a longer symbol, which has moved on by then.
         symbols.sort_by_key(|(name, _)| Reverse(name.len()));
         for (old, op) in symbols {

@@ -14,10 +14,10 @@ pub struct StatedType {
     text: String,
     pub core: ir::Type,
     pub container: Option<Container>,
-    /// The type itself, or that of its elements.
-    pub scalar: Option<Scalar>,
-    /// That of its elements, also if it is unranked.
+    /// That of the elements of a shaped type, also if it is unranked.
     pub element: Option<Scalar>,
+    /// The elements of a memref or a tensor as they are written. Of another type it is its own text.
+    pub held: String,
     pub shape: Vec<Option<i64>>,
     pub has_identity_layout: bool,
     pub strides: Option<Strides>,
@@ -46,8 +46,22 @@ impl Symbol<'_> {
         import::library(&self.name, arguments.into_iter(), results.into_iter())
     }
 
+    /// Whether a call of this declaration is read as an op.
+    pub fn is_an_op(&self) -> bool {
+        let Some(signature) = self.signature() else { return false };
+        let [takes, gives] =
+            signature.each_ref().map(|types| types.iter().map(|ty| &ty.core).collect_vec());
+        Library::statement(&self.name, &[], [&takes, &gives]).is_some()
+    }
+
+    pub fn uses_dialect(&self, dialect: &str) -> bool {
+        self.op.walk().any(|op| op.name().split('.').next() == Some(dialect))
+    }
+
     pub fn global_type(&self) -> Option<StatedType> {
-        Some(StatedType::of(self.op.inherent("type")?.as_type()?))
+        Some(StatedType::of(
+            self.op.inherent("type").or(self.op.inherent("global_type"))?.as_type()?,
+        ))
     }
 }
 
@@ -56,8 +70,8 @@ impl StatedType {
         StatedType {
             text: ty.text(),
             container: ty.container(),
-            scalar: ty.container().and(ty.element()).unwrap_or(ty).scalar(),
             element: ty.element().and_then(Type::scalar),
+            held: ty.element().filter(|_| !ty.is_vector()).unwrap_or(ty).text(),
             shape: ty.shape(),
             has_identity_layout: ty.has_identity_layout(),
             strides: ty.strides(),

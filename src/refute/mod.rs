@@ -17,7 +17,8 @@ mod trial;
 mod witness;
 
 pub use counterexample::{Binding, Counterexample, Script};
-pub use input::{Alias, Filling, Given, PATTERN_BASE, Writes};
+pub use input::{Alias, Filling, Given, PATTERN_BASE, Point, Writes};
+pub use probe::Spot;
 pub use run::{RETURNED_SIZE, Subject, points};
 
 use crate::{

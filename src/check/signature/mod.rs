@@ -22,21 +22,21 @@ use rustc_hash::FxHashMap;
 
 /// What became of each argument and each result of the source. Their order is kept.
 pub struct Correspondence {
-    arguments: Vec<Counterpart>,
-    results: Vec<Counterpart>,
+    pub arguments: Vec<Counterpart>,
+    pub results: Vec<Counterpart>,
     /// The positions of the arguments that the source marks as not writable.
     read_only: Vec<usize>,
 }
 
-struct Counterpart {
-    form: Form,
-    old: StatedType,
+pub struct Counterpart {
+    pub form: Form,
+    pub old: StatedType,
     /// What stands in its place in the target.
-    new: Vec<StatedType>,
+    pub new: Vec<StatedType>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
+pub enum Form {
     Same,
     /// A tensor became a memref of its shape.
     Bufferized,
@@ -55,6 +55,14 @@ enum Form {
 }
 
 impl Correspondence {
+    /// That of a signature with itself.
+    pub fn unchanged(function: &Symbol) -> Option<Correspondence> {
+        let same = |old: StatedType| Counterpart { form: Form::Same, new: vec![old.clone()], old };
+        let [arguments, results] =
+            function.signature()?.map(|types| types.into_iter().map(same).collect());
+        Some(Correspondence { arguments, results, read_only: Vec::new() })
+    }
+
     /// `None` for a change that no upstream pass makes.
     pub fn between(source: &Symbol, target: &Symbol) -> Option<Correspondence> {
         let ([old_arguments, old_results], [new_arguments, new_results]) =

@@ -1,212 +1,252 @@
-//! One side of a replay: its module under new names, its external functions, and its run.
+//! One side of a replay: its module under new names, and its run.
 
-use super::body::{Body, Cells, Typed, quoted};
-use crate::{
-    ir::Library,
-    mlir::{Container, StatedType, Symbol, SymbolKind, Table},
-    refute::{Alias, Given, RETURNED_SIZE, Script, Subject, Writes},
+use super::{
+    body::{Body, quoted},
+    lowered::Convention,
+    types::{Type, Typed},
 };
-use itertools::Itertools;
-
-/// The type of the global that counts external calls.
-const COUNTER: &str = "memref<i64>";
+use crate::{
+    check::signature::{Correspondence, Counterpart, Form},
+    mlir::{StatedType, Symbol, Table},
+    problem,
+    refute::{Alias, Script, Spot, Subject},
+};
+use std::slice::from_ref;
 
 pub struct Side<'a> {
-    pub name: &'a str,
-    pub function: &'a str,
+    pub which: problem::Side,
     pub table: &'a Table<'a>,
     /// Of both sides.
     pub tables: &'a [Table<'a>; 2],
+    pub functions: [&'a Symbol<'a>; 2],
     pub script: &'a Script,
 }
 
+/// An argument as the counterexample has it, and the values that this side takes for it.
+struct Argument {
+    given: Typed,
+    passed: Vec<Typed>,
+}
+
 impl Side<'_> {
-    pub fn text(&self) -> Option<String> {
+    pub fn name(&self) -> &'static str {
+        if self.is_source() { "source" } else { "target" }
+    }
+
+    fn is_source(&self) -> bool {
+        self.which == problem::Side::Source
+    }
+
+    /// Its definitions. A declaration that both sides need has the same text in both.
+    pub fn parts(&self) -> Option<Vec<String>> {
         let mut module = self.table.module.as_ref()?.copy();
-        module.prefix_symbols(&format!("{}.", self.name));
+        let is_real = |name: &str| {
+            self.table.symbols.get(name).is_some_and(|it| it.is_lowered() && self.is_runtime(it))
+        };
+        module.prefix_symbols(&format!("{}.", self.name()), |name| !is_real(name));
         let mut parts = vec![self.run()?];
         for (symbol, renamed) in self.table.symbols.values().zip(module.table().symbols.values()) {
-            match symbol.kind {
-                SymbolKind::Declaration => parts.push(self.external(symbol)?),
-                _ if self.globals().any(|(_, name)| *name == *symbol.name) => {}
-                _ => parts.push(renamed.to_file() + "\n"),
+            if self.is_external(symbol) {
+                parts.extend(self.external(symbol)?);
+            } else if self.globals().all(|(_, name)| *name != *symbol.name) {
+                parts.push(renamed.to_file() + "\n");
             }
         }
-        // A side may not use a global whose contents are compared.
-        for (_, name) in self.globals() {
-            let (symbol, ty) = (self.symbol(name), self.global_type(name)?);
-            parts.push(format!("memref.global \"private\" {symbol} : {ty} = uninitialized\n"));
+        for (slot, _) in self.globals() {
+            parts.push(self.define_global(slot)?);
         }
-        if self.table.symbols.values().any(|symbol| symbol.kind == SymbolKind::Declaration) {
-            for (counter, first) in [("answer", self.script.input.callee.answer), ("exits", 1)] {
-                let global = format!("@{counter}_{} : {COUNTER}", self.name);
-                parts.push(format!("memref.global \"private\" {global} = dense<{first}>\n"));
-            }
-        }
-        Some(parts.join("\n"))
+        parts.extend(self.counters());
+        Some(parts)
     }
 
     /// Makes the input, calls the function and prints what it leaves.
     fn run(&self) -> Option<String> {
-        let [given_types, result_types] = self.table.symbols.get(self.function)?.signature()?;
-        let ty =
-            format!("({}) -> ({})", given_types.iter().join(", "), result_types.iter().join(", "));
-        let mut body = Body::default();
-        let mut inputs = Vec::new();
-        for (ty, given) in given_types.into_iter().zip(&self.script.input.given) {
-            let value = match given {
-                Given::Scalar(bits) => body.constant(bits, ty.scalar?),
-                Given::Buffer(shape, filling) => body.buffer(&ty, shape, Cells::Of(filling))?,
-                Given::Opaque => return None,
+        let (function, mut body) = (self.functions[self.which as usize], Body::default());
+        let changes = self.changes(self.functions[0], self.functions[1])?;
+        let signature = self.signature(&changes);
+        let mut arguments = Vec::new();
+        for (slot, argument) in changes.arguments.iter().enumerate() {
+            arguments.push(self.argument(&mut body, argument, slot)?);
+        }
+        let received =
+            Vec::from_iter(changes.results.iter().filter(|it| it.form == Form::Trailing));
+        let mut trailing = Vec::new();
+        for (result, given) in received.iter().zip(&self.script.input.given[arguments.len()..]) {
+            if !self.is_source() {
+                trailing.push(body.given(Type::of(&result.new[0])?, given)?);
+            }
+        }
+        for (slot, _) in self.globals() {
+            self.give_global(&mut body, slot)?;
+        }
+        if let Some(alias) = self.script.input.alias {
+            self.overlap(&mut body, alias, &mut arguments)?;
+        }
+
+        let passed = arguments.iter().flat_map(|it| &it.passed).chain(&trailing);
+        let passed = Vec::from_iter(passed.map(|it| it.0.clone()));
+        let callee = self.symbol(&function.name);
+        let given =
+            Convention::of(function, &signature)?.call(&mut body, &callee, &signature, &passed)?;
+        body.say(&format!("{} returns\n", self.name()));
+
+        if let Some(spot) = self.script.spot.as_ref().filter(|_| self.script.call.is_none()) {
+            let results = self.share_out(&given, &changes.results)?;
+            let nth = |is_trailing, n| {
+                let all = changes.results.iter().zip(&results);
+                all.filter(|(it, _)| (it.form == Form::Trailing) == is_trailing).nth(n)
             };
-            inputs.push((value, ty));
-        }
-        let count = inputs.len();
-        for (slot, name) in self.globals() {
-            let global = self.global(&mut body, name)?;
-            fill(&mut body, &global, Cells::Of(self.script.input.filling(slot)?))?;
-            inputs.push(global);
-        }
-        if let Some(Alias { slot, original }) = self.script.input.alias {
-            let ((buffer, from), to) = (&inputs[original], &inputs[slot].1);
-            inputs[slot].0 = body.define(format!("memref.cast {buffer} : {from} to {to}"));
-        }
-        let arguments = inputs[..count].iter().map(|(value, _)| value).join(", ");
-        let results: Vec<Typed> = result_types.into_iter().map(|ty| (body.name(), ty)).collect();
-        let assigned = results.iter().map(|(value, _)| value).join(", ");
-        let equals = if results.is_empty() { "" } else { " = " };
-        let callee = self.symbol(self.function);
-        body.line(format!("{assigned}{equals}func.call {callee}({arguments}) : {ty}"));
-        body.say(&format!("{} returns\n", self.name));
-        if self.script.call.is_none() {
-            self.show_spot(&mut body, "result", &results, |_, slot| inputs.get(slot).cloned())?;
+            let after = |body: &mut Body, at: usize| {
+                self.after(body, &changes.arguments[at], &arguments[at])
+            };
+            let value = match spot.subject {
+                Subject::Operand(position) => match nth(false, position)? {
+                    (&Counterpart { form: Form::Argument(at), .. }, _) if !self.is_source() => {
+                        after(&mut body, at)
+                    }
+                    (result, parts) => self.raise(&mut body, result, parts, spot),
+                },
+                Subject::Input(slot) => match slot.checked_sub(arguments.len()) {
+                    None => after(&mut body, slot),
+                    Some(at) if at >= received.len() => self.global(&mut body, slot),
+                    Some(at) if !self.is_source() => Some(trailing[at].clone()),
+                    Some(at) => nth(true, at)
+                        .and_then(|(result, parts)| self.raise(&mut body, result, parts, spot)),
+                },
+                Subject::Retained(_) => None,
+            };
+            self.show(&mut body, "result", &value?, spot);
         }
         body.line("return");
-        Some(body.finish(&format!("@run_{}()", self.name)))
+        Some(body.finish(&format!("func.func private @run_{}()", self.name())))
     }
 
-    /// Prints that it was called, and does what the counterexample has external functions do.
-    fn external(&self, callee: &Symbol) -> Option<String> {
-        let ([given_types, result_types], mut body) = (callee.signature()?, Body::default());
-        let arguments: Vec<Typed> = given_types.into_iter().map(|ty| (body.name(), ty)).collect();
-        let library = callee.library();
-        // The counterexample holds whatever a math function gives, and does not count its calls.
-        let answer = match library {
-            Some(Library::Math | Library::CopySign) => body.define("arith.constant 1 : i64"),
-            _ => {
-                body.say(&format!("{} calls @{}\n", self.name, callee.name));
-                self.advance(&mut body, "answer")
-            }
+    fn argument(&self, body: &mut Body, argument: &Counterpart, slot: usize) -> Option<Argument> {
+        let ty = match argument.form {
+            Form::Normalized => &argument.new[0],
+            Form::Bufferized => &self.own(argument)[0],
+            _ => &argument.old,
         };
-        let call = self.script.call.as_ref();
-        if let Some((_, wanted)) = call.filter(|(name, _)| *name == callee.name) {
-            let is_now = body.equals(&answer, *wanted);
-            body.open(format!("scf.if {is_now}"));
-            let global = |body: &mut Body, slot: usize| {
-                self.global(body, self.script.slots[slot].global.as_ref()?)
-            };
-            self.show_spot(&mut body, "operand", &arguments, global)?;
-            body.close();
-        }
-        self.may_end(&mut body, library);
-        let mut written = Vec::new();
-        match self.script.input.callee.writes {
-            _ if library.is_some() => {}
-            Writes::Nothing => {}
-            Writes::Passed => {
-                let is_memref = |ty: &StatedType| ty.container == Some(Container::MemRef);
-                written.extend(arguments.iter().filter(|(_, ty)| is_memref(ty)).cloned());
-                written.extend(self.globals().flat_map(|(_, name)| self.global(&mut body, name)));
+        let given = body.given(Type::of(ty)?, &self.script.input.given[slot])?;
+        let passed = match (argument.form, self.is_source()) {
+            (Form::Normalized, true) => vec![body.denormalize(&given, &argument.old)?],
+            (Form::Repacked | Form::Split, false) => {
+                body.regroup(from_ref(&given), &argument.new)?
             }
-            Writes::Retained => return None,
-        }
-        for buffer in &written {
-            let value = body.convert(&answer, buffer.1.scalar?);
-            fill(&mut body, buffer, Cells::All(&value))?;
-        }
-        let results = result_types.iter().map(|ty| {
-            let value = body.convert(&answer, ty.scalar?);
-            if ty.container.is_none() {
-                return Some(value);
-            }
-            let shape = ty.shape.iter().map(|size| size.unwrap_or(RETURNED_SIZE)).collect_vec();
-            body.buffer(ty, &shape, Cells::All(&value))
-        });
-        let (results, types) =
-            (results.collect::<Option<Vec<_>>>()?, result_types.iter().join(", "));
-        let colon = if results.is_empty() { "" } else { " : " };
-        body.line(format!("return {}{colon}{types}", results.join(", ")).trim_end());
-        let parameters = arguments.iter().map(|(value, ty)| format!("{value}: {ty}")).join(", ");
-        Some(body.finish(&format!("{}({parameters}) -> ({types})", self.symbol(&callee.name))))
-    }
-
-    /// Ends the process if this call is the one that does not return.
-    fn may_end(&self, body: &mut Body, library: Option<Library>) {
-        let is_last = match (library, self.script.input.callee.last) {
-            (Some(Library::Ends), _) => body.define("arith.constant true"),
-            (None, Some(last)) => {
-                let count = self.advance(body, "exits");
-                body.equals(&count, last as i64)
-            }
-            _ => return,
+            _ => vec![given.clone()],
         };
-        body.open(format!("scf.if {is_last}"));
-        body.say("which does not return\n");
-        let status = body.define("arith.constant 0 : i32");
-        body.line(format!("func.call @_exit({status}) : (i32) -> ()"));
-        body.close();
+        Some(Argument { given, passed })
     }
 
-    /// Adds one to a counter, and gives what it held.
-    fn advance(&self, body: &mut Body, counter: &str) -> String {
-        let counter =
-            body.define(format!("memref.get_global @{counter}_{} : {COUNTER}", self.name));
-        let count = body.define(format!("memref.load {counter}[] : {COUNTER}"));
-        let one = body.define("arith.constant 1 : i64");
-        let next = body.define(format!("arith.addi {count}, {one} : i64"));
-        body.line(format!("memref.store {next}, {counter}[] : {COUNTER}"));
-        count
-    }
-
-    fn show_spot(
+    /// What an argument holds after the call, in the terms of the counterexample.
+    fn after(
         &self,
         body: &mut Body,
-        noun: &str,
-        operands: &[Typed],
-        input: impl FnOnce(&mut Body, usize) -> Option<Typed>,
-    ) -> Option<()> {
-        let Some(spot) = &self.script.spot else { return Some(()) };
-        let (label, value) = match spot.subject {
-            Subject::Operand(position) => {
-                (format!("{noun} #{position}"), operands.get(position)?.clone())
+        argument: &Counterpart,
+        Argument { given, passed }: &Argument,
+    ) -> Option<Typed> {
+        match (argument.form, self.is_source()) {
+            (Form::Normalized, true) => {
+                body.normalize(&passed[0], argument.old.layout.as_ref()?, given)
             }
-            Subject::Input(slot) => (self.script.slots[slot].name.clone(), input(body, slot)?),
-            Subject::Retained(_) => return None,
+            (Form::Repacked, false) => return body.regroup(passed, from_ref(&argument.old))?.pop(),
+            _ => {}
+        }
+        Some(given.clone())
+    }
+
+    /// Passes one buffer for two slots. A copy in another form would not overlap.
+    fn overlap(
+        &self,
+        body: &mut Body,
+        Alias { slot, original }: Alias,
+        arguments: &mut [Argument],
+    ) -> Option<()> {
+        let is_passed = |it: &&Argument| it.passed[0].0 == it.given.0;
+        let Typed(buffer, from) = match arguments.get(original) {
+            Some(argument) => Some(argument).filter(is_passed)?.given.clone(),
+            None => self.global(body, original)?,
         };
-        body.show(&format!("{}: {label}", self.name), &value, spot.at.as_deref())
+        let to = arguments.get(slot).filter(is_passed)?.given.1.clone();
+        let given = Typed(body.define(format!("memref.cast {buffer} : {from} to {to}")), to);
+        arguments[slot] = Argument { passed: vec![given.clone()], given };
+        Some(())
     }
 
-    fn symbol(&self, name: &str) -> String {
-        format!("@{}", quoted(&format!("{}.{name}", self.name)))
+    /// What became of a signature. A lowering to `llvm` is left to the [`Convention`].
+    pub fn changes(&self, old: &Symbol, new: &Symbol) -> Option<Correspondence> {
+        match new.lowers(old) || old.agrees_on(new, "function_type") {
+            true => Correspondence::unchanged(old),
+            false => Correspondence::between(old, new),
+        }
     }
 
-    /// The globals that are inputs, with their slots.
-    fn globals(&self) -> impl Iterator<Item = (usize, &str)> {
-        let slots = self.script.slots.iter().enumerate();
-        slots.filter_map(|(at, slot)| Some((at, slot.global.as_deref()?)))
+    /// The types that this side has for an argument or a result of the source.
+    pub fn own<'c>(&self, counterpart: &'c Counterpart) -> &'c [StatedType] {
+        match counterpart.form {
+            _ if self.is_source() => from_ref(&counterpart.old),
+            Form::Trailing => &[],
+            _ => &counterpart.new,
+        }
     }
 
-    fn global_type(&self, name: &str) -> Option<StatedType> {
-        self.tables.iter().find_map(|table| table.symbols.get(name))?.global_type()
+    pub fn signature(&self, changes: &Correspondence) -> [Vec<StatedType>; 2] {
+        let [mut arguments, results] = [&changes.arguments, &changes.results]
+            .map(|all| Vec::from_iter(all.iter().flat_map(|it| self.own(it)).cloned()));
+        let trailing =
+            changes.results.iter().filter(|it| it.form == Form::Trailing && !self.is_source());
+        arguments.extend(trailing.flat_map(|it| it.new.clone()));
+        [arguments, results]
     }
 
-    fn global(&self, body: &mut Body, name: &str) -> Option<Typed> {
-        let ty = self.global_type(name)?;
-        Some((body.define(format!("memref.get_global {} : {ty}", self.symbol(name))), ty))
+    /// Gives each argument or result of the source the values that stand for it.
+    pub fn share_out<'v>(
+        &self,
+        mut values: &'v [String],
+        among: &[Counterpart],
+    ) -> Option<Vec<&'v [String]>> {
+        among.iter().map(|it| values.split_off(..self.own(it).len())).collect()
     }
-}
 
-fn fill(body: &mut Body, (memref, ty): &Typed, cells: Cells) -> Option<()> {
-    body.fill(memref, &ty.to_string(), ty.shape.len(), ty.scalar?, cells);
-    Some(())
+    /// A value with the cells of the source's, from those that stand for it.
+    pub fn raise(
+        &self,
+        body: &mut Body,
+        counterpart: &Counterpart,
+        parts: &[String],
+        spot: &Spot,
+    ) -> Option<Typed> {
+        let typed = |(part, ty): (&String, &StatedType)| match Type::of(ty) {
+            Some(ty) => Some(Typed(part.clone(), ty)),
+            None => {
+                let ranked = Type::ranked(ty, spot.at.as_ref()?.len())?;
+                let dialect = if ty.is_unranked_memref() { "memref" } else { "tensor" };
+                Some(Typed(
+                    body.define(format!("{dialect}.cast {part} : {ty} to {ranked}")),
+                    ranked,
+                ))
+            }
+        };
+        let mut parts =
+            parts.iter().zip(self.own(counterpart)).map(typed).collect::<Option<Vec<_>>>()?;
+        if matches!(counterpart.form, Form::Repacked | Form::Split) && !self.is_source() {
+            parts = body.regroup(&parts, from_ref(&counterpart.old))?;
+        }
+        parts.pop()
+    }
+
+    /// `noun` is what an operand of the event is called.
+    pub fn show(&self, body: &mut Body, noun: &str, value: &Typed, spot: &Spot) {
+        let label = match spot.subject {
+            Subject::Input(slot) => self.script.slots[slot].name.clone(),
+            Subject::Operand(position) | Subject::Retained(position) => {
+                format!("{noun} #{position}")
+            }
+        };
+        body.show(&format!("{}: {label}", self.name()), value, spot.at.as_deref())
+    }
+
+    pub fn symbol(&self, name: &str) -> String {
+        format!("@{}", quoted(&format!("{}.{name}", self.name())))
+    }
 }

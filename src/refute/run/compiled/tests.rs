@@ -40,8 +40,7 @@ struct Chain {
 impl Chain {
     fn of(seed: u64) -> Function {
         let origin = Origin { op: "chain".into(), location: Location(0) };
-        let (name, argument_names, body, takes_whole, promises, ranked) =
-            Default::default();
+        let (name, argument_names, body, takes_whole, promises, ranked) = Default::default();
         let types = vec![Type::INDEX];
         let function = Function {
             name,
