@@ -118,8 +118,11 @@ bitflags::bitflags! {
         /// Part of an op whose lowerings round differently. A proof takes it as it is written, and
         /// a counterexample does not rest on that.
         const UNSETTLED = 1 << 10;
-        /// A step of a parallel reduction that may be reordered with its own steps only. No rule
-        /// uses this license, so the target can only keep it or drop it.
+        /// A step of a parallel reduction that may be reordered with its own steps only. Alone it does
+        /// not say which those are, so the target can only keep it or drop it.
         const UNORDERED = 1 << 11;
+        /// With `UNORDERED`, the one step of an accumulation that starts anew for each result. So
+        /// all the runs of this op that feed each other are one reduction, and may be reordered.
+        const ACCUMULATES = 1 << 12;
     }
 }

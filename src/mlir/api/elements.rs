@@ -1,7 +1,7 @@
 //! The elements of a constant, read where MLIR keeps them.
 
 use super::{Attribute, bytes, prelude::*};
-use crate::ir::Elements;
+use crate::{ir::Elements, limits::MAX_SPARSE_ELEMENTS};
 use mlir_sys::{MlirAttribute, MlirStringRef, mlirElementsAttrGetNumElements};
 
 // From passes/Queries.cpp.
@@ -24,8 +24,11 @@ impl AsRef<[u8]> for Lent {
     }
 }
 
-/// The elements of a shaped constant of scalars.
+/// The elements of a shaped constant of scalars, or the parts of those of complex numbers.
 pub fn read(constant: Attribute) -> Option<Elements> {
+    if let Some(part) = constant.r#type().element()?.part() {
+        return parts(constant, part.width() as usize / 8);
+    }
     let (raw, width) = (constant.to_raw(), constant.r#type().element()?.scalar()?.width());
     if unsafe { hecAttributeLacksBytes(raw) } {
         return Some(Elements::unknown(constant.address().0, count(constant)));
@@ -37,6 +40,17 @@ pub fn read(constant: Attribute) -> Option<Elements> {
         return Some(Elements::packed(Lent(raw), stride));
     }
     Some(Elements::of(&constant.bits()?, width))
+}
+
+fn parts(constant: Attribute, stride: usize) -> Option<Elements> {
+    let (bytes, count) = (Lent(constant.to_raw()), count(constant));
+    let length =
+        Some(bytes.as_ref().len()).filter(|it| *it > 0 && cfg!(target_endian = "little"))?;
+    if count.checked_mul(2 * stride) == Some(length) {
+        return Some(Elements::packed(bytes, stride));
+    }
+    let is_splat = length == 2 * stride && count <= MAX_SPARSE_ELEMENTS;
+    is_splat.then(|| Elements::packed(bytes.as_ref().repeat(count), stride))
 }
 
 /// Whether the attribute is, or lists, dense elements that take long to print.

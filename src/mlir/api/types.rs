@@ -46,6 +46,13 @@ pub trait ReadType<'a>: Into<Type<'a>> + Copy {
         })
     }
 
+    /// The type of the parts of a complex number of floats.
+    fn part(self) -> Option<Scalar> {
+        let ty = self.into();
+        let part = || unsafe { Type::from_raw(mlirComplexTypeGetElementType(ty.to_raw())) };
+        ty.is_complex().then(part)?.scalar().filter(|part| part.is_float())
+    }
+
     /// Whether it is, or holds, an integer type that says so. Only some ops care.
     fn is_unsigned(self) -> bool {
         let ty = self.element().unwrap_or(self.into());

@@ -3,6 +3,7 @@
 use super::{
     Imported, Importer,
     builder::{Order, Range},
+    types::element_axes,
 };
 use crate::{
     ir::{
@@ -97,6 +98,45 @@ impl Importer {
         let Type::Buffer(ty) = self.type_of(buffer) else { return buffer };
         let element = Type::Scalar(ty.element);
         self.define(Kind::Load { buffer, subscripts: subscripts.to_vec() }, element)
+    }
+
+    /// The element of MLIR's type `ty` at some subscripts, which may be a vector or a complex
+    /// number. Without subscripts such a number stands for itself.
+    pub fn read(&mut self, buffer: Value, subscripts: &[Expr], ty: api::Type) -> Option<Value> {
+        let ty = self.import_type(ty);
+        let Some(shape) = ty.buffer().map(|ty| ty.shape.clone()) else {
+            return Some(self.load(buffer, subscripts));
+        };
+        let sizes = self.fill_gaps(&shape, &[])?;
+        let element = self.blank(ty, &sizes);
+        self.for_each_lane(&sizes, |this, lane| {
+            this.move_cell(buffer, &[subscripts, lane].concat(), element, lane)
+        })?;
+        Some(element)
+    }
+
+    /// Stores such an element.
+    pub fn write(&mut self, buffer: Value, subscripts: &[Expr], element: Value) -> Option<()> {
+        let sizes = self.sizes(element);
+        self.for_each_lane(&sizes, |this, lane| {
+            this.move_cell(element, lane, buffer, &[subscripts, lane].concat())
+        })
+    }
+
+    /// The parts of a complex number have formulas of their own, so they get no loop.
+    fn for_each_lane(
+        &mut self,
+        sizes: &[Expr],
+        mut visit: impl FnMut(&mut Self, &[Expr]),
+    ) -> Option<()> {
+        if sizes == [2.into()] {
+            (0..2).for_each(|part| visit(self, &[part.into()]));
+            return Some(());
+        }
+        self.for_each(sizes, |this, lane| {
+            visit(this, lane);
+            Some(())
+        })
     }
 
     /// An element of a buffer where `cond` holds, and what `otherwise` gives elsewhere.
@@ -257,6 +297,11 @@ impl Importer {
         self.known.sizes.insert(buffer, stated);
         buffer
     }
+}
+
+/// The sizes of the axes that follow those of a type, and make up one of its elements.
+pub fn element_sizes(ty: api::Type) -> Vec<Expr> {
+    element_axes(ty).into_iter().map(Expr::constant).collect()
 }
 
 /// Whether each subscript is valid for its axis. Axes past the last subscript do not count.

@@ -1,6 +1,6 @@
 //! The ops that memrefs, tensors and vectors have in common.
 
-use super::{Imported, Importer};
+use super::{Imported, Importer, buffers::element_sizes};
 use crate::{
     ir::{Cond, Expr, Scalar, Value, delinearize, linearize, product},
     mlir::api::{self, Operation, prelude::*},
@@ -25,12 +25,19 @@ impl Slice {
         let mut stated =
             this.attribute(op, "static_sizes")?.static_integers()?.into_iter().enumerate();
         let keep = |size| stated.find(|(_, stated)| *stated == size).map(|(axis, _)| axis);
-        Some(Slice {
+        let mut slice = Slice {
             offsets: this.mixed(op, "static_offsets", &parts[0])?,
             sizes: this.mixed(op, "static_sizes", &parts[1])?,
             strides: this.mixed(op, "static_strides", &parts[2])?,
             kept: ty.shape().into_iter().map(keep).collect::<Option<_>>()?,
-        })
+        };
+        for size in element_sizes(ty) {
+            slice.kept.push(slice.sizes.len());
+            slice.offsets.push(0.into());
+            slice.sizes.push(size);
+            slice.strides.push(1.into());
+        }
+        Some(slice)
     }
 
     /// Whether the slice may as well have kept another axis of size one in place of this one.
@@ -77,7 +84,7 @@ impl Slice {
 
 pub fn dim(this: &mut Importer, op: Operation) -> Imported {
     let (buffer, axis) = (this.operand(op, 0), this.expr(this.operand(op, 1)));
-    let rank = this.buffer_type(buffer).shape.len();
+    let rank = op.operand(0).ty().shape().len();
     this.require(axis.clone().within(rank as i128), "the axis is out of bounds");
     let mut size = None;
     for candidate in 0..rank {
@@ -120,24 +127,27 @@ pub fn groups(this: &Importer, op: Operation) -> Option<Vec<Range<usize>>> {
 
 pub fn collapse_shape(this: &mut Importer, op: Operation) -> Imported {
     let (groups, from) = (groups(this, op)?, this.sizes(this.operand(op, 0)));
+    let (from, lanes) = from.split_at(op.operand(0).ty().shape().len());
     let sizes = Vec::from_iter(groups.iter().map(|group| product(&from[group.clone()])));
-    Some(vec![this.view(op, &sizes, |point| {
+    Some(vec![this.view(op, &[&sizes, lanes].concat(), |point| {
         let axes = groups.into_iter().zip(point);
         let mut subscripts =
             Vec::from_iter(axes.flat_map(|(group, at)| delinearize(at.clone(), &from[group])));
         // A result of rank zero has no groups.
         subscripts.resize(from.len(), 0.into());
-        subscripts
+        [&subscripts, &point[sizes.len()..]].concat()
     })])
 }
 
 pub fn expand_shape(this: &mut Importer, op: Operation) -> Imported {
     let (groups, from) = (groups(this, op)?, this.sizes(this.operand(op, 0)));
+    let (from, lanes) = from.split_at(groups.len());
     let sizes = this.mixed(op, "static_output_shape", &this.operands(op)[1..])?;
     let collapsed = Vec::from_iter(groups.iter().map(|group| product(&sizes[group.clone()])));
-    this.require_same_sizes(&from, &collapsed);
-    Some(vec![this.view(op, &sizes, |point| {
-        groups.into_iter().map(|group| linearize(&point[group.clone()], &sizes[group])).collect()
+    this.require_same_sizes(from, &collapsed);
+    Some(vec![this.view(op, &[&sizes, lanes].concat(), |point| {
+        let axes = groups.into_iter().map(|group| linearize(&point[group.clone()], &sizes[group]));
+        axes.chain(point[sizes.len()..].iter().cloned()).collect()
     })])
 }
 
@@ -160,9 +170,10 @@ pub fn reshape_to(this: &mut Importer, op: Operation, sizes: &[Expr]) -> Value {
 /// A tensor or a vector of the operands, in row-major order.
 pub fn from_elements(this: &mut Importer, op: Operation) -> Imported {
     let sizes = this.result_sizes(op, &[])?;
-    let result = this.blank(this.result_type(op), &sizes);
+    let (result, rank) =
+        (this.blank(this.result_type(op), &sizes), op.result(0).ty().shape().len());
     for (position, element) in (0..).zip(this.operands(op)) {
-        this.store(result, &delinearize(Expr::constant(position), &sizes), element);
+        this.write(result, &delinearize(Expr::constant(position), &sizes[..rank]), element)?;
     }
     Some(vec![result])
 }

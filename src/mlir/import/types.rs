@@ -20,7 +20,7 @@ impl Importer {
     pub fn lacks_type(&self, value: api::Value, may_hold_vectors: bool) -> bool {
         match self.import_type(value.ty()) {
             Type::Scalar(_) => false,
-            Type::Buffer(_) => !may_hold_vectors && vector_element(value.ty()).is_some(),
+            Type::Buffer(_) => !may_hold_vectors && !element_axes(value.ty()).is_empty(),
             Type::Opaque(_) => true,
         }
     }
@@ -40,12 +40,15 @@ pub fn buffer_type(ty: api::Type) -> Option<BufferType> {
         let (element, shape) = (Scalar::Index, vec![Some(rank)]);
         return Some(BufferType { element, shape, by_value: true, layout: None, space: None });
     }
-    let (by_value, vector) = (ty.container()? != Container::MemRef, vector_element(ty));
-    let shape = [ty.shape(), vector.map_or(Vec::new(), api::Type::shape)].concat();
+    let by_value = ty.is_complex() || ty.container()? != Container::MemRef;
+    let shape =
+        Vec::from_iter(ty.shape().into_iter().chain(element_axes(ty).into_iter().map(Some)));
     shape.iter().flatten().try_fold(1i64, |cells, size| cells.checked_mul(*size.max(&1)))?;
     let layout = (!by_value && !ty.has_identity_layout()).then(|| ty.text().into());
     let space = ty.memory_space().map(|space| space.text().into());
-    let element = vector.unwrap_or(ty).element()?.scalar()?;
+    let held = ty.element().unwrap_or(ty);
+    let lane = || held.element().filter(|_| !element_axes(ty).is_empty())?.scalar();
+    let element = held.scalar().or(held.part()).or_else(lane)?;
     Some(BufferType { element, shape, by_value, layout, space })
 }
 
@@ -55,8 +58,14 @@ fn shape_rank(ty: api::Type) -> Option<i64> {
     ty.text().strip_prefix("!tosa.shape<")?.strip_suffix('>')?.parse().ok()
 }
 
-/// The element type of a memref of vectors.
-pub fn vector_element(ty: api::Type) -> Option<api::Type> {
-    let element = ty.element().filter(|_| ty.is_mem_ref())?;
-    (element.container() == Some(Container::Vector)).then_some(element)
+/// The axes that follow a type's own: those of the vectors in a memref, or that of the two parts of
+/// a complex number.
+pub fn element_axes(ty: api::Type) -> Vec<i64> {
+    match ty.element().unwrap_or(ty) {
+        held if held.is_complex() => vec![2],
+        held if ty.is_mem_ref() && held.container() == Some(Container::Vector) => {
+            held.shape().into_iter().flatten().collect()
+        }
+        _ => Vec::new(),
+    }
 }

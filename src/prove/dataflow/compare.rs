@@ -306,8 +306,10 @@ impl<'a> Comparison<'a> {
         if target.any(|leaf| arena.may_be_poison(leaf) && !source.any(|other| other == leaf)) {
             return Ok(None);
         }
-        let Some(mut failing) = self.where_holds(context, &!source.equals(target))? else {
-            return Ok(None);
+        let differ = !source.equals(target);
+        let Some(mut failing) = self.where_holds(context, &differ)? else {
+            let never = self.is_never_true(context, &differ)?;
+            return self.where_holds(context, &false.into()).map(|none| none.filter(|_| never));
         };
         if !failing.is_empty()? {
             // They may still agree in their own bits, or where the source is not poison.

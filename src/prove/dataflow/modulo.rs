@@ -11,16 +11,20 @@ use crate::{
     ir::{Expr, Node, Term},
     limits::with_stack,
     prove::{
-        arena::{Index, Variance},
+        arena::{Guard, Index, Variance},
         normal::Substitution,
     },
     solver::isl::Dim,
 };
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 /// The most pairs of loaded values that one comparison may try.
 const MAX_PAIRS: usize = 256;
+
+/// The most points at which a guard is evaluated. An image of 256 by 256 has so many.
+const MAX_POINTS: i128 = 1 << 16;
 
 impl Comparison<'_> {
     /// Whether two terms differ at their tops, and one of them is computed here.
@@ -116,6 +120,28 @@ impl Comparison<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a guard that is not affine fails at each point, where its counters have few.
+    pub fn is_never_true(&mut self, context: &Context, guard: &Guard) -> Traced<bool> {
+        let mut substitution = Substitution::default();
+        self.unite_counters(context, &mut substitution)?;
+        let guard = substitution.guard(&mut self.prover.arena, guard);
+        let mut ranges = IndexMap::new();
+        guard
+            .visit(&mut |leaf| _ = ranges.insert(leaf, self.prover.arena.range(&Expr::leaf(leaf))));
+        let points = ranges.values().try_fold(1i128, |points, range| {
+            points.checked_mul(range.high.checked_sub(range.low)?.checked_add(1)?)
+        });
+        let are_counters = ranges.keys().all(|leaf| self.prover.arena.is_induction_variable(*leaf));
+        if !are_counters || points.is_none_or(|points| points > MAX_POINTS) {
+            return Ok(false);
+        }
+        let mut points =
+            ranges.values().map(|range| range.low..=range.high).multi_cartesian_product();
+        Ok(points.all(|point| {
+            guard.evaluate(&mut |leaf| Some(point[ranges.get_index_of(&leaf)?])) == Some(false)
+        }))
     }
 
     /// Solves the equalities of the relation for as many counters as it can, the target's first.

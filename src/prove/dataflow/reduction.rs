@@ -7,7 +7,7 @@ use super::{
     DeadEnd, Traced,
     compare::{Comparison, Context},
     flow::same_iteration,
-    model::Definition,
+    model::{Definition, Id},
     summands::{Flattener, Summand},
 };
 use crate::{
@@ -45,14 +45,19 @@ impl Comparison<'_> {
         let root =
             |side: usize, relation| Summand { id: context.ids[side], term: terms[side], relation };
 
-        let licensed = |flags: Flags| !rounds || (flags | assumed).contains(Flags::REASSOC);
-        let Some((sources, common)) = self.flatten(0, op, &root(0, source), &licensed)? else {
+        let reassociates = |flags: Flags| !rounds || (flags | assumed).contains(Flags::REASSOC);
+        let accumulates = matches!(self.prover.arena.node(terms[0]),
+            Node::Op { flags, .. } if flags.contains(Flags::ACCUMULATES) && !reassociates(*flags));
+        let licensed = |flags| accumulates || reassociates(flags);
+        let only = accumulates.then_some((context.ids[0], terms[0]));
+        let Some((sources, common)) = self.flatten(0, op, &root(0, source), &licensed, only)?
+        else {
             return Ok(false);
         };
         // Another order has other partial sums, so the source's promises of no overflow are void.
         let allowed = if rounds { common | assumed } else { Flags::empty() };
         let Some((targets, _)) =
-            self.flatten(1, op, &root(1, target), &|flags| allowed.contains(flags))?
+            self.flatten(1, op, &root(1, target), &|flags| allowed.contains(flags), None)?
         else {
             return Ok(false);
         };
@@ -62,7 +67,10 @@ impl Comparison<'_> {
             self.remove_constant(&mut sides, identity, ty)?;
         }
         // Adding 0.0 changes -0.0, but only the first time.
-        if op == Op::AddF && !self.remove_constant(&mut sides, Bits::from(0), ty)? {
+        if op == Op::AddF
+            && !self.remove_constant(&mut sides, Bits::from(0), ty)?
+            && !common.contains(Flags::NSZ)
+        {
             return Ok(false);
         }
         let [mut sources, mut targets] = sides;
@@ -87,9 +95,11 @@ impl Comparison<'_> {
         op: Op,
         root: &Summand,
         accepts: &dyn Fn(Flags) -> bool,
+        only: Option<(Id, Term)>,
     ) -> Traced<Option<(Vec<Summand>, Flags)>> {
         let (arena, flow) = (&mut self.prover.arena, &mut self.flows[side]);
-        let mut flattener = Flattener { arena, flow, op, accepts, common: Flags::all(), visits: 0 };
+        let mut flattener =
+            Flattener { arena, flow, op, accepts, only, common: Flags::all(), visits: 0 };
         let summands = flattener.flatten(root)?;
         // Unless the root is an op, some iterations may have none, and so no flags to rely on.
         let is_op = matches!(flattener.arena.node(root.term), Node::Op { op: top, flags, .. } if *top == op && accepts(*flags));
@@ -133,7 +143,10 @@ impl Comparison<'_> {
             [self.footprint(0, source, MAX_COPIES)?, self.footprint(1, target, MAX_COPIES)?];
         for (key, cells) in &footprints[0] {
             if let Some(others) = footprints[1].get(key) {
-                guess = guess.and(&cells.then(&others.reverse()?)?)?;
+                // A summand of padding reads no cell, and pairs with another such.
+                let unread = guess.minus(&guess.with_inputs_of(cells)?)?;
+                let unread = unread.minus(&unread.with_outputs_in(others)?)?;
+                guess = guess.and(&cells.then(&others.reverse()?)?)?.or(&unread)?;
             }
         }
         if !guess.is_bijection()? {

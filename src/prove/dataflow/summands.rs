@@ -35,6 +35,8 @@ pub struct Flattener<'a, 'b> {
     pub op: Op,
     /// Which flags an op may have and still be part of the reduction.
     pub accepts: &'b dyn Fn(Flags) -> bool,
+    /// The one statement and term that are partial sums, if no other may be.
+    pub only: Option<(Id, Term)>,
     /// The flags that all its ops had.
     pub common: Flags,
     pub visits: usize,
@@ -100,7 +102,11 @@ impl Flattener<'_, '_> {
         while let Some(sum) = pending.pop().filter(|_| self.visits < MAX_VISITS) {
             self.visits += 1;
             match self.arena.node(sum.term).clone() {
-                Node::Op { op, flags, operands } if op == self.op && (self.accepts)(flags) => {
+                Node::Op { op, flags, operands }
+                    if op == self.op
+                        && (self.accepts)(flags)
+                        && self.may_open(sum.id, sum.term) =>
+                {
                     self.common &= flags;
                     pending.extend(operands.iter().map(|&term| Summand { term, ..sum.clone() }));
                 }
@@ -127,7 +133,10 @@ impl Flattener<'_, '_> {
     fn read(&mut self, mut sum: Summand, parts: &mut Parts) -> Traced {
         for (write, map) in self.flow.seen_from(self.arena, sum.id, sum.term)? {
             let relation = sum.relation.then(&map)?;
-            if !relation.is_empty()? && self.is_sum(write.value, &mut FxHashSet::default())? {
+            if self.may_open(write.id, write.value)
+                && !relation.is_empty()?
+                && self.is_sum(write.value, &mut FxHashSet::default())?
+            {
                 parts.shared |= !sum.relation.is_injective_under(&map)?;
                 parts.partial_sums.push(Summand { id: write.id, term: write.value, relation });
                 sum.relation = sum.relation.minus(&sum.relation.with_outputs_in(&map)?)?;
@@ -137,6 +146,10 @@ impl Flattener<'_, '_> {
             parts.summands.push(sum);
         }
         Ok(())
+    }
+
+    fn may_open(&self, id: Id, term: Term) -> bool {
+        self.only.is_none_or(|only| only == (id, term))
     }
 
     /// Whether a value may be made by the op, or be a copy of one that is.

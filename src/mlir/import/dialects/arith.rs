@@ -4,7 +4,7 @@ use super::prelude::*;
 use IntPredicate::*;
 
 pub const OPS: Table = &[
-    ("constant", Rule::Typed(constant)),
+    ("constant", Rule::Memory(constant)),
     ("addi", Rule::Scalar(Op::Add)),
     ("subi", Rule::Scalar(Op::Sub)),
     ("muli", Rule::Scalar(Op::Mul)),
@@ -80,6 +80,14 @@ pub fn constant(this: &mut Importer, op: Operation) -> Imported {
     }])
 }
 
+/// A constant of any type.
+pub fn literal(this: &mut Importer, value: f64, ty: Scalar) -> Value {
+    match ty {
+        Scalar::Float(format) => this.constant(Bits::from_f64(value, format), ty),
+        _ => this.integer(value as i128, ty),
+    }
+}
+
 /// The comparison that is true for the listed outcomes: `<`, `=`, `>`, and `?` for unordered.
 pub fn float_comparison(outcomes: &str) -> Op {
     let [less, equal, greater, unordered] = ['<', '=', '>', '?'].map(|o| outcomes.contains(o));
@@ -121,7 +129,10 @@ fn select(this: &mut Importer, op: Operation) -> Imported {
         Type::Opaque(_) => false,
     };
     if has_lanes || !is_whole {
-        let results = this.apply(Rule::Scalar(Op::Select), op)?;
+        let results = match is_whole {
+            true => this.lanewise(op, |this, lanes| this.lane(op, Op::Select, lanes))?,
+            false => this.apply(Rule::Scalar(Op::Select), op)?,
+        };
         if is_whole && op.result(0).ty().container() == Some(Container::Tensor) {
             operands[1..].iter().for_each(|arm| this.share(*arm, results[0], Sharing::InPlace));
         }

@@ -5,7 +5,7 @@ use super::{affine::identity, prelude::*};
 use api::{AffineMap, AffineNode, AffineOp};
 
 pub const OPS: Table = &[
-    ("generic", Rule::Typed(structured)),
+    ("generic", Rule::Memory(structured)),
     ("index", Rule::Typed(index)),
     ("yield", Rule::Part),
     ("softmax", Rule::Typed(softmax)),
@@ -76,8 +76,8 @@ fn structured(this: &mut Importer, op: Operation) -> Imported {
     let mut operands = this.operands(op);
     let inputs = operands.len().checked_sub(body.terminator()?.operands().len())?;
     let sizes = loop_sizes(this, &maps, &operands)?;
+    op.operands().skip(inputs).all(|output| output.ty().is_shaped()).then_some(())?;
     for output in &mut operands[inputs..] {
-        this.type_of(*output).buffer()?;
         *output = this.writable(*output);
     }
     this.account_for(op, &EXPRESSED);
@@ -91,7 +91,7 @@ fn structured(this: &mut Importer, op: Operation) -> Imported {
             maps.iter().map(|map| subscripts(*map, iteration)).collect::<Option<Vec<_>>>()?;
         for (position, argument) in body.arguments().enumerate() {
             if position < inputs || argument.users().next().is_some() {
-                let element = this.load(operands[position], &cells[position]);
+                let element = this.read(operands[position], &cells[position], argument.ty())?;
                 this.bind([argument], &[element]);
             }
         }
@@ -99,7 +99,7 @@ fn structured(this: &mut Importer, op: Operation) -> Imported {
         let elements = this.inline(op.region(0), &[]);
         this.iteration = outer;
         for (output, cell, element) in izip!(&operands[inputs..], &cells[inputs..], elements?) {
-            this.store(*output, cell, element);
+            this.write(*output, cell, element)?;
         }
         Some(())
     })?;

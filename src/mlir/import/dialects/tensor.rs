@@ -4,26 +4,51 @@ use super::{arith, prelude::*};
 use shaped::Slice;
 
 pub const OPS: Table = &[
-    ("empty", Rule::Speculatable(empty)),
-    ("splat", Rule::Speculatable(splat)),
-    ("from_elements", Rule::Typed(shaped::from_elements)),
-    ("generate", Rule::Speculatable(generate)),
+    ("empty", Rule::Memory(|this, op| hoisted(this, op, empty))),
+    ("splat", Rule::Memory(|this, op| hoisted(this, op, splat))),
+    ("from_elements", Rule::Memory(shaped::from_elements)),
+    ("generate", Rule::Memory(|this, op| hoisted(this, op, generate))),
     ("pad", Rule::Speculatable(pad)),
     ("yield", Rule::Part),
-    ("concat", Rule::Speculatable(concat)),
-    ("extract", Rule::Speculatable(extract)),
-    ("insert", Rule::Speculatable(insert)),
-    ("extract_slice", Rule::Speculatable(extract_slice)),
-    ("insert_slice", Rule::Speculatable(insert_slice)),
+    ("concat", Rule::Memory(|this, op| hoisted(this, op, concat))),
+    ("extract", Rule::Memory(|this, op| hoisted(this, op, extract))),
+    ("insert", Rule::Memory(|this, op| hoisted(this, op, insert))),
+    ("extract_slice", Rule::Memory(|this, op| hoisted(this, op, extract_slice))),
+    ("insert_slice", Rule::Memory(|this, op| hoisted(this, op, insert_slice))),
     ("parallel_insert_slice", Rule::Part),
-    ("dim", Rule::Typed(shaped::dim)),
-    ("rank", Rule::Typed(shaped::rank)),
-    ("cast", Rule::Speculatable(shaped::cast)),
+    ("dim", Rule::Memory(shaped::dim)),
+    ("rank", Rule::Memory(shaped::rank)),
+    ("cast", Rule::Memory(|this, op| hoisted(this, op, shaped::cast))),
     ("bitcast", arith::BITCAST),
-    ("collapse_shape", Rule::Speculatable(shaped::collapse_shape)),
-    ("expand_shape", Rule::Speculatable(shaped::expand_shape)),
+    ("collapse_shape", Rule::Memory(|this, op| hoisted(this, op, shaped::collapse_shape))),
+    ("expand_shape", Rule::Memory(|this, op| hoisted(this, op, shaped::expand_shape))),
     ("reshape", Rule::Speculatable(shaped::reshape)),
 ];
+
+/// A speculatable op whose tensors may hold complex numbers.
+fn hoisted(
+    this: &mut Importer,
+    op: Operation,
+    import: fn(&mut Importer, Operation) -> Imported,
+) -> Imported {
+    this.speculate();
+    import(this, op)
+}
+
+/// Makes the result of `op` from its dynamic sizes and a function of the subscripts.
+fn build(
+    this: &mut Importer,
+    op: Operation,
+    dynamic: &[Value],
+    element: impl Fn(&mut Importer, &[Expr]) -> Option<Value>,
+) -> Imported {
+    let (sizes, rank) = (this.result_sizes(op, dynamic)?, op.result(0).ty().shape().len());
+    let result = this.blank(this.result_type(op), &sizes);
+    this.for_each(&sizes[..rank], |this, point| {
+        element(this, point).and_then(|element| this.write(result, point, element))
+    })?;
+    Some(vec![result])
+}
 
 /// Stores the source of an `insert_slice` or a `parallel_insert_slice` to its slice of `target`.
 pub fn write_slice(this: &mut Importer, op: Operation, target: Value) -> Option<()> {
@@ -43,7 +68,7 @@ fn empty(this: &mut Importer, op: Operation) -> Imported {
 
 fn splat(this: &mut Importer, op: Operation) -> Imported {
     let operands = this.operands(op);
-    this.tabulate(op, &this.result_sizes(op, &operands[1..])?, |_, _| Some(operands[0]))
+    build(this, op, &operands[1..], |_, _| Some(operands[0]))
 }
 
 /// The element that the region of `op` gives for a point.
@@ -53,8 +78,7 @@ fn generated(this: &mut Importer, op: Operation, point: &[Expr]) -> Option<Value
 }
 
 fn generate(this: &mut Importer, op: Operation) -> Imported {
-    let sizes = this.result_sizes(op, &this.operands(op))?;
-    this.tabulate(op, &sizes, |this, point| generated(this, op, point))
+    build(this, op, &this.operands(op), |this, point| generated(this, op, point))
 }
 
 fn pad(this: &mut Importer, op: Operation) -> Imported {
@@ -103,12 +127,12 @@ pub fn concatenate(this: &mut Importer, op: Operation, axis: usize) -> Imported 
 }
 
 fn extract(this: &mut Importer, op: Operation) -> Imported {
-    Some(vec![this.load(this.operand(op, 0), &this.subscripts(op, 1))])
+    Some(vec![this.read(this.operand(op, 0), &this.subscripts(op, 1), op.result(0).ty())?])
 }
 
 fn insert(this: &mut Importer, op: Operation) -> Imported {
     let result = this.writable(this.operand(op, 1));
-    this.store(result, &this.subscripts(op, 2), this.operand(op, 0));
+    this.write(result, &this.subscripts(op, 2), this.operand(op, 0))?;
     Some(vec![result])
 }
 

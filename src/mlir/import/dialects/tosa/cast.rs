@@ -28,12 +28,14 @@ fn to_integer(this: &mut Importer, x: Value, to: Scalar) -> Value {
     let is_number = holds(this, x, "<=>", 0.0);
     this.require(is_number, "a NaN is cast to an integer");
     let whole = this.scalar(Op::Round(Rounding::NearestEven), Flags::empty(), &[x], from);
-    let mut result = this.scalar(Op::FToS, Flags::empty(), &[whole], to);
     // Both bounds are powers of two, so a float has each exactly or rounds it to an infinity.
-    for (outcomes, bound, end) in [("<=", least, least), (">=", greatest + 1, greatest)] {
-        let (bound, end) = (literal(this, bound as f64, from), this.integer(end, to));
-        let is_past = compare(this, whole, outcomes, bound);
-        result = select(this, is_past, end, result);
+    let [low, high] = [least, greatest + 1].map(|bound| literal(this, bound as f64, from));
+    let raised = plain(this, Op::MaximumF, whole, low);
+    let mut result = this.scalar(Op::FToS, Flags::empty(), &[raised], to);
+    if from == Scalar::Float(FloatFormat::F16) {
+        let (is_low, least) = (compare(this, whole, "<=", low), this.integer(least, to));
+        result = select(this, is_low, least, result);
     }
-    result
+    let (is_high, greatest) = (compare(this, whole, ">=", high), this.integer(greatest, to));
+    select(this, is_high, greatest, result)
 }

@@ -112,13 +112,19 @@ pub fn comparison(
     broadcast(this, op, 2, |this, x| Some(this.scalar(test, Flags::empty(), x, Scalar::BOOL)))
 }
 
+/// The specification has no arithmetic on `i1`. MLIR folds and lowers it as wrapping.
 pub fn sum(this: &mut Importer, op: Operation, scalar: Op) -> Imported {
+    if this.result_element(op)? == Scalar::BOOL {
+        return bitwise(this, op, scalar);
+    }
     arithmetic(this, op, 2, |this, x| Some(checked(this, scalar, x[0], x[1])))
 }
 
 pub fn mul(this: &mut Importer, op: Operation) -> Imported {
-    on_numbers(this, op)?;
     let (ty, shift) = (this.result_element(op)?, entry(this, op, 2, 0));
+    if ty != Scalar::BOOL {
+        on_numbers(this, op)?;
+    }
     let may_shift = [element_of(this, op, 0), ty] == [Scalar::Int(32); 2];
     let amount = this.expr(shift);
     this.require(amount.clone().within(if may_shift { 64 } else { 1 }), "a shift is out of range");

@@ -1,10 +1,13 @@
 //! The arithmetic that the specification's ops share.
 
+pub use super::super::arith::literal;
+
 use super::{super::arith::float_comparison, *};
 
 /// A step of an accumulation of floats. Its order and its precision are open, and so is the sign
 /// of a sum of zeros.
-pub const ACCUMULATES: Flags = Flags::UNORDERED.union(Flags::UNSETTLED).union(Flags::NSZ);
+pub const ACCUMULATES: Flags =
+    Flags::ACCUMULATES.union(Flags::UNORDERED).union(Flags::UNSETTLED).union(Flags::NSZ);
 
 pub fn plain(this: &mut Importer, op: Op, left: Value, right: Value) -> Value {
     this.binary(op, Flags::empty(), left, right)
@@ -18,14 +21,6 @@ pub fn with(this: &mut Importer, op: Op, left: Value, right: i128) -> Value {
 
 pub fn select(this: &mut Importer, cond: Value, then: Value, otherwise: Value) -> Value {
     this.scalar(Op::Select, Flags::empty(), &[cond, then, otherwise], this.scalar_type(then))
-}
-
-/// A constant of any type.
-pub fn literal(this: &mut Importer, value: f64, ty: Scalar) -> Value {
-    match ty {
-        Scalar::Float(format) => this.constant(Bits::from_f64(value, format), ty),
-        _ => this.integer(value as i128, ty),
-    }
 }
 
 /// Compares two floats, with outcomes as for [`float_comparison`].

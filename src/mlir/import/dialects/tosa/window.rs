@@ -225,13 +225,14 @@ pub fn transposed_convolution(this: &mut Importer, op: Operation) -> Imported {
 }
 
 /// Makes each cell of the result of a pool. `step` takes the state and an element, which is
-/// `padding` outside the input. `finish` takes the last state and the number of true elements.
+/// `padding` outside the input. `finish` takes the last state and the sizes of the window
+/// without its padding.
 fn pool(
     this: &mut Importer,
     op: Operation,
     [initial, padding]: [Value; 2],
     step: impl Fn(&mut Importer, Value, Value) -> Option<Value>,
-    finish: impl Fn(&mut Importer, Value, Expr) -> Option<Value>,
+    finish: impl Fn(&mut Importer, Value, [Expr; 2]) -> Option<Value>,
 ) -> Imported {
     (this.result_element(op)? == element_of(this, op, 0)).then_some(())?;
     let kernel = Vec::from_iter(numbers(this, op, "kernel")?.into_iter().map(Expr::from));
@@ -247,7 +248,7 @@ fn pool(
             let element = this.load_or(is_inside, this.operand(op, 0), &cell, |_| Some(padding))?;
             step(this, state, element)
         })?;
-        finish(this, last, slides[0].overlap(&point[1]) * slides[1].overlap(&point[2]))
+        finish(this, last, [0, 1].map(|axis| slides[axis].overlap(&point[1 + axis])))
     })
 }
 
@@ -265,19 +266,31 @@ pub fn average_pool(this: &mut Importer, op: Operation) -> Imported {
     let ty = element_of(this, op, 0);
     let wide = accumulator(this, op).filter(|wide| wide.is_float() || *wide == I32)?;
     let (points, zero) = ([1, 2].map(|at| zero_point(this, op, at)), this.integer(0, wide));
-    (this.scalar_type(points[0]) == ty).then_some(())?;
+    // With this bound no count and no sum of integers overflows, in whatever order.
+    let area = numbers(this, op, "kernel")?.into_iter().product::<i128>();
+    let room = if ty.is_float() { 31 } else { 31u32.checked_sub(ty.width())? };
+    (this.scalar_type(points[0]) == ty && area < 1 << room).then_some(())?;
     let step = |this: &mut Importer, sum, x| {
-        let term = centered(this, x, points[0], wide)?;
-        Some(accumulate(this, sum, term))
+        let term = widen(this, x, wide)?;
+        Some(if ty.is_float() {
+            accumulate(this, sum, term)
+        } else {
+            plain(this, Op::Add, sum, term)
+        })
     };
-    pool(this, op, [zero, points[0]], step, |this, sum, count| {
-        require_fit(this, count.clone(), I32);
-        let count = this.materialize(&count, I32);
+    let padding = this.integer(0, ty);
+    pool(this, op, [zero, padding], step, |this, sum, window| {
+        let [height, width] = window.map(|size| this.materialize(&size, Scalar::Index));
+        let count = plain(this, Op::Mul, height, width);
+        let count = this.resize(count, Op::ExtS, I32);
         if ty.is_float() {
             let count = this.scalar(Op::SToF, Flags::empty(), &[count], wide);
             let mean = this.binary(Op::DivF, Flags::ARCP, sum, count);
             return convert(this, mean, ty, Flags::UNSETTLED);
         }
+        let point = widen(this, points[0], wide)?;
+        let excess = plain(this, Op::Mul, count, point);
+        let sum = plain(this, Op::Sub, sum, excess);
         let [multiplier, shift] = quantized::reciprocal(this, count);
         let mean = quantized::scale_in_range(this, [sum, multiplier, shift], false);
         let point = widen(this, points[1], wide)?;
