@@ -95,6 +95,7 @@ pub enum Feature {
     ReachableFree,
     RepackedOverlap,
     ParallelRecursion,
+    ParallelAtomics,
     OverlapInRecursion,
     FreedInRecursion,
 }

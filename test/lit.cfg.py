@@ -43,6 +43,11 @@ config.environment["MLIR_SYS_220_PREFIX"] = prefix
 
 libraries = llvm_config("--libdir")
 runner_utils = quoted(f"{libraries}/libmlir_c_runner_utils.so")
+float_utils = quoted(f"{libraries}/libmlir_apfloat_wrappers.so")
+from_tosa = (
+    "func.func(tosa-to-scf,tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,"
+    "tosa-to-arith{include-apply-rescale},tosa-to-tensor)"
+)
 # `-B` keeps the bytecode of its modules out of the source tree.
 harness = f"{quoted(sys.executable)} -B {quoted(root / 'test/conformance/Inputs')}"
 config.environment["PATH"] = os.pathsep.join(
@@ -56,7 +61,8 @@ config.substitutions += [
     ("%python", quoted(sys.executable)),
     ("%exit", f"sh {quoted(root / 'test/Inputs/exit.sh')}"),
     ("%runner_utils", runner_utils),
-    ("%conform", f"{harness}/conform.py {runner_utils}"),
+    ("%conform", f"{harness}/conform.py {runner_utils},{float_utils}"),
+    ("%from_tosa", quoted(from_tosa)),
     ("%cover", f"{harness}/cover.py {quoted(llvm_config('--includedir'))}"),
     ("%llvm_lib", quoted(libraries)),
 ]

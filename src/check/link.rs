@@ -198,6 +198,9 @@ impl Linked {
         if let Some(call) = linked.misfit() {
             return Err(changed_signature(Some(call)));
         }
+        if let Some(origin) = parallel_atomics(&linked.module) {
+            return Err(Stuck::unsupported(Feature::ParallelAtomics, origin));
+        }
         let is_unnamed = |name: &&Name| !linked.module.globals.contains_key(*name);
         linked.module.unnamed_global = match table.module {
             Some(_) => table.variables.iter().find(is_unnamed).cloned(),
@@ -345,4 +348,25 @@ impl<'a> Uses<'a> {
         }
         symbol.references_within(|op| self.opaque_ops.contains(op))
     }
+}
+
+/// A call in a parallel loop, if it may get to an atomic op that import took for a load and a store.
+fn parallel_atomics(module: &ir::Module) -> Option<&ir::Origin> {
+    module.functions.values().any(|it| it.atomics == ir::Atomics::Plain).then_some(())?;
+    let (mut loops, mut found) = (Vec::new(), None);
+    for function in module.functions.values() {
+        function.body.walk(&mut |statement| match &statement.kind {
+            Kind::For(counted) if counted.parallel => loops.push(&counted.body),
+            _ => {}
+        });
+    }
+    for body in loops {
+        body.walk(&mut |statement| match &statement.kind {
+            Kind::Call { callee, .. } if module.functions.contains_key(callee) => {
+                found = Some(&statement.origin)
+            }
+            _ => {}
+        });
+    }
+    found
 }

@@ -14,6 +14,7 @@ mod operands;
 mod program;
 mod shapes;
 mod sizes;
+mod small;
 mod stub;
 mod term;
 #[cfg(test)]
@@ -32,6 +33,7 @@ pub use op::{Flags, FloatPredicate, IntPredicate, Op, Rounding};
 pub use program::*;
 pub use shapes::{delinearize, is_one_to_one, linearize, product};
 pub use sizes::{SIZE_LIMIT, sizes};
+pub use small::SmallFloat;
 pub use stub::{Conditions, Returned, Stub};
 pub use term::{Congruence, Node, Term, Terms};
 pub use types::{BufferType, FloatFormat, Scalar, Type};

@@ -56,6 +56,16 @@ pub struct Function {
     /// How far a target of it may be read cautiously. Flat addresses that both have are better
     /// compared as they are.
     pub target_reading: Reading,
+    pub atomics: Atomics,
+}
+
+/// What became of the atomic updates of a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Atomics {
+    Absent,
+    /// Loads and stores, which is right unless a parallel loop calls the function.
+    Plain,
+    Opaque,
 }
 
 /// Whether import reads subscripts back from flat addresses. That means the same where it is defined,

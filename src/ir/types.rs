@@ -1,6 +1,6 @@
 //! The types of the core language.
 
-use super::Name;
+use super::{Name, SmallFloat};
 use std::{fmt, sync::Arc};
 
 /// The type of a value.
@@ -21,13 +21,15 @@ pub enum Scalar {
     Float(FloatFormat),
 }
 
-/// An IEEE 754 binary format.
+/// An IEEE 754 binary format, or a small one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum FloatFormat {
     F16,
     BF16,
     F32,
     F64,
+    /// Only `Select`, `Bitcast`, `ExtF` and `TruncF` take or give one.
+    Small(SmallFloat),
 }
 
 /// A ranked memref, tensor or vector of scalars.
@@ -86,11 +88,16 @@ impl Scalar {
             Scalar::Index | Scalar::Float(FloatFormat::F64) => 64,
             Scalar::Float(FloatFormat::F32) => 32,
             Scalar::Float(FloatFormat::F16 | FloatFormat::BF16) => 16,
+            Scalar::Float(FloatFormat::Small(format)) => format.width(),
         }
     }
 
     pub fn is_float(self) -> bool {
         matches!(self, Scalar::Float(_))
+    }
+
+    pub fn small(self) -> Option<SmallFloat> {
+        if let Scalar::Float(FloatFormat::Small(format)) = self { Some(format) } else { None }
     }
 
     /// Whether this is an integer of 1 to 64 bits, which an exact expression can stand for.
@@ -107,6 +114,15 @@ impl FloatFormat {
             FloatFormat::BF16 => 8,
             FloatFormat::F32 => 24,
             FloatFormat::F64 => 53,
+            FloatFormat::Small(format) => format.precision(),
+        }
+    }
+
+    /// The least positive number that is normal.
+    pub fn least_normal(self) -> f64 {
+        match self {
+            FloatFormat::Small(format) => format.least_normal(),
+            _ => super::Bits::from(1 << (self.precision() - 1)).to_f64(self),
         }
     }
 }
@@ -117,6 +133,7 @@ impl fmt::Display for Scalar {
             Scalar::Int(width) => write!(f, "i{width}"),
             Scalar::Index => f.write_str("index"),
             Scalar::Float(FloatFormat::BF16) => f.write_str("bf16"),
+            Scalar::Float(FloatFormat::Small(format)) => write!(f, "{format:?}"),
             Scalar::Float(_) => write!(f, "f{}", self.width()),
         }
     }

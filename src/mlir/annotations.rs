@@ -77,6 +77,15 @@ impl Operation<'_> {
         unsafe { hecIndexWidth(self.raw(), &mut width) }.then_some(width)
     }
 
+    /// Whether a data layout round it puts the high byte of a number first.
+    pub(super) fn may_be_big_endian(self) -> bool {
+        self.ancestors().any(|op| {
+            let lowered = op.attribute("llvm.data_layout").and_then(Attribute::string);
+            lowered.is_some_and(|layout| layout.split('-').any(|part| part == "E"))
+                || op.attribute("dlti.dl_spec").is_some_and(|it| it.text().contains("\"big\""))
+        })
+    }
+
     /// That of the innermost data layout that gives one, or else that of the core language.
     pub(super) fn index_width(self) -> u32 {
         self.ancestors().find_map(Operation::own_index_width).unwrap_or(Scalar::Index.width())

@@ -311,6 +311,9 @@ impl Guesser {
 
     fn corner_float(&mut self, format: FloatFormat, sign: f64) -> Bits {
         let ty = Scalar::Float(format);
+        if ty.small().is_some() {
+            return self.chance.random_range(0..1u64 << ty.width()).into();
+        }
         let infinity = Bits::from_f64(f64::INFINITY, format).to_u64().expect("a float");
         let [least, greatest] = [1, infinity - 1].map(|bits| Bits::from(bits).to_f64(format));
         let power = 2f64.powi(self.chance.random_range(-2..=ty.width() as i32 + 1));

@@ -127,6 +127,7 @@ words! { Feature:
     Self::ReachableFree => "could not show that the caller is done with a buffer that the target frees",
     Self::RepackedOverlap => "an argument whose integers were split or packed may overlap another",
     Self::ParallelRecursion => "a recursive call in a parallel loop may race",
+    Self::ParallelAtomics => "a parallel loop may call a function with an atomic op",
     Self::OverlapInRecursion => "a recursive call may be given buffers that overlap",
     Self::FreedInRecursion => "a recursive call may be given a freed buffer",
 }

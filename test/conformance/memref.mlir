@@ -262,3 +262,72 @@ func.func @copy_within_a_buffer(%row: memref<6xi32>) {
       : memref<3xi32, strided<[1], offset: $FROM>> to memref<3xi32, strided<[1], offset: $TO>>
   return
 }
+
+// each KIND, T: addi, i8 | andi, i8 | ori, i8 | xori, i8 | maxs, i8 | maxu, i8 | mins, i8 |
+//   minu, i8 | assign, i8 | addf, f32 | maximumf, f32 | minimumf, f32 | maxnumf, f32 |
+//   minnumf, f32
+// with %x: -3 | 5
+func.func @atomic_rmw(%row: memref<3x$T>, %x: $T) -> $T {
+  %one = arith.constant 1 : index
+  %0 = memref.atomic_rmw $KIND %x, %row[%one] : ($T, memref<3x$T>) -> $T
+  return %0 : $T
+}
+
+// skips: 4 undefined
+func.func @generic_atomic_rmw(%row: memref<3xi32>, %i: index) -> i32 {
+  %0 = memref.generic_atomic_rmw %row[%i] : memref<3xi32> {
+  ^bb0(%old: i32):
+    %square = arith.muli %old, %old : i32
+    memref.atomic_yield %square : i32
+  }
+  return %0 : i32
+}
+
+// skips: 4 undefined
+func.func @view_of_bytes(%bytes: memref<8xi8>, %start: index) -> i8 {
+  %grid = memref.view %bytes[%start][] : memref<8xi8> to memref<2x3xi8>
+  %0 = affine.load %grid[1, 1] : memref<2x3xi8>
+  affine.store %0, %grid[0, 2] : memref<2x3xi8>
+  return %0 : i8
+}
+
+// with %x, %y: 1 | -7
+func.func @views_of_other_types(%x: f32, %y: i16) -> (f32, i16) {
+  %zero = arith.constant 0 : index
+  %eight = arith.constant 8 : index
+  %bytes = memref.alloc() : memref<12xi8>
+  %floats = memref.view %bytes[%zero][] : memref<12xi8> to memref<2xf32>
+  %shorts = memref.view %bytes[%eight][] : memref<12xi8> to memref<2xi16>
+  affine.store %x, %floats[1] : memref<2xf32>
+  affine.store %y, %shorts[0] : memref<2xi16>
+  %0 = affine.load %floats[1] : memref<2xf32>
+  %1 = affine.load %shorts[0] : memref<2xi16>
+  memref.dealloc %bytes : memref<12xi8>
+  return %0, %1 : f32, i16
+}
+
+// with %x: 5
+// skips: 1 undefined
+func.func @use_after_a_free(%x: i32, %frees: i1) -> i32 {
+  %cell = memref.alloc() : memref<i32>
+  memref.store %x, %cell[] : memref<i32>
+  scf.if %frees {
+    memref.dealloc %cell : memref<i32>
+  }
+  %0 = memref.load %cell[] : memref<i32>
+  return %0 : i32
+}
+
+// skips: 2 undefined
+func.func @frees(%first: i1, %through_a_part: i1) -> i1 {
+  %row = memref.alloc() : memref<4xi32>
+  %cast = memref.cast %row : memref<4xi32> to memref<?xi32>
+  %part = memref.subview %row[0] [2] [1] : memref<4xi32> to memref<2xi32, strided<[1]>>
+  scf.if %first {
+    memref.dealloc %cast : memref<?xi32>
+  }
+  scf.if %through_a_part {
+    memref.dealloc %part : memref<2xi32, strided<[1]>>
+  }
+  return %first : i1
+}

@@ -1,8 +1,8 @@
 //! Appends statements to an adapter.
 
 use crate::ir::{
-    Bits, Block, BufferType, Contents, Expr, Extent, Flags, For, Function, Kind, Name, Op, Origin,
-    Promises, Reading, Scalar, Share, Sharing, Statement, Storage, Type, Value, View,
+    Atomics, Bits, Block, BufferType, Contents, Expr, Extent, Flags, For, Function, Kind, Name, Op,
+    Origin, Promises, Reading, Scalar, Share, Sharing, Statement, Storage, Type, Value, View,
 };
 use std::{
     collections::BTreeMap,
@@ -28,6 +28,7 @@ impl Code {
             promises: Promises::default(),
             ranked: BTreeMap::new(),
             target_reading: Reading::Cautious,
+            atomics: Atomics::Absent,
         };
         Code { function }
     }

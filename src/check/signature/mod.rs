@@ -42,7 +42,7 @@ pub enum Form {
     Bufferized,
     /// Integers became parts, or were packed. The low bits come first.
     Repacked,
-    /// A vector became several, which have its lanes in row-major order.
+    /// A vector or a complex number became several, which have its lanes in row-major order.
     Split,
     /// A memref became the row-major one that its layout maps into.
     Normalized,
@@ -250,9 +250,9 @@ fn ratio(wide: Scalar, narrow: Scalar) -> Option<i64> {
     (wide > narrow && wide % narrow == 0).then(|| (wide / narrow).into())
 }
 
-/// How many of the new types hold the lanes of a vector.
+/// How many of the new types hold the lanes of a vector, or the parts of a complex number.
 fn count_parts(vector: &StatedType, new: &[StatedType]) -> Option<usize> {
-    (vector.container == Some(Container::Vector)).then_some(())?;
+    (vector.core.is_value_buffer() && vector.container != Some(Container::Tensor)).then_some(())?;
     let mut left = cells(vector)?;
     for (count, part) in (1..).zip(new) {
         let is_part = matches!(part.container, None | Some(Container::Vector))

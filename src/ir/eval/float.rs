@@ -21,6 +21,7 @@ macro_rules! with_soft_float {
                 type $soft = ieee::$ty;
                 $body
             })*
+            FloatFormat::Small(_) => unreachable!("a small float has no arithmetic"),
         }
     };
 }
@@ -46,7 +47,8 @@ pub fn eval(op: Op, flags: Flags, operands: &[&Bits], types: &[Scalar], result: 
     if violates(value) {
         return Outcome::Poison;
     }
-    let freedom = freedom(op, flags, values, value);
+    let is_open = result.small().is_some_and(|format| !format.settles(values[0]));
+    let freedom = if is_open { Some(Freedom::Accuracy) } else { freedom(op, flags, values, value) };
     // One NaN for all, so that a run is the same on every machine.
     let made_nan = value.is_nan() && op.makes_nan();
     let bits = if made_nan { narrow(f64::NAN, format) } else { bits }.into();
@@ -65,6 +67,7 @@ pub fn widen(bits: u64, format: FloatFormat) -> f64 {
             let wide: ieee::Double = ieee::Half::from_bits(bits.into()).convert(&mut false).value;
             f64::from_bits(wide.to_bits() as u64)
         }
+        FloatFormat::Small(format) => format.widen(bits),
     }
 }
 
@@ -72,7 +75,7 @@ pub fn narrow(value: f64, format: FloatFormat) -> u64 {
     match format {
         FloatFormat::F64 => value.to_bits(),
         FloatFormat::F32 => (value as f32).to_bits().into(),
-        FloatFormat::F16 | FloatFormat::BF16 => round_to(value, format, Rounding::NearestEven),
+        _ => round_to(value, format, Rounding::NearestEven),
     }
 }
 
@@ -171,6 +174,9 @@ fn from_integer(value: BigInt, format: FloatFormat) -> u64 {
 }
 
 fn round_to(value: f64, format: FloatFormat, rounding: Rounding) -> u64 {
+    if let FloatFormat::Small(format) = format {
+        return format.narrow(value, rounding);
+    }
     let round = match rounding {
         Rounding::NearestEven => Round::NearestTiesToEven,
         Rounding::NearestAway => Round::NearestTiesToAway,

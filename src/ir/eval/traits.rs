@@ -1,6 +1,8 @@
 //! What can be said of an op without running it.
 
-use crate::ir::{Bits, Flags, FloatPredicate, IntPredicate, MathFunction, Op, Rounding, Scalar};
+use crate::ir::{
+    Bits, Flags, FloatPredicate, IntPredicate, MathFunction, Op, Rounding, Scalar, SmallFloat,
+};
 use num_bigint::BigInt;
 use std::cmp::Ordering;
 
@@ -127,13 +129,15 @@ impl Op {
     /// The operand that leaves the other unchanged, but for the bits of a NaN.
     pub fn identity(self, ty: Scalar) -> Option<Bits> {
         if let Scalar::Float(format) = ty {
+            let greatest = ty.small().map_or(f64::INFINITY, SmallFloat::greatest);
+            let has_nan = ty.small().is_none_or(SmallFloat::has_nan);
             let value = match self {
                 Op::AddF => -0.0,
                 Op::MulF => 1.0,
-                Op::MinimumF => f64::INFINITY,
-                Op::MaximumF => f64::NEG_INFINITY,
-                Op::MinNumF => f64::NAN,
-                Op::MaxNumF => -f64::NAN,
+                Op::MinNumF if has_nan => f64::NAN,
+                Op::MaxNumF if has_nan => -f64::NAN,
+                Op::MinimumF | Op::MinNumF => greatest,
+                Op::MaximumF | Op::MaxNumF => -greatest,
                 _ => return None,
             };
             return Some(Bits::from_f64(value, format));

@@ -1,7 +1,7 @@
 //! Builtin types.
 
 use super::{Address, AffineMap, Attribute, Type, printed_name};
-use crate::ir::{FloatFormat, Scalar};
+use crate::ir::{FloatFormat, Scalar, SmallFloat};
 use melior::ir::{
     attribute::AttributeLike,
     r#type::{FunctionType, IntegerType, MemRefType, RankedTensorType, TypeLike},
@@ -29,7 +29,7 @@ pub trait ReadType<'a>: Into<Type<'a>> + Copy {
         printed_name(|write, data| unsafe { mlirTypePrint(self.into().to_raw(), write, data) })
     }
 
-    /// `index`, an integer of at least one bit, or one of the common float formats.
+    /// `index`, an integer of at least one bit, or a float other than `tf32`, `f80` and `f128`.
     fn scalar(self) -> Option<Scalar> {
         let ty = self.into();
         Some(match ty {
@@ -42,6 +42,7 @@ pub trait ReadType<'a>: Into<Type<'a>> + Copy {
             _ if ty.is_f64() => Scalar::Float(FloatFormat::F64),
             _ if ty.is_f16() => Scalar::Float(FloatFormat::F16),
             _ if ty.is_bf16() => Scalar::Float(FloatFormat::BF16),
+            _ if ty.is_float() => Scalar::Float(FloatFormat::Small(SmallFloat::named(&ty.text())?)),
             _ => return None,
         })
     }
@@ -50,7 +51,10 @@ pub trait ReadType<'a>: Into<Type<'a>> + Copy {
     fn part(self) -> Option<Scalar> {
         let ty = self.into();
         let part = || unsafe { Type::from_raw(mlirComplexTypeGetElementType(ty.to_raw())) };
-        ty.is_complex().then(part)?.scalar().filter(|part| part.is_float())
+        ty.is_complex()
+            .then(part)?
+            .scalar()
+            .filter(|part| part.is_float() && part.small().is_none())
     }
 
     /// Whether it is, or holds, an integer type that says so. Only some ops care.
@@ -67,9 +71,19 @@ pub trait ReadType<'a>: Into<Type<'a>> + Copy {
         } else if ty.is_ranked_tensor() {
             RankedTensorType::try_from(ty).ok()?.encoding().is_none().then_some(Container::Tensor)
         } else {
-            let is_fixed = ty.is_vector() && !unsafe { mlirVectorTypeIsScalable(ty.to_raw()) };
-            is_fixed.then_some(Container::Vector)
+            (ty.is_vector() && !ty.is_scalable()).then_some(Container::Vector)
         }
+    }
+
+    fn is_scalable(self) -> bool {
+        self.into().is_vector() && unsafe { mlirVectorTypeIsScalable(self.into().to_raw()) }
+    }
+
+    /// Whether the size of an axis is `vscale` times that of the [shape](Self::shape).
+    fn scales(self, axis: usize) -> bool {
+        self.is_scalable()
+            && axis < self.shape().len()
+            && unsafe { mlirVectorTypeIsDimScalable(self.into().to_raw(), axis as isize) }
     }
 
     fn is_unranked(self) -> bool {

@@ -122,6 +122,9 @@ impl Importer {
     }
 
     pub fn scalar(&mut self, op: Op, flags: Flags, operands: &[Value], ty: Scalar) -> Value {
+        if self.needs_promotion(op, operands, ty) {
+            return self.by_promotion(op, flags, operands, ty);
+        }
         let result =
             self.define(Kind::Scalar { op, flags, operands: operands.into() }, Type::Scalar(ty));
         match (op, operands) {

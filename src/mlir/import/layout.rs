@@ -1,6 +1,6 @@
 //! Where the cells of a memref lie, for the few ops whose meaning depends on it.
 
-use super::{Importer, Known, dialects};
+use super::{Importer, Known, dialects, types::element_axes};
 use crate::{
     ir::{self, Atom, Expr, Value, product},
     mlir::api::{self, Strides, prelude::*},
@@ -59,7 +59,7 @@ impl Importer {
 
     /// What the type of a memref states, and for the rest what its definition says.
     pub fn layout(&mut self, memref: api::Value) -> Layout {
-        self.known_layout(self.value(memref), memref.ty().strides())
+        self.known_layout(self.value(memref), cell_strides(memref.ty()))
     }
 
     /// Likewise, given the strides and the offset that its type states.
@@ -97,6 +97,14 @@ impl Layout {
             Some(sum + at.clone() * stride.clone()?)
         })
     }
+}
+
+/// What a type states of its layout, counted in the scalars that its elements are made of.
+pub fn cell_strides(ty: api::Type) -> Option<Strides> {
+    let ((strides, offset), lanes) = (ty.strides()?, element_axes(ty));
+    let scaled = |number: Option<i64>| number?.checked_mul(lanes.iter().product());
+    let inner = (1..=lanes.len()).map(|axis| Some(lanes[axis..].iter().product()));
+    Some((strides.into_iter().map(scaled).chain(inner).collect(), scaled(offset)))
 }
 
 /// The strides of a row-major buffer.

@@ -11,11 +11,13 @@ mod dialects;
 pub(super) mod layout;
 mod opaque;
 mod operands;
+mod scalable;
 mod scope;
 mod shaped;
 pub(super) mod signature;
 mod single;
 mod slices;
+mod small;
 mod strided;
 mod sweep;
 mod types;
@@ -114,8 +116,11 @@ enum Rule {
     Typed(fn(&mut Importer, Operation) -> Imported),
     /// Like `Typed`, for an op with a precondition that MLIR hoists all the same.
     Speculatable(fn(&mut Importer, Operation) -> Imported),
-    /// Like `Typed`, but a memref may hold vectors, whose axes then follow its own.
+    /// Like `Typed`, but an element may be a vector or a complex number, whose axes then follow those
+    /// of its buffer.
     Memory(fn(&mut Importer, Operation) -> Imported),
+    /// Both `Speculatable` and `Memory`.
+    Moves(fn(&mut Importer, Operation) -> Imported),
     /// An op that only passes values on, so that their types may be opaque.
     Untyped(fn(&mut Importer, Operation) -> Imported),
     /// An op that the rule of the op around it reads, such as a terminator.
@@ -153,6 +158,7 @@ struct Importer {
     has_anchors: bool,
     scope: Rc<Scope>,
     lowered: llvm::Lowered,
+    atomics: ir::Atomics,
     known: Known,
     cache: Cache,
 }
@@ -196,6 +202,7 @@ struct Cache {
     flags: FxHashMap<Address, Flags>,
     attributes: FxHashMap<Address, Name>,
     constants: FxHashMap<(ir::Bits, Scalar), Value>,
+    vscale: Option<Value>,
 }
 
 impl Importer {
@@ -220,6 +227,7 @@ impl Importer {
             has_anchors: false,
             scope: Rc::default(),
             lowered: llvm::Lowered::default(),
+            atomics: ir::Atomics::Absent,
             known: Known::default(),
             cache: Cache::default(),
         }
@@ -282,6 +290,7 @@ impl Importer {
             promises: self.promises,
             ranked: self.known.ranked,
             target_reading: self.target_reading,
+            atomics: self.atomics,
         }))
     }
 
@@ -338,9 +347,9 @@ impl Importer {
         match rule {
             Rule::Untyped(import) => import(self, op),
             Rule::Part => None,
-            _ if self.lacks_a_type(op, matches!(rule, Rule::Memory(_))) => None,
+            _ if self.lacks_a_type(op, matches!(rule, Rule::Memory(_) | Rule::Moves(_))) => None,
             Rule::Typed(import) | Rule::Memory(import) => import(self, op),
-            Rule::Speculatable(import) => {
+            Rule::Speculatable(import) | Rule::Moves(import) => {
                 self.speculate();
                 import(self, op)
             }
@@ -352,6 +361,7 @@ impl Importer {
     fn bind<'a>(&mut self, names: impl IntoIterator<Item = api::Value<'a>>, values: &[Value]) {
         for (name, &value) in names.into_iter().zip(values) {
             let value = llvm::adopt(self, value, name.ty());
+            self.note_scaled(value, name.ty());
             self.values.insert(name.address(), value);
         }
     }

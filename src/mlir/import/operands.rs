@@ -33,7 +33,9 @@ impl Importer {
 
     /// The sizes of the result: those that its type states, and the others from `dynamic`.
     pub fn result_sizes(&self, op: Operation, dynamic: &[Value]) -> Option<Vec<Expr>> {
-        self.fill_gaps(&buffer_type(op.result(0).ty()).map_or(Vec::new(), |ty| ty.shape), dynamic)
+        let ty = op.result(0).ty();
+        let shape = buffer_type(ty).map_or(Vec::new(), |ty| ty.shape);
+        self.scaled_sizes(ty).or_else(|| self.fill_gaps(&shape, dynamic))
     }
 
     pub fn result_type(&self, op: Operation) -> Type {

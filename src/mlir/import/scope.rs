@@ -2,7 +2,7 @@
 
 use super::dialects::llvm::Convention;
 use crate::{
-    ir::{Global, Name},
+    ir::{Atomics, Global, Name},
     mlir::{Symbol, SymbolKind, Table},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,6 +17,8 @@ pub struct Scope {
     /// Each with the alignment that it states.
     pub(super) globals: FxHashMap<Name, (Arc<Global>, Option<i64>)>,
     pub(super) declared: FxHashSet<Name>,
+    /// Where the source has an opaque atomic op, each must be, or the two sides would differ.
+    pub(super) has_opaque_atomics: bool,
 }
 
 /// The start of the name of a function's C interface.
@@ -27,6 +29,9 @@ impl Scope {
     /// function was there.
     pub fn of(function: &Symbol, old: Option<&Symbol>, [source, table]: [&Table; 2]) -> Scope {
         let mut scope = Scope { own: convention(function, old, source), ..Scope::default() };
+        let code = old.filter(|old| old.kind == SymbolKind::Function && !old.is_lowered());
+        scope.has_opaque_atomics =
+            code.is_some_and(|old| old.function().is_ok_and(|it| it.atomics == Atomics::Opaque));
         let used = function.references().iter().filter_map(|name| table.symbols.get(name));
         for symbol in used.filter(|symbol| symbol.is_lowered()) {
             let name = symbol.name.clone();
@@ -43,7 +48,9 @@ impl Scope {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.own.is_none() && self.conventions.len() + self.globals.len() + self.declared.len() == 0
+        self.own.is_none()
+            && !self.has_opaque_atomics
+            && self.conventions.len() + self.globals.len() + self.declared.len() == 0
     }
 }
 

@@ -13,13 +13,21 @@ impl Importer {
         types.entry(ty.address()).or_insert_with(|| core_type(ty)).clone()
     }
 
-    pub fn lacks_a_type(&self, op: Operation, may_hold_vectors: bool) -> bool {
-        op.operands().chain(op.results()).any(|value| self.lacks_type(value, may_hold_vectors))
+    pub fn lacks_a_type(&mut self, op: Operation, may_hold_vectors: bool) -> bool {
+        let values = || op.operands().chain(op.results());
+        let lacks = |this: &Self, value| this.lacks_type(value, may_hold_vectors);
+        let scales = |this: &Self, value: api::Value| {
+            value.ty().is_scalable() && this.import_type(value.ty()).is_value_buffer()
+        };
+        values().any(|value| lacks(self, value))
+            && (values().any(|value| lacks(self, value) && !scales(self, value))
+                || !self.admits_scalable(op))
     }
 
     pub fn lacks_type(&self, value: api::Value, may_hold_vectors: bool) -> bool {
         match self.import_type(value.ty()) {
             Type::Scalar(_) => false,
+            Type::Buffer(_) if value.ty().is_scalable() => true,
             Type::Buffer(_) => !may_hold_vectors && !element_axes(value.ty()).is_empty(),
             Type::Opaque(_) => true,
         }
@@ -40,9 +48,10 @@ pub fn buffer_type(ty: api::Type) -> Option<BufferType> {
         let (element, shape) = (Scalar::Index, vec![Some(rank)]);
         return Some(BufferType { element, shape, by_value: true, layout: None, space: None });
     }
-    let by_value = ty.is_complex() || ty.container()? != Container::MemRef;
-    let shape =
-        Vec::from_iter(ty.shape().into_iter().chain(element_axes(ty).into_iter().map(Some)));
+    let by_value = ty.is_complex() || ty.is_vector() || ty.container()? != Container::MemRef;
+    let own =
+        ty.shape().into_iter().enumerate().map(|(axis, size)| size.filter(|_| !ty.scales(axis)));
+    let shape = Vec::from_iter(own.chain(element_axes(ty).into_iter().map(Some)));
     shape.iter().flatten().try_fold(1i64, |cells, size| cells.checked_mul(*size.max(&1)))?;
     let layout = (!by_value && !ty.has_identity_layout()).then(|| ty.text().into());
     let space = ty.memory_space().map(|space| space.text().into());

@@ -4,6 +4,7 @@
 //! final memory through both programs at once, and carries the relation between their iterations.
 //! The method is that of Verdoolaege, Janssens and Bruynooghe (CAV 2009).
 
+mod absorbed;
 mod asserts;
 mod claims;
 mod compare;

@@ -55,7 +55,7 @@ impl Comparison<'_> {
             return Ok(false);
         };
         // Another order has other partial sums, so the source's promises of no overflow are void.
-        let allowed = if rounds { common | assumed } else { Flags::empty() };
+        let allowed = if rounds { common | assumed } else { common & Flags::NSZ };
         let Some((targets, _)) =
             self.flatten(1, op, &root(1, target), &|flags| allowed.contains(flags), None)?
         else {
@@ -74,14 +74,17 @@ impl Comparison<'_> {
             return Ok(false);
         }
         let [mut sources, mut targets] = sides;
+        let all = targets.clone();
         for source in &mut sources {
             for target in &mut targets {
                 self.cancel([source, target])?;
             }
         }
         // Padding may be left over, at sizes where the source reads out of bounds.
-        for left in sources.iter().chain(&targets) {
-            if self.unexcused(&left.relation)?.is_some() {
+        for (position, left) in sources.iter().chain(&targets).enumerate() {
+            if self.unexcused(&left.relation)?.is_some()
+                && (position < sources.len() || !self.is_absorbed(op, left, &all)?)
+            {
                 return Ok(false);
             }
         }

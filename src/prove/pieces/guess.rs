@@ -3,9 +3,13 @@
 
 use super::{
     SOURCE, TARGET,
-    cut::{StateId, Traits},
+    cut::{Piece, StateId, Traits},
     region::Region,
     walk::Walk,
+};
+use crate::{
+    ir::{Node, Op},
+    prove::normal::{Action, walk},
 };
 use egg::Id;
 use itertools::Itertools;
@@ -56,6 +60,41 @@ impl Walk<'_> {
         }
         let pieces = self.balanced(cone.clone(), &outputs).unwrap_or(cone).pieces;
         Some(Region { pieces: pieces.map(Vec::from_iter), outputs })
+    }
+
+    /// The region with the clamps that make its inputs, if there are any. At a cut their bounds are
+    /// lost, and a maximum of clamped values may rest on them.
+    pub(super) fn with_clamps(&self, region: Region) -> Option<Region> {
+        let seeds = [SOURCE, TARGET].map(|side| {
+            let inputs = self.pieces_of(&region, side).flat_map(Piece::inputs);
+            let makers = inputs.flat_map(|state| self.back_to_clamp(side, state));
+            region.pieces[side].iter().copied().chain(makers.flatten()).unique().collect_vec()
+        });
+        let may_help = self.pieces_of(&region, TARGET).any(|it| self.stores(it).any(is_extremum))
+            && (0..2).all(|side| seeds[side].len() > region.pieces[side].len());
+        may_help.then(|| self.region(region.outputs, seeds))?
+    }
+
+    /// The pieces from a state back to a clamp, if those between only move cells.
+    fn back_to_clamp(&self, side: usize, mut state: StateId) -> Option<Vec<usize>> {
+        let (cut, mut path) = (&self.pieces.cuts[side], Vec::new());
+        loop {
+            let position = cut.states[state].piece().filter(|_| path.len() < NEARBY)?;
+            let piece = &cut.pieces[position];
+            path.push(position);
+            if self.stores(piece).any(is_extremum) {
+                return Some(path);
+            }
+            self.stores(piece).all(|value| matches!(value, Node::Var { .. })).then_some(())?;
+            state = piece.ports.iter().filter(|port| port.is_read).exactly_one().ok()?.input?;
+        }
+    }
+
+    fn stores(&self, piece: &Piece) -> impl Iterator<Item = &Node> {
+        walk(&piece.steps).filter_map(|step| match step.action {
+            Action::Store { value, .. } => Some(self.prover.arena.node(value)),
+            _ => None,
+        })
     }
 
     fn fits(&self, states: [StateId; 2]) -> bool {
@@ -153,4 +192,8 @@ impl Walk<'_> {
         }
         Some(())
     }
+}
+
+fn is_extremum(value: &Node) -> bool {
+    matches!(value, Node::Op { op: Op::MaximumF | Op::MinimumF, .. })
 }

@@ -199,7 +199,11 @@ impl<'a> Walk<'a> {
             }
             let is_open = |this: &Self| this.visits[position].failures < MAX_FAILURES;
             let region = is_open(self).then(|| self.region(outputs, seeds)).flatten();
-            if region.is_some_and(|region| self.prove(&region, memory)) {
+            if region.as_ref().is_some_and(|region| self.prove(region, memory)) {
+                return;
+            }
+            let wider = region.filter(|_| self.effort == Effort::Full);
+            if wider.and_then(|it| self.with_clamps(it)).is_some_and(|it| self.prove(&it, memory)) {
                 return;
             }
             self.visits[position].failures += 1;

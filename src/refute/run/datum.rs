@@ -275,6 +275,13 @@ impl<'t> Application<'t> {
         if is_exp && centers[0] >= 1024.0 && operands[0].is_exact() {
             return Some(Slack::Exact);
         }
+        // So it does the NaN of a logarithm below zero, and that an exponential passes it on.
+        let is_log = self.op == Op::Math(MathFunction::Log) && !self.flags.contains(Flags::AFN);
+        if operands[0].radius().is_none()
+            && (is_exp && centers[0].is_nan() || is_log && centers[0] <= -1e-4)
+        {
+            return Some(Slack::Payload);
+        }
         // MLIR folds a narrowing and a widening away when both carry `contract`.
         let folds = matches!(self.op, Op::TruncF(_)) && self.flags.contains(Flags::CONTRACT);
         let freedom = if folds { Some(Freedom::Rounding) } else { freedom };
@@ -318,7 +325,14 @@ impl<'t> Application<'t> {
                     || b == 0.0 && freedom >= Some(Freedom::Sign)
             }
             Op::CmpF(_) => widest.is_some_and(|r| r > 0.0 && (a - b).abs() <= 2.0 * r),
-            Op::Math(Atan2) => widest.is_some() || a == 0.0,
+            // With so few digits, another order of a sum may give any result.
+            Op::TruncF(_) if self.result.small().is_some() => {
+                widest > Some(0.0)
+                    || freedom > Some(Freedom::Sign)
+                    || self.flags.contains(Flags::CONTRACT)
+            }
+            // Off the real axis it is monotone in each operand.
+            Op::Math(Atan2) => a.abs() <= radius(0).unwrap_or(0.0),
             Op::RemF | Op::Math(Tan) => widest.is_some(),
             // Repeated products lose accuracy with the exponent.
             Op::Math(FPowI) if self.is_large_exponent(operands[1]) => true,
@@ -358,6 +372,7 @@ impl Tolerance {
             FloatFormat::BF16 => (8.0, 31),
             FloatFormat::F32 => (256.0, 31),
             FloatFormat::F64 => (65536.0, 255),
+            FloatFormat::Small(_) => (0.0, 0),
         };
         let unit = 0.5f64.powi(format.precision() as i32);
         Tolerance { unit, margin, moderate: 2f64.powi(-range)..2f64.powi(range) }

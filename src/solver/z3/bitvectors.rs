@@ -4,6 +4,7 @@ use super::{
     format::Format,
     refinement::{Call, Theory},
     script::{Script, bitvector},
+    small,
 };
 use crate::ir::{Bits, Flags, IntPredicate, Op, Scalar};
 use itertools::Itertools;
@@ -30,9 +31,12 @@ impl Theory for Bitvectors {
     }
 
     fn observed(&self, value: &str, ty: Scalar) -> String {
-        match Format::of(ty).filter(|_| !self.nan_bits) {
-            Some(format) => format!("(ite {} {} {value})", format.is_nan(value), format.nan()),
-            None => value.into(),
+        match ty {
+            Scalar::Float(format) if !self.nan_bits => {
+                let nan = bitvector(Bits::from_f64(f64::NAN, format).unsigned(), ty.width());
+                format!("(ite {} {nan} {value})", self.is_nan(value, ty))
+            }
+            _ => value.into(),
         }
     }
 
@@ -144,7 +148,10 @@ impl Theory for Bitvectors {
     }
 
     fn is_nan(&self, value: &str, ty: Scalar) -> String {
-        Format::of(ty).map_or("false".into(), |format| format.is_nan(value))
+        match ty.small() {
+            Some(format) => small::is_such(format, value, f64::is_nan),
+            None => Format::of(ty).map_or("false".into(), |format| format.is_nan(value)),
+        }
     }
 }
 

@@ -5,8 +5,9 @@ use super::{
     format::Format,
     refinement::{Call, Operand, Theory},
     script::{Script, any},
+    small,
 };
-use crate::ir::{Flags, Op};
+use crate::ir::{Flags, Op, Scalar};
 use itertools::Itertools;
 use num_bigint::BigUint;
 
@@ -14,6 +15,11 @@ impl Bitvectors {
     /// `RemF` and `Fma` stay unknown functions even in the exact encoding: their circuits are
     /// too large to decide anything with.
     pub(super) fn float(&mut self, script: &mut Script, call: &Call) -> Option<String> {
+        if call.result.small().or(call.operands[0].ty.small()).is_some() {
+            let usual = small::convert(call).map(|result| script.bind(result))?;
+            let is_nan = self.is_nan(&usual, call.result);
+            return Some(format!("(ite {is_nan} {} {usual})", self.made_nan(script, call, &usual)));
+        }
         let (a, b) = call.ends();
         let from = Format::of(call.operands[0].ty).or(Format::of(call.result))?;
         let to = Format::of(call.result).unwrap_or(from);
@@ -38,7 +44,7 @@ impl Bitvectors {
             Op::FToS | Op::FToU => from.whole_part(a, call.result.width()),
             _ => {
                 let (is_nan, number) = self.arithmetic(script, call, from, to)?;
-                format!("(ite {is_nan} {} {number})", self.made_nan(script, call, to))
+                format!("(ite {is_nan} {} {number})", self.made_nan(script, call, &to.nan()))
             }
         })
     }
@@ -105,9 +111,12 @@ impl Bitvectors {
             return self.out_of_range(call);
         }
         let values = call.operands.iter().map(|operand| (&*operand.value, operand.ty));
-        let test = if flag == Flags::NNAN { Format::is_nan } else { Format::is_infinite };
-        let values = values.chain([(&*call.value, call.result)]);
-        Some(any(values.filter_map(|(value, ty)| Some(test(Format::of(ty)?, value)))))
+        let violates = |(value, ty): (&str, Scalar)| match ty.small() {
+            _ if flag == Flags::NNAN => Some(self.is_nan(value, ty)),
+            Some(format) => Some(small::is_such(format, value, f64::is_infinite)),
+            None => Some(Format::of(ty)?.is_infinite(value)),
+        };
+        Some(any(values.chain([(&*call.value, call.result)]).filter_map(violates)))
     }
 
     /// Rounding the two nearest integers that do not fit outward keeps the comparisons exact.
@@ -126,7 +135,7 @@ impl Bitvectors {
         let (a, b) = call.ends();
         let (x, y) = (format.float(a), format.float(b));
         let (a_nan, b_nan) = (format.is_nan(a), format.is_nan(b));
-        let nan = self.made_nan(script, call, format);
+        let nan = self.made_nan(script, call, &format.nan());
         let least = matches!(call.op, Op::MinimumF | Op::MinNumF);
         let (if_less, if_greater) = if least { (a, b) } else { (b, a) };
         let unless_tied = |tie| {
@@ -142,12 +151,12 @@ impl Bitvectors {
     }
 
     /// The NaN that an op gives if it gives one: any, since a fold may pass on an operand's.
-    fn made_nan(&self, script: &mut Script, call: &Call, format: Format) -> String {
+    fn made_nan(&self, script: &mut Script, call: &Call, usual: &str) -> String {
         if !self.nan_bits {
-            return format.nan();
+            return usual.into();
         }
         let chosen = self.choice(script, call, &self.sort(call.result));
-        format!("(ite {} {chosen} {})", format.is_nan(&chosen), format.nan())
+        format!("(ite {} {chosen} {usual})", self.is_nan(&chosen, call.result))
     }
 
     /// Something that the op may choose, knowing its operands.

@@ -3,7 +3,7 @@
 use super::script::{Script, any, bitvector};
 use crate::ir::{Bits, Rounding, Scalar};
 
-/// The layout of a float.
+/// The layout of an IEEE 754 float.
 #[derive(Clone, Copy)]
 pub struct Format {
     width: u32,
@@ -14,7 +14,7 @@ pub struct Format {
 impl Format {
     pub fn of(ty: Scalar) -> Option<Format> {
         let Scalar::Float(format) = ty else { return None };
-        Some(Format { width: ty.width(), precision: format.precision() })
+        ty.small().is_none().then(|| Format { width: ty.width(), precision: format.precision() })
     }
 
     pub fn is_nan(self, bits: &str) -> String {

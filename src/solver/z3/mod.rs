@@ -7,4 +7,5 @@ pub mod integers;
 mod ranges;
 pub mod refinement;
 mod script;
+mod small;
 mod worker;

@@ -168,8 +168,8 @@ impl<'a, T: Theory> Encoder<'a, T> {
             if !nan_bits || matches!(terms.node(*source), Node::Op { op, .. } if op.makes_nan()) {
                 agree.push(all(values.map(|value| self.theory.is_nan(value, ty))));
             }
-            if any_zero && ty.is_float() {
-                let zeros = [0, 1 << (ty.width() - 1)].map(Bits::from);
+            if any_zero && let Scalar::Float(format) = ty {
+                let zeros = [0.0, -0.0].map(|zero| Bits::from_f64(zero, format));
                 let zeros = zeros.map(|zero| self.theory.constant(&mut self.script, &zero, ty));
                 let is_zero = |value| any(zeros.iter().map(|zero| format!("(= {value} {zero})")));
                 agree.push(all(values.map(is_zero)));

@@ -52,9 +52,10 @@ def wrong_results(case: Case, disagreed: Remarks, is_upstream_bug: bool) -> Iter
 
 def main() -> str | None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("library", help="libmlir_c_runner_utils.so")
+    parser.add_argument("library", help="the runner's libraries, with commas between")
     parser.add_argument("cases", type=Path, help="a file with an exceptions.md beside it")
     parser.add_argument("folder", type=Path, help="where the programs that were run are left")
+    parser.add_argument("--first", default="", help="passes that lower what the usual ones cannot")
     options = parser.parse_args()
     path, folder = options.cases, options.folder
     folder.mkdir(parents=True, exist_ok=True)
@@ -63,7 +64,7 @@ def main() -> str | None:
     tried = [each for case in suite.cases for one in case.variants for each in trials(case, one)]
     reasons = interpreter.reasons_to_skip(suite, tried, folder)
     compared = [trial for trial, reason in zip(tried, reasons, strict=True) if not reason]
-    expected = native.results(suite, compared, options.library, folder)
+    expected = native.results(suite, compared, native.Tools(options.first, options.library), folder)
     disagreed = remarks(compared, interpreter.differences(suite, compared, expected, folder))
     skipped, variants = remarks(tried, reasons), {trial.variant for trial in compared}
     print(f"{len(suite.cases)} cases, {len(variants)} variants,", end=" ")

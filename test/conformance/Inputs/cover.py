@@ -19,9 +19,9 @@ OP = re.compile(r'"([\w.]+)"\(.*?\)(?:\[.*?\])?(?: <\{(.*))?')
 Uses = list[dict[str, str]]
 
 
-def documented(page: Path, include: Path) -> dict[str, Definition]:
-    """Give the ops of the table, and those that `linalg.generic` stands for."""
-    rows = table(page, "Ops")
+def documented(pages: list[Path], include: Path) -> dict[str, Definition]:
+    """Give the ops of the tables, and those that `linalg.generic` stands for."""
+    rows = [row for page in pages for row in table(page, "Ops")]
     known = definitions(include, {dialect for dialect, _ in rows})
     names = {f"{dialect}.{op}" for dialect, ops in rows for op in quoted(ops)}
     if "linalg.generic" in names:
@@ -59,26 +59,26 @@ def gaps(op: str, attributes: dict[str, dict[str, int]], uses: Uses) -> Iterator
 def main() -> str | None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("include", type=Path, help="MLIR's include folder")
-    parser.add_argument("page", type=Path, help="docs/ops.md")
+    parser.add_argument("pages", type=Path, nargs="+", help="docs/ops.md, and others with ops")
     parser.add_argument("folder", type=Path, help="the cases, and their exceptions.md")
     options = parser.parse_args()
     exceptions = options.folder / "exceptions.md"
 
     suites = {path.name: Suite.read(path) for path in sorted(options.folder.glob("*.mlir"))}
     uses = used(list(suites.values()))
-    unread = {name for names, _ in table(options.page, "Attributes") for name in quoted(names)}
+    unread = {name for row in table(options.pages[0], "Attributes") for name in quoted(row[0])}
     needed = {
         op: {name: enum for name, enum in definition.attributes.items() if name not in unread}
-        for op, definition in documented(options.page, options.include).items()
+        for op, definition in documented(options.pages, options.include).items()
     }
     print(f"{len(needed)} ops, {sum(map(len, needed.values()))} attributes", flush=True)
 
     missing = {gap for op, attributes in needed.items() for gap in gaps(op, attributes, uses[op])}
     excused = {
-        f"{op} {attribute}"
+        f"{op} {attribute}".strip()
         for ops, attributes, _ in table(exceptions, "Attributes without a case")
         for op in quoted(ops)
-        for attribute in quoted(attributes)
+        for attribute in quoted(attributes) or [""]
     }
     problems = [f"{gap}: needs a case" for gap in sorted(missing - excused)]
     problems += [f"{gap}: is listed, but needs no exception" for gap in sorted(excused - missing)]

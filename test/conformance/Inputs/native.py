@@ -3,6 +3,7 @@
 import re
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
 from cases import Case, Suite, Variant
 from inputs import Trial
@@ -51,25 +52,34 @@ func.func private @begin() {
 """
 
 
+class Tools(NamedTuple):
+    """The pipeline that comes before `TO_LLVM`, and the libraries that the program is run with."""
+
+    first: str
+    libraries: str
+
+
 def results(
-    suite: Suite, trials: list[Trial], library: str, folder: Path
+    suite: Suite, trials: list[Trial], tools: Tools, folder: Path
 ) -> list[list[Scalar] | None]:
     """Give the scalars that each trial shows, or `None` if it crashes or does not end."""
     if not trials:
         return []
-    source, lowered = folder / "native.mlir", folder / "lowered.mlir"
+    source, plain, lowered = (folder / f"{name}.mlir" for name in ("native", "plain", "lowered"))
     source.write_text(program(suite, trials), encoding="utf-8")
-    if subprocess.run(["mlir-opt", *TO_LLVM, source, "-o", lowered], check=False).returncode:
-        raise SystemExit("mlir-opt could not lower the cases")
+    first = [f"--pass-pipeline=builtin.module({tools.first})", str(source), "-o", str(plain)]
+    for arguments in (first, [*TO_LLVM, str(plain), "-o", str(lowered)]):
+        if subprocess.run(["mlir-opt", *arguments], check=False).returncode:
+            raise SystemExit("mlir-opt could not lower the cases")
     command = ["timeout", TIME_LIMIT, "mlir-runner", "--entry-point-result=void"]
-    command += [f"--shared-libs={library}", str(lowered)]
+    command += [f"--shared-libs={tools.libraries}", str(lowered)]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     outputs = run.stdout.split("<trial>")[1:]
     if not outputs:
         raise SystemExit(f"{run.stderr}mlir-runner could not start {lowered}")
     shown = [[read(*found) for found in re.findall(r"<(\w+)>([-\d\n]+)", each)] for each in outputs]
     if run.returncode:
-        return [*shown[:-1], None, *results(suite, trials[len(shown) :], library, folder)]
+        return [*shown[:-1], None, *results(suite, trials[len(shown) :], tools, folder)]
     return [*shown]
 
 

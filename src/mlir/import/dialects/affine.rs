@@ -175,7 +175,7 @@ fn parallel(this: &mut Importer, op: Operation) -> Imported {
 }
 
 /// The cases of `AtomicRMWKind` by number, each as the op of `arith`. `assign` is no reduction.
-const REDUCTIONS: [&str; 16] = [
+pub const REDUCTIONS: [&str; 16] = [
     "addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxsi", "maxui", "minimumf",
     "minnumf", "minsi", "minui", "mulf", "muli", "ori", "xori",
 ];

@@ -4,12 +4,12 @@
 use super::{memref, prelude::*};
 
 pub const OPS: Table = &[
-    ("to_tensor", Rule::Typed(to_tensor)),
-    ("to_buffer", Rule::Typed(to_buffer)),
-    ("clone", Rule::Typed(|this, op| Some(vec![shared_memref(this, op, Sharing::Clone)?]))),
-    ("alloc_tensor", Rule::Typed(alloc_tensor)),
-    ("materialize_in_destination", Rule::Typed(materialize_in_destination)),
-    ("dealloc", Rule::Typed(dealloc)),
+    ("to_tensor", Rule::Memory(to_tensor)),
+    ("to_buffer", Rule::Memory(to_buffer)),
+    ("clone", Rule::Memory(|this, op| Some(vec![shared_memref(this, op, Sharing::Clone)?]))),
+    ("alloc_tensor", Rule::Memory(alloc_tensor)),
+    ("materialize_in_destination", Rule::Memory(materialize_in_destination)),
+    ("dealloc", Rule::Memory(dealloc)),
 ];
 
 /// How the result of an op shares memory with its operand, whatever their types.

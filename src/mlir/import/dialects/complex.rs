@@ -16,7 +16,10 @@ pub const OPS: Table = &[
     ("add", Rule::Memory(|this, op| exact(this, op, |f, z| f.each(Op::AddF, z[0], z[1])))),
     ("sub", Rule::Memory(|this, op| exact(this, op, |f, z| f.each(Op::SubF, z[0], z[1])))),
     ("neg", Rule::Memory(|this, op| exact(this, op, |f, z| z[0].map(|part| f.negate(part))))),
-    ("conj", Rule::Memory(conjugate)),
+    (
+        "conj",
+        Rule::Memory(|this, op| exact(this, op, |f, z| [f.moved(z[0][0]), f.negate(z[0][1])])),
+    ),
     ("mul", Rule::Memory(|this, op| formula(this, op, Flags::UNSETTLED, |f, z| f.mul(z[0], z[1])))),
     ("angle", Rule::Memory(|this, op| exact(this, op, |f, z| [f.angle(z[0])]))),
     ("abs", Rule::Memory(|this, op| approximate(this, op, |f, z| [f.abs(z[0])]))),
@@ -61,18 +64,10 @@ fn constant(this: &mut Importer, op: Operation) -> Imported {
     Some(vec![join(this, op, &parts)])
 }
 
-/// Succeeds unless the op promises something of a part that it only moves.
-fn only_moves(this: &mut Importer, op: Operation) -> Option<()> {
-    this.flags(op)?.is_empty().then_some(())
-}
-
 fn part(this: &mut Importer, op: Operation, at: i128) -> Imported {
-    only_moves(this, op).map(|()| vec![this.load(this.operand(op, 0), &[at.into()])])
-}
-
-fn conjugate(this: &mut Importer, op: Operation) -> Imported {
-    only_moves(this, op)?;
-    exact(this, op, |f, z| [z[0][0], f.negate(z[0][1])])
+    let part = this.load(this.operand(op, 0), &[at.into()]);
+    let (flags, ty) = (this.flags(op)?, this.scalar_type(part));
+    Some(vec![Formula { importer: this, flags, ty }.moved(part)])
 }
 
 fn compare(this: &mut Importer, op: Operation, outcomes: &str, both: Op) -> Imported {
@@ -130,6 +125,14 @@ impl Formula<'_> {
 
     fn real(&mut self, value: f64) -> Value {
         literal(self.importer, value, self.ty)
+    }
+
+    /// The same float, with those flags that mean something where nothing is rounded.
+    fn moved(&mut self, x: Value) -> Value {
+        match self.flags.intersects(Flags::PROMISES | Flags::NSZ) {
+            true => self.apply(Op::CopySign, &[x, x]),
+            false => x,
+        }
     }
 
     fn negate(&mut self, x: Value) -> Value {

@@ -71,7 +71,7 @@ const EXPRESSED: [&str; 7] =
 /// if they may race, since any order gives the same otherwise.
 fn structured(this: &mut Importer, op: Operation) -> Imported {
     // A vector operand is one element here, not a buffer.
-    op.operands().all(|x| x.ty().container() != Some(Container::Vector)).then_some(())?;
+    op.operands().all(|x| !x.ty().is_vector()).then_some(())?;
     let (maps, body) = (indexing_maps(op.indexing_maps()?)?, op.region(0).entry()?);
     let mut operands = this.operands(op);
     let inputs = operands.len().checked_sub(body.terminator()?.operands().len())?;

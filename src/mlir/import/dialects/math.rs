@@ -1,6 +1,9 @@
 //! The `math` dialect.
 
-use super::{arith::float_comparison, prelude::*};
+use super::{
+    arith::{float_comparison, literal},
+    prelude::*,
+};
 use MathFunction::*;
 
 pub const OPS: Table = &[
@@ -17,9 +20,9 @@ pub const OPS: Table = &[
     ("round", Rule::Scalar(Op::Round(Rounding::NearestAway))),
     ("roundeven", Rule::Scalar(Op::Round(Rounding::NearestEven))),
     ("trunc", Rule::Scalar(Op::Round(Rounding::TowardZero))),
-    ("isnan", Rule::Lanes(|this, op, x| Some(vec![compare(this, op, x[0], "?", infinity)?]))),
-    ("isinf", Rule::Lanes(|this, op, x| Some(vec![compare(this, op, x[0], "=", infinity)?]))),
-    ("isfinite", Rule::Lanes(|this, op, x| Some(vec![compare(this, op, x[0], "<", infinity)?]))),
+    ("isnan", Rule::Lanes(|this, op, x| Some(vec![compare(this, op, x[0], "?", INFINITY)?]))),
+    ("isinf", Rule::Lanes(|this, op, x| Some(vec![compare(this, op, x[0], "=", INFINITY)?]))),
+    ("isfinite", Rule::Lanes(|this, op, x| Some(vec![compare(this, op, x[0], "<", INFINITY)?]))),
     ("isnormal", Rule::Lanes(is_normal)),
     ("acos", Rule::Scalar(Op::Math(Acos))),
     ("acosh", Rule::Scalar(Op::Math(Acosh))),
@@ -51,16 +54,7 @@ pub const OPS: Table = &[
     ("tanh", Rule::Scalar(Op::Math(Tanh))),
 ];
 
-/// The bits of positive infinity, which are all those of the exponent.
-fn infinity(ty: Scalar) -> i128 {
-    (1 << (ty.width() - 1)) - least_normal(ty)
-}
-
-/// The bits of the least positive normal float, which are the lowest bit of the exponent.
-fn least_normal(ty: Scalar) -> i128 {
-    let Scalar::Float(format) = ty else { unreachable!("only a float is classified") };
-    1 << (format.precision() - 1)
-}
+const INFINITY: f64 = f64::INFINITY;
 
 /// Compares the magnitude of `x` with a constant. Only the magnitude carries the flags of `op`,
 /// since `ninf` on a comparison with infinity would always be poison.
@@ -69,16 +63,18 @@ fn compare(
     op: Operation,
     x: Value,
     outcomes: &str,
-    bits: fn(Scalar) -> i128,
+    bound: f64,
 ) -> Option<Value> {
-    let (flags, ty) = (this.flags(op)?, this.scalar_type(x));
-    let operands = [this.scalar(Op::AbsF, flags, &[x], ty), this.integer(bits(ty), ty)];
+    let (flags, x) = (this.flags(op)?, this.promoted(x));
+    let ty = this.scalar_type(x);
+    let operands = [this.scalar(Op::AbsF, flags, &[x], ty), literal(this, bound, ty)];
     Some(this.scalar(float_comparison(outcomes), Flags::empty(), &operands, Scalar::BOOL))
 }
 
 fn is_normal(this: &mut Importer, op: Operation, lanes: &[Value]) -> Imported {
-    let large = compare(this, op, lanes[0], ">=", least_normal)?;
-    let finite = compare(this, op, lanes[0], "<", infinity)?;
+    let Scalar::Float(format) = this.scalar_type(lanes[0]) else { return None };
+    let large = compare(this, op, lanes[0], ">=", format.least_normal())?;
+    let finite = compare(this, op, lanes[0], "<", INFINITY)?;
     Some(vec![this.binary(Op::And, Flags::empty(), large, finite)])
 }
 

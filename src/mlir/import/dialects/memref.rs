@@ -1,9 +1,9 @@
 //! The `memref` dialect.
 
-use super::prelude::*;
+use super::{atomic, bytes, prelude::*};
 use crate::{
     ir::BufferType,
-    mlir::import::layout::{Layout, is_one_to_one, row_major},
+    mlir::import::layout::{Layout, cell_strides, is_one_to_one, row_major},
 };
 use shaped::Slice;
 
@@ -23,15 +23,19 @@ pub const OPS: Table = &[
     ("prefetch", Rule::Typed(|_, _| Some(Vec::new()))),
     ("dim", Rule::Memory(shaped::dim)),
     ("rank", Rule::Memory(shaped::rank)),
-    ("cast", Rule::Speculatable(cast)),
-    ("memory_space_cast", Rule::Speculatable(cast)),
-    ("subview", Rule::Speculatable(subview)),
+    ("cast", Rule::Moves(cast)),
+    ("memory_space_cast", Rule::Moves(cast)),
+    ("subview", Rule::Moves(subview)),
     ("transpose", Rule::Speculatable(transpose)),
-    ("collapse_shape", Rule::Speculatable(collapse_shape)),
-    ("expand_shape", Rule::Speculatable(expand_shape)),
+    ("collapse_shape", Rule::Moves(collapse_shape)),
+    ("expand_shape", Rule::Moves(expand_shape)),
     ("reshape", Rule::Speculatable(reshape)),
     ("reinterpret_cast", Rule::Speculatable(reinterpret_cast)),
-    ("extract_strided_metadata", Rule::Typed(extract_strided_metadata)),
+    ("extract_strided_metadata", Rule::Memory(extract_strided_metadata)),
+    ("view", Rule::Speculatable(bytes::view)),
+    ("atomic_rmw", Rule::Typed(atomic::update)),
+    ("generic_atomic_rmw", Rule::Typed(atomic::generic_update)),
+    ("atomic_yield", Rule::Part),
 ];
 
 /// Copies all of `source` to a `target` that must have the same sizes. Buffers that partly overlap
@@ -55,18 +59,14 @@ pub fn access(this: &mut Importer, op: Operation, position: usize, how: Access) 
     how(this, op, this.operand(op, position), &this.subscripts(op, position + 1))
 }
 
-/// The result of `op`, which loads a scalar, or a vector from a memref of vectors.
+/// The result of `op`, which loads one element.
 pub fn load_element(this: &mut Importer, op: Operation, memref: Value, at: &[Expr]) -> Imported {
-    if this.result_type(op).scalar().is_some() {
-        return Some(vec![this.load(memref, at)]);
-    }
-    let sizes = this.result_sizes(op, &[])?;
-    this.tabulate(op, &sizes, |this, lane| Some(this.load(memref, &[at, lane].concat())))
+    Some(vec![this.read(memref, at, op.result(0).ty())?])
 }
 
-/// Stores the first operand of `op`: a scalar, or a vector to a memref of vectors.
+/// Stores the first operand of `op`, which is one element.
 pub fn store_element(this: &mut Importer, op: Operation, memref: Value, at: &[Expr]) -> Imported {
-    this.copy(this.operand(op, 0), memref, |lane| [at, lane].concat()).map(|()| Vec::new())
+    this.write(memref, at, this.operand(op, 0)).map(|()| Vec::new())
 }
 
 /// The buffer that is freed through `memref`: a cast or a base buffer stands for its allocation.
@@ -83,7 +83,7 @@ fn allocation(this: &mut Importer, memref: api::Value) -> Value {
 fn cast(this: &mut Importer, op: Operation) -> Imported {
     let source = op.operand(0);
     let (actual, result) = (this.layout(source), shaped::cast(this, op)?);
-    let stated = this.stated_layout(result[0], op.result(0).ty().strides());
+    let stated = this.stated_layout(result[0], cell_strides(op.result(0).ty()));
     let agrees = |stated: Option<Expr>, actual: &Option<Expr>| match stated {
         Some(stated) => Some(stated.equals(actual.clone()?)),
         None => Some(true.into()),
@@ -252,6 +252,7 @@ fn collapse_shape(this: &mut Importer, op: Operation) -> Imported {
         strides.push(unit.clone());
     }
     this.require(Cond::all(contiguous), "the collapsed axes are not contiguous");
+    strides.extend_from_slice(&source.strides[op.operand(0).ty().shape().len()..]);
     let view = shaped::collapse_shape(this, op)?.pop()?;
     Some(laid_out(this, view, Layout { strides, ..source }))
 }
@@ -263,6 +264,7 @@ fn expand_shape(this: &mut Importer, op: Operation) -> Imported {
         let dense = row_major(&sizes[group]).into_iter();
         strides.extend(dense.map(|stride| Some(stride * unit.clone()?)));
     }
+    strides.extend_from_slice(&source.strides[op.operand(0).ty().shape().len()..]);
     Some(laid_out(this, view, Layout { strides, ..source }))
 }
 
@@ -321,6 +323,8 @@ fn extract_strided_metadata(this: &mut Importer, op: Operation) -> Imported {
         let unused = vec![this.poison(Scalar::Index); op.results().len() - 1];
         return Some([vec![base_buffer(this, this.operand(op, 0))], unused].concat());
     }
+    // The numbers count elements, and a layout counts their parts.
+    (!this.lacks_type(op.operand(0), false)).then_some(())?;
     let layout = this.layout(op.operand(0));
     if layout.base.is_none() {
         return this.describe_anchor(op, &layout);

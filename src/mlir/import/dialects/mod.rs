@@ -2,8 +2,10 @@
 
 mod affine;
 mod arith;
+mod atomic;
 mod bufferization;
 mod builtin;
+mod bytes;
 mod cf;
 mod complex;
 mod func;

@@ -4,36 +4,26 @@ use super::{arith, prelude::*};
 use shaped::Slice;
 
 pub const OPS: Table = &[
-    ("empty", Rule::Memory(|this, op| hoisted(this, op, empty))),
-    ("splat", Rule::Memory(|this, op| hoisted(this, op, splat))),
+    ("empty", Rule::Moves(empty)),
+    ("splat", Rule::Moves(splat)),
     ("from_elements", Rule::Memory(shaped::from_elements)),
-    ("generate", Rule::Memory(|this, op| hoisted(this, op, generate))),
+    ("generate", Rule::Moves(generate)),
     ("pad", Rule::Speculatable(pad)),
     ("yield", Rule::Part),
-    ("concat", Rule::Memory(|this, op| hoisted(this, op, concat))),
-    ("extract", Rule::Memory(|this, op| hoisted(this, op, extract))),
-    ("insert", Rule::Memory(|this, op| hoisted(this, op, insert))),
-    ("extract_slice", Rule::Memory(|this, op| hoisted(this, op, extract_slice))),
-    ("insert_slice", Rule::Memory(|this, op| hoisted(this, op, insert_slice))),
+    ("concat", Rule::Moves(concat)),
+    ("extract", Rule::Moves(extract)),
+    ("insert", Rule::Moves(insert)),
+    ("extract_slice", Rule::Moves(extract_slice)),
+    ("insert_slice", Rule::Moves(insert_slice)),
     ("parallel_insert_slice", Rule::Part),
     ("dim", Rule::Memory(shaped::dim)),
     ("rank", Rule::Memory(shaped::rank)),
-    ("cast", Rule::Memory(|this, op| hoisted(this, op, shaped::cast))),
+    ("cast", Rule::Moves(shaped::cast)),
     ("bitcast", arith::BITCAST),
-    ("collapse_shape", Rule::Memory(|this, op| hoisted(this, op, shaped::collapse_shape))),
-    ("expand_shape", Rule::Memory(|this, op| hoisted(this, op, shaped::expand_shape))),
+    ("collapse_shape", Rule::Moves(shaped::collapse_shape)),
+    ("expand_shape", Rule::Moves(shaped::expand_shape)),
     ("reshape", Rule::Speculatable(shaped::reshape)),
 ];
-
-/// A speculatable op whose tensors may hold complex numbers.
-fn hoisted(
-    this: &mut Importer,
-    op: Operation,
-    import: fn(&mut Importer, Operation) -> Imported,
-) -> Imported {
-    this.speculate();
-    import(this, op)
-}
 
 /// Makes the result of `op` from its dynamic sizes and a function of the subscripts.
 fn build(

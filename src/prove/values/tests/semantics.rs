@@ -7,8 +7,8 @@ use super::super::{
 };
 use crate::{
     ir::{
-        Bits, Flags, FloatFormat, Freedom, IntPredicate, MathFunction, Node, Op, Outcome, Scalar,
-        Terms, eval,
+        Bits, Flags, FloatFormat, Freedom, IntPredicate, MathFunction, Node, Op, Outcome, Rounding,
+        Scalar, SmallFloat, Terms, eval,
         tests::{operand_types, poison_flags},
     },
     limits::Deadline,
@@ -121,6 +121,27 @@ fn z3_agrees_with_the_interpreter() {
             let count = if is_own { usize::MAX } else { SOLVED_INPUTS };
             let inputs = defined.iter().interleave(&poison).take(count);
             inputs.enumerate().for_each(|(turn, input)| solve(signature, flags, input, turn));
+        }
+    });
+}
+
+#[test]
+fn z3_converts_small_floats_as_the_interpreter_does() {
+    let single = Scalar::Float(FloatFormat::F32);
+    Vec::from_iter(SmallFloat::all()).par_iter().for_each(|format| {
+        let small = Scalar::Float(FloatFormat::Small(*format));
+        let ends = [0, 1, 120, 124, 127, 128, 255].map(|bits| Bits::wrap(bits, small));
+        let settled = corners(single).into_iter().step_by(3);
+        let settled = settled.filter(|bits| format.settles(bits.to_f64(FloatFormat::F32)));
+        let conversions = [
+            (Op::ExtF, small, single, ends.to_vec()),
+            (Op::TruncF(Rounding::NearestEven), single, small, settled.collect()),
+        ];
+        for (op, from, result, inputs) in conversions {
+            let signature = Signature { op, operands: vec![from], result };
+            for (flags, input) in iproduct!([Flags::empty(), Flags::NNAN | Flags::NINF], inputs) {
+                solve(&signature, flags, &[input], 0);
+            }
         }
     });
 }

@@ -52,7 +52,7 @@ pub const OPS: Table = &[
     ("sext", Rule::Scalar(Op::ExtS)),
     ("zext", Rule::Scalar(Op::ExtU)),
     ("trunc", Rule::Scalar(Op::Trunc)),
-    ("bitcast", Rule::Typed(vectors::bitcast)),
+    ("bitcast", Rule::Typed(super::vector::bitcast)),
     ("fadd", Rule::Scalar(Op::AddF)),
     ("fsub", Rule::Scalar(Op::SubF)),
     ("fmul", Rule::Scalar(Op::MulF)),

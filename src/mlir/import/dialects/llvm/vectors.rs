@@ -1,6 +1,6 @@
 //! The ops that move or combine lanes.
 
-use crate::mlir::import::dialects::{arith, prelude::*};
+use crate::mlir::import::dialects::prelude::*;
 
 pub fn extract(this: &mut Importer, op: Operation) -> Imported {
     let (vector, ty) = (this.operand(op, 0), this.result_element(op)?);
@@ -60,12 +60,6 @@ pub fn reduce(this: &mut Importer, op: Operation, combine: Op) -> Imported {
         Some(this.binary(combine, flags, sum, element))
     })?;
     Some(vec![sum])
-}
-
-/// To split or join lanes depends on the byte order.
-pub fn bitcast(this: &mut Importer, op: Operation) -> Imported {
-    (op.operand(0).ty().shape() == op.result(0).ty().shape())
-        .then(|| this.apply(arith::BITCAST, op))?
 }
 
 /// The lane at an unsigned position, and whether the vector has it. A poison position gives poison,

@@ -6,14 +6,15 @@ pub fn cast(this: &mut Importer, op: Operation) -> Imported {
     let (from, to) = (element_of(this, op, 0), this.result_element(op)?);
     let is_unsigned = from == Scalar::BOOL || op.operand(0).ty().is_unsigned();
     broadcast(this, op, 1, |this, x| {
-        let zero = this.integer(0, from);
+        let number = this.promoted(x[0]);
+        let zero = this.integer(0, this.scalar_type(number));
         Some(match (from.is_float(), to.is_float()) {
             _ if from == to => x[0],
-            (true, _) if to == Scalar::BOOL => compare(this, x[0], "<>?", zero),
+            (true, _) if to == Scalar::BOOL => compare(this, number, "<>?", zero),
             (false, _) if to == Scalar::BOOL => this.compare(IntPredicate::Ne, x[0], zero),
             (true, true) => convert(this, x[0], to, Flags::empty())?,
             (true, false) if op.result(0).ty().is_unsigned() || to.width() > 64 => return None,
-            (true, false) => to_integer(this, x[0], to),
+            (true, false) => to_integer(this, number, to),
             (false, true) => {
                 this.scalar(if is_unsigned { Op::UToF } else { Op::SToF }, Flags::empty(), x, to)
             }

@@ -7,7 +7,8 @@ use std::f64::consts::TAU;
 pub fn transform(this: &mut Importer, op: Operation) -> Imported {
     let (ty, parts) = (element_of(this, op, 0), this.operands(op));
     let is_typed = |value: api::Value| this.import_type(value.ty()).element() == Some(ty);
-    (ty.is_float() && op.operands().chain(op.results()).all(is_typed)).then_some(())?;
+    (ty.is_float() && ty.small().is_none() && op.operands().chain(op.results()).all(is_typed))
+        .then_some(())?;
     // It only chooses between two bounds on the error.
     this.account_for(op, &["local_bound"]);
     let (input, last) = (sizes_of(this, op, 0), sizes_of(this, op, parts.len() - 1));

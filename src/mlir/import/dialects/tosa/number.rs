@@ -30,6 +30,7 @@ pub fn compare(this: &mut Importer, left: Value, outcomes: &str, right: Value) -
 
 /// That a float compares in this way with a constant.
 pub fn holds(this: &mut Importer, left: Value, outcomes: &str, right: f64) -> Cond {
+    let left = this.promoted(left);
     let right = literal(this, right, this.scalar_type(left));
     Cond::truth(compare(this, left, outcomes, right))
 }

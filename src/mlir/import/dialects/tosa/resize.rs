@@ -52,6 +52,7 @@ pub fn resize(this: &mut Importer, op: Operation) -> Imported {
         axes.push(Axis { units, step, offset, input });
     }
     let (mode, ty) = (keyword(this.attribute(op, "mode")?)?, this.result_element(op)?);
+    ty.small().is_none().then_some(())?;
     this.tabulate(op, &sizes, |this, point| match mode.as_str() {
         "NEAREST_NEIGHBOR" => nearest(this, op, &axes, point, ty),
         "BILINEAR" => bilinear(this, op, &axes, point, ty),

@@ -161,7 +161,8 @@ struct Transfer {
     /// The axes of the vector that are not broadcast, in the order of the base's axes, which is
     /// that of the mask.
     axes: Vec<Axis>,
-    mask: Option<Value>,
+    /// Its own, and that of the `vector.mask` round it. A lane must be set in both.
+    masks: Vec<Value>,
     /// That the axes which are not vectorized are in bounds. They must be unless the mask is empty,
     /// as it is in the rows that `convert-vector-to-scf` takes from past the end.
     inside: Cond,
@@ -187,8 +188,8 @@ impl Transfer {
         if this.buffer_type(base).by_value {
             this.speculate();
         }
-        let masks = mask.iter().copied().chain(outer_mask(this, op));
-        let mask = masks.at_most_one().ok()?;
+        let masks = Vec::from_iter(mask.iter().copied().chain(outer_mask(this, op)));
+        masks.iter().map(|mask| this.type_of(*mask)).all_equal().then_some(())?;
         let in_bounds = this.attribute(op, "in_bounds")?.integers()?;
         let map = this.attribute(op, "permutation_map")?.affine_map()?;
         let axis = |(of_vector, expr): (usize, AffineExpr)| {
@@ -202,10 +203,10 @@ impl Transfer {
         let fixed = start.iter().zip(this.sizes(base)).enumerate();
         let fixed = fixed.filter(|(of_base, _)| axes.iter().all(|axis| axis.of_base != *of_base));
         let inside = Cond::all(fixed.map(|(_, (at, size))| at.clone().within(size)));
-        if mask.is_none() {
+        if masks.is_empty() {
             this.require(inside.clone(), NOT_VECTORIZED);
         }
-        Some(Transfer { start, axes, mask, inside })
+        Some(Transfer { start, axes, masks, inside })
     }
 
     /// The cell of a lane, and whether it is accessed.
@@ -218,10 +219,11 @@ impl Transfer {
             mask_lane.push(lane[*of_vector].clone());
         }
         // A transfer of one cell has a mask of one lane.
-        mask_lane.resize(self.mask.map_or(0, |mask| this.buffer_type(mask).shape.len()), 0.into());
-        let set = is_set(this, self.mask, &mask_lane);
+        let rank = self.masks.first().map_or(0, |mask| this.buffer_type(*mask).shape.len());
+        mask_lane.resize(rank, 0.into());
+        let set = Cond::all(self.masks.iter().map(|mask| is_set(this, Some(*mask), &mask_lane)));
         // A lane that cannot be padded is accessed, which requires the same.
-        if self.mask.is_some() && !conds.is_empty() {
+        if !self.masks.is_empty() && !conds.is_empty() {
             this.require(set.clone().implies(self.inside.clone()), NOT_VECTORIZED);
         }
         conds.push(set);

@@ -1,12 +1,14 @@
 //! The `vector` dialect.
 
+mod bitcast;
 mod memory;
 mod reduce;
 mod shuffle;
 
+pub use bitcast::bitcast;
 pub use memory::{load_lanes, store_lanes};
 
-use super::{arith, memref::access, prelude::*};
+use super::{memref::access, prelude::*};
 
 pub const OPS: Table = &[
     ("load", Rule::Speculatable(|this, op| access(this, op, 0, load_lanes))),
@@ -40,6 +42,9 @@ pub const OPS: Table = &[
     ("fma", Rule::Scalar(Op::Fma)),
     ("bitcast", Rule::Typed(bitcast)),
     ("step", Rule::Typed(step)),
+    ("vscale", Rule::Typed(|this, _| Some(vec![this.vscale()]))),
+    ("scalable.extract", Rule::Speculatable(shuffle::extract_part)),
+    ("scalable.insert", Rule::Speculatable(shuffle::insert_part)),
     ("create_mask", Rule::Typed(|this, op| box_mask(this, op, this.subscripts(op, 0)))),
     ("constant_mask", Rule::Typed(constant_mask)),
     ("mask", Rule::Typed(mask)),
@@ -100,16 +105,17 @@ fn box_mask(this: &mut Importer, op: Operation, bounds: Vec<Expr>) -> Imported {
     Some(mask)
 }
 
+/// A scalable axis is set everywhere or nowhere.
 fn constant_mask(this: &mut Importer, op: Operation) -> Imported {
-    box_mask(this, op, this.mixed(op, "mask_dim_sizes", &[])?)
+    let mut bounds = this.mixed(op, "mask_dim_sizes", &[])?;
+    for (axis, (bound, size)) in izip!(&mut bounds, this.result_sizes(op, &[])?).enumerate() {
+        if op.result(0).ty().scales(axis) && *bound != 0.into() {
+            *bound = size;
+        }
+    }
+    box_mask(this, op, bounds)
 }
 
 fn step(this: &mut Importer, op: Operation) -> Imported {
     this.tabulate(op, &this.result_sizes(op, &[])?, |this, lane| this.indices(lane).pop())
-}
-
-/// A cast that splits or joins lanes depends on the byte order of the target.
-fn bitcast(this: &mut Importer, op: Operation) -> Imported {
-    (op.operand(0).ty().shape() == op.result(0).ty().shape()).then_some(())?;
-    this.apply(arith::BITCAST, op)
 }

@@ -65,6 +65,27 @@ pub fn insert_strided_slice(this: &mut Importer, op: Operation) -> Imported {
     this.copy(this.operand(op, 0), result, |lane| shifted(&start, lane)).map(|()| vec![result])
 }
 
+/// Where a part of a scalable vector starts, which must lie inside it.
+fn start_of(this: &mut Importer, op: Operation, part: api::Type, whole: Value) -> Option<Expr> {
+    let unit = if part.is_scalable() { Expr::leaf(this.vscale()) } else { 1.into() };
+    let start = unit.clone() * i128::from(this.attribute(op, "pos")?.integer()?);
+    let end = start.clone() + unit * i128::from(part.shape()[0]?);
+    let is_inside = Cond::all([start.clone().at_least(0), this.size(whole, 0).at_least(end)]);
+    this.require(is_inside, "the slice is out of bounds");
+    Some(start)
+}
+
+pub fn extract_part(this: &mut Importer, op: Operation) -> Imported {
+    let start = [start_of(this, op, op.result(0).ty(), this.operand(op, 0))?];
+    Some(vec![this.view(op, &this.result_sizes(op, &[])?, |lane| shifted(&start, lane))])
+}
+
+pub fn insert_part(this: &mut Importer, op: Operation) -> Imported {
+    let result = this.writable(this.operand(op, 1));
+    let start = [start_of(this, op, op.operand(0).ty(), result)?];
+    this.copy(this.operand(op, 0), result, |lane| shifted(&start, lane)).map(|()| vec![result])
+}
+
 pub fn to_elements(this: &mut Importer, op: Operation) -> Imported {
     let source = this.operand(op, 0);
     let sizes = this.sizes(source);

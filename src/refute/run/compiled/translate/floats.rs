@@ -23,6 +23,7 @@ impl Translator<'_, '_> {
         ty: Scalar,
     ) -> Option<Inline> {
         use Op::*;
+        ty.small().or(operands[0].ty.small()).is_none().then_some(())?;
         let is_arithmetic = matches!(op, AddF | SubF | MulF);
         (is_arithmetic || !flags.intersects(Flags::LICENSES - Flags::UNORDERED)).then_some(())?;
         // These would round twice to worse effect.
