@@ -1,0 +1,13 @@
+// A global_load becomes the global's own buffer, so a later store changes the loaded tensor.
+
+// RUN: %exit 1 hec opt --one-shot-bufferize=bufferize-function-boundaries %s 2>&1 | FileCheck %s
+// CHECK: error: {{.*}}not equivalent
+
+ml_program.global private mutable @g(dense<0> : tensor<i32>) : tensor<i32>
+
+func.func @swap(%t: tensor<i32>) -> i32 {
+  %old = ml_program.global_load @g : tensor<i32>
+  ml_program.global_store @g = %t : tensor<i32>
+  %x = tensor.extract %old[] : tensor<i32>
+  return %x : i32
+}
