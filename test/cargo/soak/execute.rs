@@ -2,6 +2,7 @@
 
 use crate::{
     input::Input,
+    passes::{FROM_TOSA, spell},
     tools::{Outcome, Record, check, llvm, module, run},
 };
 use itertools::Itertools;
@@ -62,7 +63,12 @@ pub fn natively(jobs: &[Job]) -> Outcome<Vec<Vec<i64>>> {
          func.func @main() {{ {calls} return }}",
         OBSERVE.replace("CALLEE", "func.call_indirect %f")
     );
-    let lowered = run("mlir-opt", &TO_LLVM, &(harness(&functions, &words) + &main), &[0])?;
+    let mut text = harness(&functions, &words) + &main;
+    if text.contains("tosa.") {
+        let pipeline = format!("--pass-pipeline={}", spell(&FROM_TOSA.map(String::from)));
+        text = run("mlir-opt", &[&pipeline], &text, &[0])?;
+    }
+    let lowered = run("mlir-opt", &TO_LLVM, &text, &[0])?;
     let library = llvm().join("lib/libmlir_c_runner_utils.so");
     let flags =
         ["-O0", "--entry-point-result=void", &format!("--shared-libs={}", library.display())];

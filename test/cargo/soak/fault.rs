@@ -3,7 +3,11 @@
 use crate::program::Pick;
 use itertools::Itertools;
 
-const SWAPS: [(&str, &str); 22] = [
+const SWAPS: [(&str, &str); 26] = [
+    ("tosa.maximum", "tosa.minimum"),
+    ("tosa.sub", "tosa.add"),
+    ("tosa.bitwise_xor", "tosa.bitwise_or"),
+    ("tosa.reduce_min", "tosa.reduce_max"),
     ("linalg.add", "linalg.sub"),
     ("linalg.sub", "linalg.add"),
     ("arith.addi", "arith.subi"),

@@ -10,13 +10,14 @@ mod program;
 mod scalars;
 mod tensors;
 mod tools;
+mod tosa;
 mod write;
 
 use input::Input;
 use itertools::Itertools;
 use judge::{Judge, Pair, Ruling};
 use passes::Level;
-use program::{Pick, Program};
+use program::{Pick, Program, Statement};
 use proptest::{
     prelude::*,
     strategy::ValueTree,
@@ -33,8 +34,15 @@ const PIPELINES: usize = 10;
 const SHRINK_STEPS: u64 = 150;
 
 /// The seeds take these in turn.
-const LEVELS: [Level; 5] =
-    [Level::Affine, Level::Tensors, Level::Scf, Level::Affine, Level::Buffers];
+const LEVELS: [Level; 7] = [
+    Level::Affine,
+    Level::Tosa,
+    Level::Tensors,
+    Level::Scf,
+    Level::Affine,
+    Level::Buffers,
+    Level::Affine,
+];
 
 /// All that one seed decides.
 struct Round {
@@ -53,7 +61,7 @@ struct Case {
 
 #[test]
 fn verdicts_agree_with_mlir_runner() {
-    let (wanted, first) = (setting("SOAK_PAIRS", 300), setting("SOAK_SEED", 0));
+    let (wanted, first) = (setting("SOAK_PAIRS", 500), setting("SOAK_SEED", 0));
     let (mut counts, mut wrong) = (BTreeMap::<_, u64>::new(), Vec::new());
     for seed in first.. {
         let mut round = Round::new(seed);
@@ -123,7 +131,10 @@ impl Round {
     fn programs(&self) -> BoxedStrategy<Program> {
         match self.level {
             Level::Affine | Level::Scf => program::in_loops().boxed(),
-            Level::Tensors | Level::Buffers => program::on_tensors().boxed(),
+            Level::Tensors | Level::Buffers => {
+                program::chain().prop_map(|ops| vec![Statement::Tensors(ops)]).boxed()
+            }
+            Level::Tosa => program::chain().prop_map(|ops| vec![Statement::Tosa(ops)]).boxed(),
         }
     }
 

@@ -47,6 +47,21 @@ const TENSORS: &[&str] = &[
     "fold-tensor-subset-ops",
 ];
 
+const TOSA: &[&str] = &[
+    "canonicalize",
+    "tosa-layerwise-constant-fold",
+    "tosa-optional-decompositions",
+    "tosa-reduce-transposes",
+];
+
+/// After each of these, fewer tosa ops are left.
+pub const FROM_TOSA: [&str; 4] = [
+    "tosa-to-linalg-named",
+    "tosa-to-linalg",
+    "tosa-to-arith{include-apply-rescale}",
+    "tosa-to-tensor",
+];
+
 const BUFFERS: &[&str] = &[
     "buffer-hoisting",
     "buffer-loop-hoisting",
@@ -64,6 +79,7 @@ const DEALLOCATE: &str = "ownership-based-buffer-deallocation";
 pub enum Level {
     Affine,
     Scf,
+    Tosa,
     Tensors,
     /// Bufferized, and with frees.
     Buffers,
@@ -73,7 +89,7 @@ impl Level {
     /// The passes that make a source of a program.
     pub fn preparation(self) -> Vec<String> {
         let passes: &[&str] = match self {
-            Level::Affine | Level::Tensors => &[],
+            Level::Affine | Level::Tosa | Level::Tensors => &[],
             Level::Scf => &["lower-affine"],
             Level::Buffers => &[BUFFERIZE, DEALLOCATE],
         };
@@ -110,6 +126,10 @@ pub fn pipeline(level: Level) -> BoxedStrategy<Vec<String>> {
     match level {
         Level::Affine => vec![some(AFFINE, 1..4).boxed(), lowering("lower-affine", SCF).boxed()],
         Level::Scf => vec![some(SCF, 1..4).boxed(), lowering("convert-scf-to-cf", GENERAL).boxed()],
+        Level::Tosa => {
+            let lowered = |count| FROM_TOSA.map(String::from)[..count].to_vec();
+            vec![some(TOSA, 0..3).boxed(), (0..=FROM_TOSA.len()).prop_map(lowered).boxed()]
+        }
         Level::Tensors => {
             let frees = prop_oneof![only(DEALLOCATE), some(BUFFERS, 0..2)];
             vec![some(TENSORS, 0..3).boxed(), only(BUFFERIZE), frees.boxed()]

@@ -47,6 +47,7 @@ pub enum Statement {
     Call(Value),
     /// A chain of ops on tensors.
     Tensors(Vec<[Pick; 4]>),
+    Tosa(Vec<[Pick; 4]>),
 }
 
 #[derive(Clone, Debug)]
@@ -119,8 +120,8 @@ pub fn pick() -> impl Strategy<Value = Pick> + Clone {
     (0..5040usize).prop_map(Pick)
 }
 
-pub fn on_tensors() -> impl Strategy<Value = Program> {
-    vec([pick(), pick(), pick(), pick()], 2..7).prop_map(|ops| vec![Statement::Tensors(ops)])
+pub fn chain() -> impl Strategy<Value = Vec<[Pick; 4]>> {
+    vec([pick(), pick(), pick(), pick()], 2..7)
 }
 
 pub fn in_loops() -> impl Strategy<Value = Program> {

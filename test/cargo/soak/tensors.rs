@@ -2,15 +2,19 @@
 
 use crate::{program::Pick, write::Writer};
 
-const TENSOR: &str = "tensor<8xi32>";
+pub const TENSOR: &str = "tensor<8xi32>";
 
 impl Writer {
     /// Each op is a kind and three operands, which are picked from the tensors so far.
-    pub fn tensors(&mut self, ops: &[[Pick; 4]]) {
+    pub fn tensors(
+        &mut self,
+        ops: &[[Pick; 4]],
+        write: fn(&mut Writer, Pick, &[String; 3]) -> String,
+    ) {
         let mut tensors = Vec::from_iter([0, 8].map(|start| self.gathered(start)));
         for [kind, operands @ ..] in ops {
             let operands = operands.map(|pick| pick.of(&tensors).clone());
-            tensors.push(self.tensor_op(*kind, &operands));
+            tensors.push(write(self, *kind, &operands));
         }
         for (tensor, start) in tensors.iter().rev().zip([0, 8, 16]) {
             let at = self.fresh();
@@ -26,7 +30,7 @@ impl Writer {
         self.define(format!("tensor.from_elements {elements} : {TENSOR}"))
     }
 
-    fn tensor_op(&mut self, kind: Pick, [a, b, c]: &[String; 3]) -> String {
+    pub fn tensor_op(&mut self, kind: Pick, [a, b, c]: &[String; 3]) -> String {
         let (from, to) = (kind.0 / 7 % 4, kind.0 / 28 % 4);
         let combined = |op, [a, b, c]: [&str; 3]| {
             format!(
