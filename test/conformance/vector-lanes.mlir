@@ -115,7 +115,7 @@ func.func @print(%a: vector<2xi8>) -> vector<2xi8> {
   return %a : vector<2xi8>
 }
 
-// each A, B: 2x4xi8, 2x1xi32 | 2xi32, 8xi8 | 2xi8, 4xi4 | 2xi32, 1xf64
+// each A, B: 2x4xi8, 2x1xi32 | 2xi32, 8xi8 | 8xi1, 1xi8 | 2xi8, 4xi4 | 2xi32, 1xf64
 func.func @bitcast_across_lanes(%v: vector<$A>) -> vector<$B> {
   %0 = vector.bitcast %v : vector<$A> to vector<$B>
   return %0 : vector<$B>

@@ -7,7 +7,7 @@ use crate::{
     problem::Problem,
     refute::{
         guess::{Flavor, Guesser},
-        run::Contrast,
+        run::{Contrast, Mode},
         trial::{Bench, Trial},
         witness::{Means, Shortcut, Violation, Witness},
     },
@@ -44,7 +44,10 @@ fn a_probe_sees_what_a_run_sees() {
             let case = format!("{} to {} at {size}", source.function.name, target.function.name);
             let input = guesser.sized(Flavor::Signed, true, |_| size);
             seen.push(
-                match (bench.fit(input.clone(), STEPS), bench.probe(input.clone(), STEPS / 100)) {
+                match (
+                    bench.fit(Mode::Plain, input.clone(), STEPS),
+                    bench.probe(input.clone(), STEPS / 100),
+                ) {
                     (Trial::Differs(run), _) => {
                         let means = Means::Probed(Shortcut { trips: 0, writers: [None, None] });
                         let like = Witness { means, steps: STEPS, ..*run.clone() };

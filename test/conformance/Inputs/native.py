@@ -72,7 +72,8 @@ def results(
         if subprocess.run(["mlir-opt", *arguments], check=False).returncode:
             raise SystemExit("mlir-opt could not lower the cases")
     command = ["timeout", TIME_LIMIT, "mlir-runner", "--entry-point-result=void"]
-    command += [f"--shared-libs={tools.libraries}", str(lowered)]
+    # With AVX-512, LLVM 22 cannot compile a function that takes a `vector<i1>`.
+    command += ["--mattr=-avx512f", f"--shared-libs={tools.libraries}", str(lowered)]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     outputs = run.stdout.split("<trial>")[1:]
     if not outputs:

@@ -52,6 +52,7 @@ impl Chain {
             promises,
             ranked,
             target_reading: Reading::Exact,
+            atomics: Atomics::Absent,
         };
         let body = Block { parameters: vec![Value(0)], ..Block::default() };
         let chance = SmallRng::seed_from_u64(seed);
