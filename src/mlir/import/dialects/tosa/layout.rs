@@ -82,9 +82,11 @@ pub fn tile(this: &mut Importer, op: Operation) -> Imported {
     copies.iter().all(|copies| copies.as_constant() > Some(0)).then_some(())?;
     let sizes = Vec::from_iter(izip!(&inner, &copies).map(|(size, n)| size.clone() * n.clone()));
     rearrange(this, op, &sizes, |point| {
-        let axes = izip!(point.to_vec(), &inner, &copies);
-        axes.map(|(at, size, n)| if *n == 1.into() { at } else { at.modulo(size.clone()) })
-            .collect()
+        let within = |(at, size, n): (&Expr, &Expr, &Expr)| match *n == 1.into() {
+            true => at.clone(),
+            false => at.clone().modulo(size.clone()),
+        };
+        izip!(point, &inner, &copies).map(within).collect()
     })
 }
 
