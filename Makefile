@@ -15,6 +15,7 @@ BUILD_PACKAGES := mlir-22-tools libmlir-22-dev llvm-22-dev libclang-22-dev libpo
 	libz3-dev libzstd-dev libxml2-dev zlib1g-dev g++ pkg-config autoconf automake libtool
 TEST_PACKAGES := llvm-22-tools cmake chromium git mlir-19-tools
 LINT_PACKAGES := clang-format-22 python3-venv
+IREE := iree-base-compiler==3.14.0
 
 # Installs those of the Debian packages that are missing. Other systems are left alone.
 define apt
@@ -46,10 +47,17 @@ demo: setup build
 
 # The tests' dependencies turn on features, so a plain build first would compile hec once more.
 test soak: TARGETS = --all-targets
-test: setup build
+test: setup build $(BUILD)/iree
 	$(call apt,$(TEST_PACKAGES))
 	$(WITH_LLVM) cargo test --release --locked
 	$(WITH_LLVM) '$(LLVM)/bin/lit' --succinct --verbose -Dslow=1 test
+
+# A compiler on another LLVM, whose dumps the tests validate.
+$(BUILD)/iree: Makefile
+	$(call apt,python3-venv)
+	python3 -m venv $@
+	$@/bin/pip install --quiet --no-deps --no-compile $(IREE)
+	touch $@
 
 soak: setup build
 	$(WITH_LLVM) SOAK_PAIRS=$(PAIRS) SOAK_SEED=$(SEED) cargo test --release --locked --test soak -- --nocapture

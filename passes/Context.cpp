@@ -25,9 +25,11 @@ MlirOperation hecParse(MlirContext context, MlirStringRef name,
 }
 
 // The C API cannot undo the printing flags of the host's command line.
-void hecPrintFile(MlirOperation op, MlirStringCallback write, void *data) {
+void hecPrintFile(MlirOperation op, bool portable, MlirStringCallback write,
+                  void *data) {
   OpPrintingFlags flags;
-  flags.enableDebugInfo(false).printGenericOpForm(false).skipRegions(false);
+  flags.enableDebugInfo(portable).printGenericOpForm(portable).skipRegions(
+      false);
   flags.elideLargeElementsAttrs(INT64_MAX).elideLargeResourceString(INT64_MAX);
   detail::CallbackOstream stream(write, data);
   unwrap(op)->print(stream, flags);

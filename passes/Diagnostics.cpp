@@ -19,6 +19,11 @@ struct HecTranscript : llvm::raw_ostream {
       : raw_ostream(/*unbuffered=*/true), handler(sources, context, *this) {
     enable_colors(color);
     context->printOpOnDiagnostic(false);
+    context->getDiagEngine().registerHandler([this](Diagnostic &diagnostic) {
+      if (diagnostic.getSeverity() == DiagnosticSeverity::Error && !firstError)
+        firstError.emplace(diagnostic.getLocation(), diagnostic.str());
+      return failure();
+    });
   }
   bool has_colors() const override { return colors_enabled(); }
   raw_ostream &changeColor(Colors color, bool bold, bool behind) override {
@@ -36,6 +41,7 @@ struct HecTranscript : llvm::raw_ostream {
   uint64_t current_pos() const override { return text.size(); }
 
   std::string text;
+  std::optional<std::pair<Location, std::string>> firstError;
   bool coloring = false;
   llvm::SourceMgr sources;
   SourceMgrDiagnosticHandler handler;
@@ -119,6 +125,16 @@ void hecTranscriptAddFile(HecTranscript *transcript, MlirStringRef name,
 void hecTranscriptTake(HecTranscript *transcript, MlirStringCallback write,
                        void *data) {
   write(wrap(StringRef(std::exchange(transcript->text, {}))), data);
+  transcript->firstError.reset();
+}
+
+// Writes the first error in what has not been taken yet, and returns its place.
+MlirLocation hecTranscriptFirstError(HecTranscript *transcript,
+                                     MlirStringCallback write, void *data) {
+  if (!transcript->firstError)
+    return {};
+  write(wrap(StringRef(transcript->firstError->second)), data);
+  return wrap(transcript->firstError->first);
 }
 
 void hecEmit(MlirDiagnosticSeverity severity, HecNote head,

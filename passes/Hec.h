@@ -13,7 +13,7 @@ class PassManager;
 enum class HecOnUnknown : uint8_t { Warn, Error, Ignore };
 
 struct HecSettings {
-  MlirStringRef reportDir, knownFailures;
+  MlirStringRef reportDir, knownFailures, lower;
   double timeout;
   HecOnUnknown unknown;
   bool validateAll, nonnegative, reassoc, distinct, explain, stats;
@@ -38,6 +38,13 @@ bool isHooked();
 // Registers `hec-validate{pipeline=...}`.
 void registerScopePass();
 bool isScopePassUsed();
+
+// Passes.cpp
+
+// Loads what a pipeline on a module needs, which cannot be done once passes
+// run. Returns what is wrong with the pipeline, if anything.
+std::string loadDialectsOf(llvm::StringRef pipeline,
+                           mlir::MLIRContext &context);
 
 // Diagnostics.cpp
 

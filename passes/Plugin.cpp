@@ -47,6 +47,10 @@ struct Flags {
   cl::opt<bool> distinct{
       "hec-assume-distinct", cat,
       cl::desc("Assume that no two buffer arguments or globals overlap")};
+  cl::opt<std::string> lower{
+      "hec-lower", cat, cl::value_desc("pipeline"),
+      cl::desc(
+          "Give ops the meaning that this trusted pipeline lowers them to")};
   cl::opt<double> timeout{
       "hec-timeout", cat, cl::init(10), cl::value_desc("seconds"),
       cl::desc("The CPU time for one function and one pass")};
@@ -106,6 +110,7 @@ HecSettings settingsOf(const Flags &flags, const MlirOptMainConfig &host) {
                                                           : HecOnUnknown::Warn;
   return {wrap(StringRef(flags.reportDir)),
           wrap(StringRef(flags.knownFailures)),
+          wrap(StringRef(flags.lower)),
           flags.timeout,
           unknown,
           flags.validate,
@@ -129,6 +134,12 @@ MlirOptMainConfig *host;
 void attach(PassManager &passes) {
   if (!hec::isHooked())
     hec::ledger::setUnvalidated(nullptr);
+  if (!flags->lower.empty()) {
+    std::string complaint =
+        hec::loadDialectsOf(flags->lower, *passes.getContext());
+    if (!complaint.empty())
+      refuse("--hec-lower: " + StringRef(complaint).trim());
+  }
   hec::ledger::watch(*passes.getContext(), host->verifyDiagnosticsLevel());
   hec::hook(passes,
             {settingsOf(*flags, *host),

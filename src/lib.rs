@@ -21,11 +21,13 @@ mod refute;
 mod report;
 mod simplify;
 mod solver;
+mod trace;
 
-pub use check::{Options, Verdict};
+pub use check::{OnUnknown, Options, Verdict};
 pub use error::Error;
-pub use files::{Checker, Report, Source, normalize};
+pub use files::{Checker, Report, Source, default_driver, normalize};
 pub use logging::trace_from_env;
 pub use printable::printable;
 pub use report::{Note, Record, Summary};
 pub use simplify::{EGraph, Saturation, equivalent, saturate, simplify};
+pub use trace::{Policy, Trace, Validated};

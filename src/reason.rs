@@ -107,6 +107,8 @@ pub enum Change {
     CInterface,
     LostBody,
     Gone(Name),
+    /// Into an op of this name.
+    Moved(Name),
     Op {
         old: Name,
         new: Name,

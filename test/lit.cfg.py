@@ -32,7 +32,7 @@ config.excludes = ["Inputs", "cargo"]
 config.test_source_root = str(root / "test")
 config.test_exec_root = str(build / "lit")
 
-# Tests that compile something need `-Dslow=1`, which `make test` gives.
+# Tests that compile something or run IREE need `-Dslow=1`, which `make test` gives.
 if "slow" in lit_config.params:
     config.available_features.add("slow")
 
@@ -64,5 +64,6 @@ config.substitutions += [
     ("%conform", f"{harness}/conform.py {runner_utils},{float_utils}"),
     ("%from_tosa", quoted(from_tosa)),
     ("%cover", f"{harness}/cover.py {quoted(llvm_config('--includedir'))}"),
+    ("%dumps", "--mlir-print-ir-before-all --mlir-print-ir-after-all --mlir-disable-threading"),
     ("%llvm_lib", quoted(libraries)),
 ]

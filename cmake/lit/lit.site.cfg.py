@@ -1,7 +1,6 @@
 """Loads a project's own lit configuration, and sends its calls of a driver through `hec opt`."""
 
-import re
-import shlex
+import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +18,6 @@ lit_config.load_config(config, str(found[0]))
 config.test_source_root = config.test_source_root or str(suite)
 config.test_exec_root = config.test_exec_root or str(output)
 
-flags = ["--hec-unknown=ignore", f"--hec-report-dir={output / 'reports'}"]
-flags += filter(None, params["hec_flags"].split(";"))
-for tool in params["hec_tools"].split(";"):
-    # The tool's name stays as it is, for the suite's own substitutions or its PATH to resolve.
-    command = f"{shlex.quote(params['hec'])} opt --driver {tool} -- {shlex.join(flags)}"
-    config.substitutions.insert(0, (rf"(?<![\w./-]){re.escape(tool)}(?![\w./-])", command))
+flags = [f"--hec-report-dir={output / 'reports'}", *filter(None, params["hec_flags"].split(";"))]
+command = [params["hec"], "lit", *params["hec_tools"].split(";"), "--", *flags]
+exec(subprocess.check_output(command), {})  # noqa: S102

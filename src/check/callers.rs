@@ -3,7 +3,7 @@
 //! A function is proved for the inputs that hec assumes, and a caller may pass others, such as one
 //! buffer twice. So the part of the module that is concerned is checked as after a module pass.
 
-use super::{Finding, Options, pass_on_module};
+use super::Finding;
 use crate::mlir::{Symbol, SymbolKind};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -43,11 +43,9 @@ impl<'a> Callers<'a> {
         [0, 1].map(|side| self.ops.iter().map(|sides| sides[side]).collect())
     }
 
-    /// The findings of the callers, given two modules that hold copies of [`Callers::ops`].
-    pub fn check(&self, [before, after]: [&Symbol; 2], options: &Options) -> Vec<Finding> {
-        let mut findings = pass_on_module(before, after, options);
-        findings.retain(|finding| self.names.contains(&finding.name));
-        findings
+    /// Whether a finding is that of a caller.
+    pub(super) fn has(&self, finding: &Finding) -> bool {
+        self.names.contains(&finding.name)
     }
 }
 

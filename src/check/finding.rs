@@ -23,6 +23,8 @@ pub struct Finding {
     pub signature: Vec<String>,
     /// Each side's name, and a module of it and what it needs. Kept only for a report folder.
     pub excerpts: Option<[(Name, Owned); 2]>,
+    /// The same before the user's pipeline lowered them, if it did.
+    pub unlowered: Option<[(Name, Owned); 2]>,
     /// Symbols that must be equivalent too, for a proof to hold.
     pub(super) relies_on: Vec<Name>,
     /// Symbols that must not have changed at all. What they are called with cannot be seen, so
@@ -36,6 +38,8 @@ pub enum Outcome {
     Unchanged,
     /// Only its callees changed, and their proofs stand for any call.
     Congruent,
+    /// The user's pipeline lowers both to the same.
+    Lowered,
     Proved(Proof),
     Refuted(Box<Refutation>),
     /// The difference needs no input to show: a function is gone, or a global starts differently.
@@ -86,6 +90,7 @@ impl Finding {
             assumed: Vec::new(),
             signature: Vec::new(),
             excerpts: None,
+            unlowered: None,
             relies_on: Vec::new(),
             indirect: Vec::new(),
             standing: Standing::Never,
@@ -116,7 +121,9 @@ impl Outcome {
 
     pub fn verdict(&self) -> Verdict {
         match self {
-            Outcome::Unchanged | Outcome::Congruent | Outcome::Proved(_) => Verdict::Equivalent,
+            Outcome::Unchanged | Outcome::Congruent | Outcome::Lowered | Outcome::Proved(_) => {
+                Verdict::Equivalent
+            }
             Outcome::Refuted(_) | Outcome::Evident(_) => Verdict::NotEquivalent,
             Outcome::Unknown(..) => Verdict::Unknown,
             Outcome::Fault(_) => Verdict::Error,

@@ -18,11 +18,15 @@ pub struct KnownFailure {
     pub function: String,
 }
 
+/// What a check that is unknown does to a pipeline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum OnUnknown {
+    /// It gives a warning.
     #[default]
     Warn,
+    /// It fails.
     Error,
+    /// Nothing.
     Ignore,
 }
 

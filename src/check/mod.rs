@@ -15,8 +15,10 @@ mod module;
 mod order;
 mod other;
 mod parts;
+mod pass;
 pub mod signature;
 mod summary;
+mod user_ops;
 
 pub use advice::Advice;
 pub use callees::Callees;
@@ -25,6 +27,8 @@ pub use finding::{Finding, Outcome, Refutation, Seconds, Verdict};
 pub use gate::{Consequence, Gate, KnownFailure, OnUnknown};
 pub use link::Linked;
 pub use module::{Matching, Progress};
+pub use pass::PassCheck;
+pub use user_ops::{Lower, Lowering};
 
 use crate::{
     ir::Overflow,
@@ -36,6 +40,7 @@ use function::{Pair, Wanted};
 use module::Comparison;
 use std::{
     any::Any,
+    ffi::OsString,
     panic::{AssertUnwindSafe, catch_unwind},
     path::PathBuf,
     time::Duration,
@@ -51,6 +56,10 @@ pub struct Options {
     pub assume_reassoc: bool,
     /// Assume that no two buffer arguments or globals overlap.
     pub assume_distinct: bool,
+    /// A trusted pipeline that gives ops without semantics the meaning of what it lowers them to.
+    pub lower: Option<String>,
+    /// The program that runs that pipeline, with any arguments. By default it is `mlir-opt`.
+    pub driver: Vec<OsString>,
     /// The limit for one function. The default is 10 seconds.
     pub timeout: Duration,
     /// Keep the cheapest form of each program that is proved.
@@ -67,17 +76,14 @@ impl Default for Options {
             assume_nonnegative: false,
             assume_reassoc: false,
             assume_distinct: false,
+            lower: None,
+            driver: Vec::new(),
             timeout: Duration::from_secs(10),
             explain: false,
             report_dir: None,
             color: false,
         }
     }
-}
-
-/// Checks a pass that could change the whole module.
-pub fn pass_on_module(before: &Symbol, after: &Symbol, options: &Options) -> Vec<Finding> {
-    modules(&before.contents(), after, Matching::ByName, options, &|_, _| {})
 }
 
 /// Compares a module with the contents of another.
@@ -93,7 +99,7 @@ pub fn modules(
 
 /// Checks a pass that could change only one op. Both sides see the same `siblings`, so whatever a
 /// proof relies on is equivalent. `callees` may be kept for as long as they are.
-pub fn pass_on_symbol(
+fn pass_on_symbol(
     source: &Symbol,
     target: &Symbol,
     siblings: &Table,

@@ -16,7 +16,10 @@ pub fn compare(source: &Symbol, target: Option<&Symbol>, tables: [&Table; 2]) ->
     let Some(target) = target else {
         return match source.kind {
             _ if source.is_private() => None,
-            _ if source.is_code() => Some(Outcome::Evident("the function is gone".into())),
+            _ if source.is_code() => Some(match tables[1].container_of(&source.name) {
+                Some(op) => Outcome::uncovered(Change::Moved(op)),
+                None => Outcome::Evident("the function is gone".into()),
+            }),
             Module => None,
             _ => Some(Outcome::uncovered(Change::Gone(source.op_name()))),
         };

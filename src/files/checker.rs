@@ -1,8 +1,8 @@
 //! Checks files, as `hec check` does.
 
-use super::Source;
+use super::{Source, try_lowering, with_lowering};
 use crate::{
-    check::{self, Gate, Matching, Options, Progress, contain},
+    check::{self, Consequence, Finding, Gate, Matching, Options, Progress, contain},
     error::Error,
     mlir::{Context, Owned, Table},
     report::{Cause, Modules, Record, Reporter},
@@ -46,6 +46,16 @@ pub struct Report {
     pub record: Record,
     /// The same as an MLIR diagnostic, with source lines. It is empty after a proof.
     pub diagnostic: String,
+    /// Whether it should fail a pipeline.
+    pub fails: bool,
+}
+
+impl Report {
+    pub(crate) fn new(reporter: &Reporter, finding: &Finding, context: &Context) -> Report {
+        let (record, consequence) = reporter.report(finding);
+        let fails = consequence == Consequence::Fails;
+        Report { record, diagnostic: context.take_diagnostics(), fails }
+    }
 }
 
 impl Checker {
@@ -88,6 +98,7 @@ impl Checker {
     }
 
     fn read(before: &Source, options: Options, split: bool) -> Result<Checker, Error> {
+        try_lowering(&options)?;
         let context = Context::new(options.color);
         let modules = before.parse_to_compare(&context, split)?;
         let chunks =
@@ -105,17 +116,18 @@ impl Checker {
         let modules = [source.borrow_owner(), target].map(Owned::symbol);
         let (table, options) = (source.borrow_dependent(), &self.options);
         let findings = check::modules(table, &modules[1], Matching::Lenient, options, progress);
+        let findings = with_lowering(options, &self.context, |lowering| {
+            lowering.modules(findings, modules.each_ref(), &|[source, target]| {
+                check::modules(&source.contents(), target, Matching::Lenient, options, progress)
+            })
+        });
         let reporter = Reporter {
             options,
             cause: Cause::File(after.into()),
             modules: Some(Modules::new(modules.each_ref())),
             gate: &Gate::default(),
         };
-        let report = |finding| {
-            let (record, _) = reporter.report(finding);
-            Report { record, diagnostic: self.context.take_diagnostics() }
-        };
-        findings.iter().map(report).collect()
+        findings.iter().map(|finding| Report::new(&reporter, finding, &self.context)).collect()
     }
 }
 

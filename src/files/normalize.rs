@@ -12,7 +12,7 @@ use crate::{
 /// The normal form of each function. The text is for people, and may change from release to release.
 pub fn normalize(source: &Source) -> Result<String, Error> {
     let context = Context::new(false);
-    let module = source.parse(&context)?;
+    let module = source.parse_any(&context)?;
     let forms = contain(|| forms_in(&module.symbol())).map_err(Error::Internal)?;
     if forms.is_empty() {
         return Err(Error::Unusable(format!("{} has no function", source.name)));

@@ -37,8 +37,19 @@ impl Source {
         Ok(Source { name, contents: contents.map_err(Error::reading(path))? })
     }
 
-    /// The whole file as one module. It must hold something.
+    /// Like [`parse_any`](Self::parse_any), for a job that must keep each op as it is.
     pub(crate) fn parse(&self, context: &Context) -> Result<Owned, Error> {
+        let module = self.parse_any(context)?;
+        match module.unread_op() {
+            Some(op) => {
+                Err(Error::Unusable(format!("{}: '{op}' does not verify in MLIR 22", self.name)))
+            }
+            None => Ok(module),
+        }
+    }
+
+    /// The whole file as one module. It must hold something.
+    pub(crate) fn parse_any(&self, context: &Context) -> Result<Owned, Error> {
         self.admit(context)?;
         let module = context.parse(&self.name, &self.contents).map_err(Error::Invalid)?;
         if module.is_made_up() {
@@ -55,7 +66,7 @@ impl Source {
         split: bool,
     ) -> Result<Vec<Owned>, Error> {
         let mut modules =
-            if split { self.parse_chunks(context)? } else { vec![self.parse(context)?] };
+            if split { self.parse_chunks(context)? } else { vec![self.parse_any(context)?] };
         modules.iter_mut().for_each(|module| context.share_constants(module));
         Ok(modules)
     }
@@ -80,12 +91,7 @@ impl Source {
     /// Makes sure that the parser can take the file, and lets diagnostics quote it.
     fn admit(&self, context: &Context) -> Result<(), Error> {
         if !self.contents.starts_with(BYTECODE_MAGIC) {
-            if let Some(line) = line_too_deep(&self.contents) {
-                return Err(Error::Invalid(format!(
-                    "{}:{line}: error: brackets nest deeper than the limit of {MAX_BRACKETS}",
-                    printable(&self.name)
-                )));
-            }
+            too_deep(&self.name, &self.contents, 0).map_or(Ok(()), Err)?;
             context.add_file(&self.name, &self.contents);
         }
         Ok(())
@@ -99,10 +105,13 @@ fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// Takes off a byte-order mark, and turns UTF-16 into UTF-8.
+pub fn decoded(input: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
+}
+
 fn decode(input: impl Read) -> io::Result<Vec<u8>> {
-    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
     let mut contents = Vec::new();
-    check_size(decoded.take(MAX_FILE_BYTES + 1).read_to_end(&mut contents)? as u64)?;
+    check_size(decoded(input).take(MAX_FILE_BYTES + 1).read_to_end(&mut contents)? as u64)?;
     Ok(contents)
 }
 
@@ -112,6 +121,14 @@ fn check_size(bytes: u64) -> io::Result<()> {
         return Err(io::Error::other(format!("it is larger than the limit of {limit} GiB")));
     }
     Ok(())
+}
+
+/// The error for text that would overflow the parser's stack. It follows `lines` others in its file.
+pub fn too_deep(name: &str, text: &[u8], lines: usize) -> Option<Error> {
+    let (name, line) = (printable(name), lines + line_too_deep(text)?);
+    Some(Error::Invalid(format!(
+        "{name}:{line}: error: brackets nest deeper than the limit of {MAX_BRACKETS}"
+    )))
 }
 
 /// The line at which more than [`MAX_BRACKETS`] are open, outside strings and comments.

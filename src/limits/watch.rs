@@ -71,19 +71,13 @@ pub fn checkpoint() {
 pub(super) fn look_at_memory() {
     let Some(mut watch) = WATCH.get().filter(|it| it.next_look <= Instant::now()) else { return };
     watch.next_look = Instant::now() + LOOK_INTERVAL;
-    if let Some(now) = resident_bytes()
+    if let Some(now) = memory_stats::memory_stats().map(|stats| stats.physical_mem)
         && now.saturating_sub(*watch.first_look.get_or_insert(now)) > watch.allowance
     {
         watch.out_of_memory = true;
         clock::charge(watch.deadline.remaining());
     }
     WATCH.set(Some(watch));
-}
-
-fn resident_bytes() -> Option<usize> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let figure = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-    Some(figure.trim().strip_suffix(" kB")?.parse::<usize>().ok()? << 10)
 }
 
 #[cfg(test)]

@@ -2,7 +2,8 @@
 
 use super::{
     Owned,
-    api::{Attribute, Operation, prelude::*, printed, string_ref},
+    api::{Attribute, Location, Operation, Position, prelude::*, printed, string_ref},
+    foreign::{hecAllowForeignElements, hecShiftLines},
 };
 use itertools::Itertools;
 use melior::{
@@ -10,7 +11,7 @@ use melior::{
     ir::operation::{OperationLike, OperationMutLike},
     utility::register_all_dialects,
 };
-use mlir_sys::{MlirContext, MlirOperation, MlirStringCallback, MlirStringRef};
+use mlir_sys::{MlirContext, MlirLocation, MlirOperation, MlirStringCallback, MlirStringRef};
 use std::{ffi::c_void, mem::ManuallyDrop};
 
 /// Knows every upstream dialect, and loads each when a file first uses it.
@@ -22,6 +23,16 @@ pub struct Context {
     constants: *mut c_void,
 }
 
+/// Why IR does not parse or verify.
+#[derive(Debug)]
+pub struct Rejection {
+    /// The first error, and its place.
+    pub message: String,
+    pub at: Option<Position>,
+    /// As `mlir-opt` would print them.
+    pub diagnostics: String,
+}
+
 impl Context {
     /// With `color`, diagnostics hold a terminal's escape codes.
     pub fn new(color: bool) -> Context {
@@ -29,6 +40,7 @@ impl Context {
         register_all_dialects(&registry);
         let mlir = melior::Context::new_with_registry(&registry, true);
         mlir.set_allow_unregistered_dialects(true);
+        unsafe { hecAllowForeignElements(mlir.to_raw()) };
         let (transcript, constants) =
             unsafe { (hecTranscriptCreate(mlir.to_raw(), color), hecConstantsCreate()) };
         Context { mlir: ManuallyDrop::new(mlir), transcript, constants }
@@ -41,19 +53,59 @@ impl Context {
 
     /// Reads and verifies text or bytecode. The error is MLIR's diagnostics.
     pub fn parse(&self, name: &str, contents: &[u8]) -> Result<Owned, String> {
-        unsafe { hecConstantsBeginFile(self.constants, self.mlir.to_raw()) };
-        let raw = unsafe { hecParse(self.mlir.to_raw(), string_ref(name), bytes_ref(contents)) };
-        if raw.ptr.is_null() {
-            return Err(self.take_diagnostics());
+        self.parse_part(name, contents, 0, false).map_err(|rejection| rejection.diagnostics)
+    }
+
+    /// Reads what follows the first `lines` of a file. If that is a `fragment`, an op without its
+    /// module, the symbols that it uses need not be there.
+    pub fn parse_part(
+        &self,
+        name: &str,
+        contents: &[u8],
+        lines: u32,
+        fragment: bool,
+    ) -> Result<Owned, Rejection> {
+        let module = self.parse_foreign(name, contents).map_err(|mut rejection| {
+            rejection.at.iter_mut().for_each(|at| at.line += lines as usize);
+            rejection
+        })?;
+        if lines > 0 {
+            unsafe { hecShiftLines(module.op().raw(), string_ref(name), lines) };
         }
-        let module = unsafe { Owned::from_raw(raw) };
-        if !module.is_valid() {
+        let root = module.op().children().next().filter(|_| fragment).unwrap_or(module.op());
+        if !root.is_valid() {
             trim_data_layouts(module.op());
-            if !module.op().0.verify() {
-                return Err(self.take_diagnostics());
+            if let Some(rejection) = self.verify(root)
+                && !self.repair(root, contents)
+            {
+                return Err(rejection);
             }
         }
         Ok(module)
+    }
+
+    pub(super) fn parse_as_it_is(&self, name: &str, contents: &[u8]) -> Option<Owned> {
+        unsafe { hecConstantsBeginFile(self.constants, self.raw()) };
+        let raw = unsafe { hecParse(self.raw(), string_ref(name), bytes_ref(contents)) };
+        (!raw.ptr.is_null()).then(|| unsafe { Owned::from_raw(raw) })
+    }
+
+    /// `None` if the op is valid.
+    pub(super) fn verify(&self, op: Operation) -> Option<Rejection> {
+        (!op.0.verify()).then(|| self.take_rejection())
+    }
+
+    pub(super) fn take_rejection(&self) -> Rejection {
+        let mut at = None;
+        let message = printed(|write, data| unsafe {
+            let place = hecTranscriptFirstError(self.transcript, write, data);
+            at = (!place.ptr.is_null()).then(|| Location::from_raw(place).position()).flatten();
+        });
+        Rejection { message, at, diagnostics: self.take_diagnostics() }
+    }
+
+    pub(super) fn raw(&self) -> MlirContext {
+        self.mlir.to_raw()
     }
 
     /// Makes each resource and distinct attribute of `module` the very attribute that means the
@@ -97,7 +149,7 @@ fn trim_data_layouts(module: Operation) {
     module.children().filter(|op| op.is("builtin.module")).for_each(trim_data_layouts);
 }
 
-fn bytes_ref(bytes: &[u8]) -> MlirStringRef {
+pub(super) fn bytes_ref(bytes: &[u8]) -> MlirStringRef {
     MlirStringRef { data: bytes.as_ptr().cast(), length: bytes.len() }
 }
 
@@ -111,5 +163,10 @@ unsafe extern "C" {
     fn hecTranscriptDestroy(transcript: *mut c_void);
     fn hecTranscriptAddFile(transcript: *mut c_void, name: MlirStringRef, contents: MlirStringRef);
     fn hecTranscriptTake(transcript: *mut c_void, write: MlirStringCallback, data: *mut c_void);
+    fn hecTranscriptFirstError(
+        transcript: *mut c_void,
+        write: MlirStringCallback,
+        data: *mut c_void,
+    ) -> MlirLocation;
     fn hecParse(context: MlirContext, name: MlirStringRef, text: MlirStringRef) -> MlirOperation;
 }

@@ -3,11 +3,13 @@
 //! Only this module and the plugin see a handle. All others ask a [`Symbol`].
 #![allow(unsafe_code)]
 
+mod anchor;
 mod annotations;
 pub mod api;
 mod context;
 mod diagnostic;
 mod edit;
+mod foreign;
 pub mod import;
 mod listing;
 mod owned;
@@ -19,14 +21,15 @@ mod symbol;
 mod table;
 mod threads;
 
+pub use anchor::Anchor;
 pub use annotations::Annotation;
 pub use api::{Container, place};
-pub use context::Context;
+pub use context::{Context, Rejection};
 pub use diagnostic::{Message, Severity, emit};
 pub use edit::{Editor, Handle};
 pub use listing::{Entry, Listing, Scoped};
 pub use owned::{Fingerprint, Owned};
-pub use passes::default_pass;
+pub use passes::{default_pass, run_pipeline};
 pub use snapshot::{Siblings, Snapshot, Snapshots};
 pub use spelling::Spelling;
 pub use stated::StatedType;

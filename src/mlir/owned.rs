@@ -2,7 +2,7 @@
 
 use super::{
     Symbol, Table,
-    api::{Location, Operation, prelude::*, printed, string_ref},
+    api::{Attribute, Location, Operation, prelude::*, printed, string_ref},
 };
 use melior::ir::{
     self,
@@ -43,7 +43,7 @@ impl Owned {
     }
 
     /// melior would let the handle outlive `self`.
-    pub(super) fn op(&self) -> Operation<'_> {
+    pub fn op(&self) -> Operation<'_> {
         unsafe { Operation::from_raw(self.0.to_raw()) }
     }
 
@@ -63,6 +63,31 @@ impl Owned {
 
     pub fn is_valid(&self) -> bool {
         self.op().is_valid()
+    }
+
+    /// The generic form with locations, which a driver of any version reads.
+    pub fn to_portable_file(&self) -> String {
+        printed(|write, data| unsafe { hecPrintFile(self.op().raw(), true, write, data) })
+    }
+
+    /// Gives this module the attributes of the ops round `symbol`, such as a data layout.
+    pub fn inherit(&mut self, symbol: &Symbol) {
+        let outer = symbol.op.ancestors().skip(1).flat_map(Operation::discardable_attributes);
+        for (name, value) in outer.filter(|(name, _)| name.contains('.')) {
+            if self.op().attribute(&name).is_none() {
+                let value = unsafe { Attribute::from_raw(value.to_raw()) };
+                self.op().mutable().set_attribute(&name, value);
+            }
+        }
+    }
+
+    /// Makes the symbol of this name public.
+    pub fn publish(&mut self, name: &str) {
+        for op in self.op().children().filter(|op| op.symbol().as_deref() == Some(name)) {
+            let context = op.context();
+            let public = StringAttribute::new(&context, "public");
+            op.mutable().set_attribute("sym_visibility", public.into());
+        }
     }
 
     /// Puts `prefix` before the name of each symbol at the top of this module, and in each use.
@@ -88,11 +113,6 @@ impl<'a> Operation<'a> {
     /// Runs MLIR's verifier, and reports nothing.
     pub fn is_valid(self) -> bool {
         unsafe { hecVerifyQuietly(self.raw()) }
-    }
-
-    /// Whether this stands for an op that MLIR could not take as it was spelled.
-    pub fn is_unread(self) -> bool {
-        self.name().contains('$')
     }
 
     pub fn fingerprint(self) -> Fingerprint {
@@ -123,7 +143,7 @@ impl<'a> Operation<'a> {
 
     /// The text of a file that holds this op, with nothing left out whatever the host's flags say.
     pub(super) fn to_file(self) -> String {
-        printed(|write, data| unsafe { hecPrintFile(self.raw(), write, data) })
+        printed(|write, data| unsafe { hecPrintFile(self.raw(), false, write, data) })
     }
 }
 
@@ -132,6 +152,11 @@ unsafe extern "C" {
     pub(super) fn hecAppendCopy(parent: MlirOperation, op: MlirOperation) -> MlirOperation;
     fn hecFingerprint(op: MlirOperation) -> Fingerprint;
     fn hecIsSymbolTable(op: MlirOperation) -> bool;
-    fn hecPrintFile(op: MlirOperation, write: MlirStringCallback, data: *mut c_void);
+    fn hecPrintFile(
+        op: MlirOperation,
+        portable: bool,
+        write: MlirStringCallback,
+        data: *mut c_void,
+    );
     fn hecVerifyQuietly(op: MlirOperation) -> bool;
 }

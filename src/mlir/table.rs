@@ -41,6 +41,14 @@ impl<'a> Table<'a> {
         self.symbols.values().filter(|symbol| symbol.kind == SymbolKind::Function)
     }
 
+    /// The name of an op at any depth, other than a module, that holds a symbol of this name.
+    pub fn container_of(&self, name: &str) -> Option<Name> {
+        let ops = self.module.as_ref()?.op.inside_out().into_iter();
+        let mut parents =
+            ops.filter(|op| op.symbol().as_deref() == Some(name)).flat_map(Operation::parent);
+        Some(parents.find(|op| !op.is("builtin.module"))?.name().into())
+    }
+
     /// `roots`, followed by every symbol of this table that they mention, however indirectly.
     pub fn reach(&'a self, roots: impl IntoIterator<Item = &'a Symbol<'a>>) -> Vec<&'a Symbol<'a>> {
         self.reach_without(roots, |_| false)

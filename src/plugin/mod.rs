@@ -42,6 +42,7 @@ struct PluginInfo<Callback> {
 struct Settings {
     report_dir: MlirStringRef,
     known_failures: MlirStringRef,
+    lower: MlirStringRef,
     timeout: f64,
     unknown: u8,
     validate_all: bool,
@@ -72,6 +73,7 @@ enum PassKind {
 }
 
 /// The one run of a pass, which the hook must not leave out.
+#[derive(Clone, Copy)]
 struct Running<'a> {
     raw: *const PassRun,
     op: Operation<'a>,
@@ -148,12 +150,9 @@ extern "C" fn hecSessionDestroy(_session: Box<Session>) {}
 unsafe extern "C" fn hecSessionAroundPass(session: &Session, raw: *const PassRun) -> bool {
     let PassRun { op, kind, chosen, verified, .. } = *unsafe { &*raw };
     let kind = [PassKind::Ordinary, PassKind::Adaptor, PassKind::Scope][usize::from(kind)];
-    let (op, order) = (unsafe { Operation::from_raw(op) }, &session.state.order);
-    let position = order.begin(op, kind == PassKind::Ordinary);
-    let pass = Running { raw, op, kind, chosen, verified, run: order.run, position };
-    let succeeded = contain(|| session.around(&pass));
-    order.end(op);
-    succeeded.unwrap_or_else(|fault| {
+    let (op, run) = (unsafe { Operation::from_raw(op) }, session.state.order.run);
+    let pass = Running { raw, op, kind, chosen, verified, run, position: 0 };
+    contain(|| session.around(pass)).unwrap_or_else(|fault| {
         emit(Severity::Error, &Message { at: pass.op.location().into(), text: fault }, &[]);
         false
     })
@@ -169,6 +168,7 @@ impl Settings {
             assume_reassoc: self.reassoc,
             assume_distinct: self.distinct,
             timeout: timeout.ok_or("--hec-timeout must be a positive number of seconds")?,
+            lower: Some(unsafe { text(self.lower) }.into_owned()).filter(|it| !it.is_empty()),
             explain: self.explain,
             report_dir: path(self.report_dir),
             ..Options::default()

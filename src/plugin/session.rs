@@ -7,10 +7,11 @@ use super::{
     order::Order,
 };
 use crate::{
-    check::{self, Callees, Consequence, Finding, Gate, Options, Outcome},
+    check::{Callees, Consequence, Finding, Gate, Lower, Lowering, Options, Outcome, PassCheck},
     mlir::{
-        Siblings, Snapshot, Snapshots, Symbol, SymbolKind, Table,
+        Owned, Siblings, Snapshot, Snapshots, Symbol, Table,
         api::{Address, Operation},
+        run_pipeline,
     },
     reason::Reason,
     report::{Cause, Modules, Pass, Reporter, remark},
@@ -69,11 +70,18 @@ struct Surroundings {
 
 impl Session {
     /// Runs the pass. Returns false if it fails, or if validation fails it.
-    pub(super) fn around(&self, pass: &Running) -> bool {
+    pub(super) fn around(&self, pass: Running) -> bool {
         let around = self.surroundings(pass.op);
         if around.validated {
             return pass.run();
         }
+        let position = self.state.order.begin(pass.op, pass.kind == PassKind::Ordinary);
+        let succeeded = self.run_with_blobs(&Running { position, ..pass }, around);
+        self.state.order.end(pass.op);
+        succeeded
+    }
+
+    fn run_with_blobs(&self, pass: &Running, around: Surroundings) -> bool {
         let is_first = self.state.root.set(pass.op.address()).is_ok();
         if self.state.root.get() != Some(&pass.op.address()) {
             return self.run(pass, &around);
@@ -128,13 +136,13 @@ impl Session {
         }
     }
 
-    fn within(&self, op: Operation, enclosure: Enclosure, run: impl FnOnce() -> bool) -> bool {
+    fn within<T>(&self, op: Operation, enclosure: Enclosure, run: impl FnOnce() -> T) -> T {
         self.state.enclosures.lock().push((op.address(), enclosure));
-        let succeeded = run();
+        let result = run();
         let mut enclosures = self.state.enclosures.lock();
         let own = enclosures.iter().rposition(|(outer, _)| *outer == op.address());
         enclosures.remove(own.expect("only this call removes its enclosure"));
-        succeeded
+        result
     }
 
     /// Runs a pass that is not validated itself, but may run function passes that are.
@@ -172,8 +180,8 @@ impl Session {
             siblings.give_back(op, before.clone());
         }
         if let Some(history) = around.history.as_ref().filter(|_| Symbol::of(op).is_code()) {
-            let change = findings.pop().filter(|it| !matches!(it.outcome, Outcome::Unchanged));
-            let proved = change.map(|finding| finding.outcome.is_equivalent());
+            let changed = findings.iter().any(|it| !matches!(it.outcome, Outcome::Unchanged));
+            let proved = changed.then(|| findings.iter().all(|it| it.outcome.is_equivalent()));
             let change = proved.map(|proved| Change { pass: pass.describe(), before, proved });
             history.lock().add(op, change);
             if adaptor.is_none() {
@@ -196,25 +204,30 @@ impl Session {
             return (!pass.verified)
                 .then(|| vec![Finding::new(&source, Outcome::unknown(Reason::InvalidIr))]);
         }
-        if source.kind == SymbolKind::Module {
-            return Some(check::pass_on_module(&source, &target, &self.options));
-        }
         let none = Table::default();
         let table = around.siblings.as_deref().map_or(&none, Siblings::table);
-        Some(Vec::from_iter(check::pass_on_symbol(
-            &source,
-            &target,
-            table,
-            &around.callees,
-            &self.options,
-        )))
+        Some(self.checking(|check| check.op([&source, &target], table, &around.callees)))
+    }
+
+    fn checking(&self, work: impl FnOnce(PassCheck) -> Vec<Finding>) -> Vec<Finding> {
+        let lower = self.options.lower.as_ref().map(|pipeline| {
+            |module: Owned| {
+                // The hook is called for these passes too, and they are trusted.
+                self.within(module.op(), Enclosure::Validated, || {
+                    run_pipeline(module.op(), pipeline)
+                })?;
+                Ok(module)
+            }
+        });
+        let lowering = Lowering(lower.as_ref().map(|lower| lower as Lower));
+        work(PassCheck { options: &self.options, lowering })
     }
 
     fn check_callers(&self, Stage { pass, module, callers, unproved }: Stage) -> bool {
         let copies = callers.ops().map(|ops| Snapshot::holding(module, &ops));
         let sides = copies.each_ref().map(Snapshot::op);
         let mut findings = if sides.iter().all(|side| side.is_valid()) {
-            callers.check(sides.map(Symbol::of).each_ref(), &self.options)
+            self.checking(|check| check.callers(&callers, sides.map(Symbol::of).each_ref()))
         } else {
             vec![Finding::new(&Symbol::of(module), Outcome::unknown(Reason::InvalidIr))]
         };

@@ -45,22 +45,28 @@ impl<'a> Modules<'a> {
     }
 }
 
-/// Writes the files that show a check without a proof, and names their folder in the record.
+/// Writes the files that show a check without a proof, and names their folder in the record. Only
+/// for a pass of this process is the command known.
 pub fn save_files(
     folder: &Path,
     record: &mut Record,
     finding: &Finding,
     modules: Option<&Modules>,
+    is_own_pass: bool,
 ) -> io::Result<()> {
     let excerpts = finding.excerpts.as_ref();
-    let own = excerpts.map(|sides| sides.each_ref().map(|(_, module)| module.symbol()));
+    let own = finding
+        .unlowered
+        .as_ref()
+        .or(excerpts)
+        .map(|sides| sides.each_ref().map(|(_, module)| module.symbol()));
     let own = own.as_ref().map(|sides| Modules::new(sides.each_ref()));
     let Some(modules) = modules.or(own.as_ref()) else { return Ok(()) };
 
     fs::create_dir_all(folder)?;
     let inner = Builder::new().prefix(&stem(record)).rand_bytes(RANDOM).tempdir_in(folder)?;
     modules.write(inner.path())?;
-    if let Some(script) = record.pipeline.as_deref().and_then(command) {
+    if let Some(script) = record.pipeline.as_deref().filter(|_| is_own_pass).and_then(command) {
         fs::write(inner.path().join("reproduce.sh"), script)?;
     }
     if let (Outcome::Refuted(refutation), Some(excerpts)) = (&finding.outcome, excerpts)

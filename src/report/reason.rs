@@ -10,6 +10,14 @@ use crate::{
 use std::fmt;
 
 impl Reason {
+    /// With the name that an unread op has in the user's file.
+    pub(super) fn as_spelled(&self) -> Reason {
+        match self {
+            Reason::Unread(op) => Reason::Unread(op.replacen('$', ".", 1).into()),
+            _ => self.clone(),
+        }
+    }
+
     /// The `reason_kind` of a record. Scripts depend on these, and docs/reports.md lists them.
     pub(super) fn kind(&self) -> &'static str {
         match self {
@@ -76,7 +84,7 @@ words! { Reason:
     Self::InvalidIr => "the IR does not verify",
     Self::Unread(op) => "'{op}' does not verify in MLIR 22, and may be spelled for another version",
     Self::NotLowered(message) => "the pipeline that lowers the function failed: {message}",
-    Self::NoDump => "the IR changed, and the log has no dump of it after the pass",
+    Self::NoDump => "the log has no dump after the pass, which --mlir-print-ir-after-all would give",
 }
 
 words! { Limit:
@@ -137,6 +145,7 @@ words! { Change:
     Self::CInterface => "its C interface is missing, or does more than call it",
     Self::LostBody => "the function lost its body",
     Self::Gone(op) => "a public '{op}' is gone",
+    Self::Moved(op) => "the function moved into a '{op}', which has no semantics in hec",
     Self::Op { old, new } => "'{old}' became '{new}'",
     Self::Visibility { old, new } => "it was {old} and became {new}",
     Self::GlobalType => "the type of the global changed",

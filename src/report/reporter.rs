@@ -22,7 +22,10 @@ pub struct Reporter<'a> {
 
 /// Where the target came from.
 pub enum Cause {
+    /// A pass of this process.
     Pass(Pass),
+    /// A pass that a dump shows, and what hec's flags start with where it is read.
+    Dump(Pass, &'static str),
     File(String),
 }
 
@@ -38,7 +41,8 @@ impl Reporter<'_> {
 
         let save = |path: &Path, record: &mut Record| {
             if record.verdict != Verdict::Equivalent {
-                folder::save_files(path, record, finding, self.modules.as_ref())?;
+                let is_own = matches!(self.cause, Cause::Pass(_));
+                folder::save_files(path, record, finding, self.modules.as_ref(), is_own)?;
             }
             folder::save_record(path, record)
         };
@@ -70,6 +74,7 @@ impl Reporter<'_> {
     fn headline(&self, record: &Record) -> String {
         let place = match &self.cause {
             Cause::Pass(pass) => format!("after pass '{}'", pass.brief()),
+            Cause::Dump(pass, _) => format!("after pass '{}'", pass.name),
             Cause::File(name) => format!("in {name}"),
         };
         let (name, reason) = (&record.function, record.reason.as_deref().unwrap_or_default());
@@ -120,7 +125,11 @@ impl Reporter<'_> {
     }
 
     fn advise(&self, advice: Advice) -> String {
-        let prefix = if matches!(self.cause, Cause::Pass(_)) { "--hec-" } else { "--" };
+        let prefix = match self.cause {
+            Cause::Pass(_) => "--hec-",
+            Cause::Dump(_, prefix) => prefix,
+            Cause::File(_) => "--",
+        };
         let (condition, assumption) = match advice {
             Advice::Timeout => {
                 let seconds = self.options.timeout.as_secs_f64();
@@ -135,7 +144,7 @@ impl Reporter<'_> {
 
     fn record(&self, finding: &Finding, notes: &[Message]) -> Record {
         let (pass, after) = match &self.cause {
-            Cause::Pass(pass) => (Some(pass), None),
+            Cause::Pass(pass) | Cause::Dump(pass, _) => (Some(pass), None),
             Cause::File(name) => (None, Some(name.clone())),
         };
 
@@ -145,6 +154,8 @@ impl Reporter<'_> {
             ("reassoc", self.options.assume_reassoc),
         ];
         let flags = flags.into_iter().filter_map(|(name, is_given)| is_given.then_some(name));
+        let assumptions = finding.assumed.iter().copied().chain(flags).map(String::from);
+        let lowering = self.options.lower.iter().map(|pipeline| format!("lower={pipeline}"));
         let note = |note: &Message| Note { text: note.text.clone(), location: place(note.at) };
         let mut record = Record {
             version: VERSION,
@@ -165,7 +176,7 @@ impl Reporter<'_> {
             rules: Vec::new(),
             rewrites: Vec::new(),
             forms: None,
-            assumptions: finding.assumed.iter().copied().chain(flags).map(String::from).collect(),
+            assumptions: assumptions.chain(lowering).collect(),
             seconds: finding.seconds,
             statistics: Statistics::default(),
             known: false,
@@ -174,6 +185,7 @@ impl Reporter<'_> {
         match &finding.outcome {
             Outcome::Unchanged => record.rules.push(UNCHANGED.into()),
             Outcome::Congruent => record.rules.push("callees".into()),
+            Outcome::Lowered => record.rules.push("lowering".into()),
             Outcome::Proved(proof) => {
                 let prove::Statistics { iterations, classes, nodes, z3_queries, .. } =
                     proof.statistics;
@@ -188,7 +200,7 @@ impl Reporter<'_> {
                 record.precondition = refutation.precondition.clone();
             }
             Outcome::Unknown(stuck, _) => {
-                record.reason = Some(stuck.reason.to_string());
+                record.reason = Some(stuck.reason.as_spelled().to_string());
                 record.reason_kind = Some(stuck.reason.kind().into());
             }
             Outcome::Evident(reason) | Outcome::Fault(reason) => {

@@ -2,9 +2,12 @@
 #![forbid(unsafe_code)]
 
 mod check;
+mod lit;
 mod opt;
 mod report;
 mod simplify;
+mod trace;
+mod verdicts;
 
 use clap::{CommandFactory, Parser};
 use hec::{Error, Source, printable};
@@ -26,6 +29,8 @@ const TROUBLE: u8 = 2;
     version = concat!(env!("CARGO_PKG_VERSION"), " (LLVM ", env!("HEC_LLVM_VERSION"), ")"),
     after_help = "Examples:
   hec opt --affine-loop-fusion in.mlir     validate each pass of a pipeline
+  hec opt --driver my-opt --cse in.mlir    the same with your own driver
+  hec trace passes.log                     validate what any compiler printed
   hec check before.mlir after.mlir         compare two files
 
 Exit codes: 0 equivalent, 1 not equivalent, 2 bad input or a fault, 3 unknown."
@@ -33,6 +38,8 @@ Exit codes: 0 equivalent, 1 not equivalent, 2 bad input or a fault, 3 unknown."
 enum Command {
     Check(check::Arguments),
     Opt(opt::Arguments),
+    Trace(trace::Arguments),
+    Lit(lit::Arguments),
     /// Print the normal form that the prover sees
     #[command(after_help = "Example:\n  mlir-opt --affine-loop-tile in.mlir | hec normalize -")]
     Normalize {
@@ -68,6 +75,8 @@ impl Command {
         match self {
             Command::Check(arguments) => arguments.run(),
             Command::Opt(arguments) => arguments.run(),
+            Command::Trace(arguments) => arguments.run(),
+            Command::Lit(arguments) => arguments.run(),
             Command::Normalize { file } => print(hec::normalize(&Source::read(&file)?)?),
             Command::Simplify(arguments) => arguments.run(),
             Command::Graph(arguments) => arguments.run(),

@@ -1,6 +1,6 @@
 //! `hec simplify` and `hec graph`.
 
-use crate::{Status, check::seconds, print, print_json};
+use crate::{Status, print, print_json, verdicts::seconds};
 use hec::{Saturation, Source};
 use std::{path::PathBuf, time::Duration};
 
