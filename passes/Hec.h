@@ -8,7 +8,10 @@
 
 namespace mlir {
 class PassManager;
+namespace tracing {
+class Action;
 }
+} // namespace mlir
 
 enum class HecOnUnknown : uint8_t { Warn, Error, Ignore };
 
@@ -16,7 +19,7 @@ struct HecSettings {
   MlirStringRef reportDir, knownFailures, lower;
   double timeout;
   HecOnUnknown unknown;
-  bool validateAll, nonnegative, reassoc, distinct, explain, stats;
+  bool validateAll, nonnegative, reassoc, distinct, blame, explain, stats;
 };
 
 namespace hec {
@@ -45,6 +48,13 @@ bool isScopePassUsed();
 // run. Returns what is wrong with the pipeline, if anything.
 std::string loadDialectsOf(llvm::StringRef pipeline,
                            mlir::MLIRContext &context);
+
+// Steps.cpp
+
+// Calls `act` if the action is part of a rerun of a pass, and else `otherwise`.
+void watchAction(llvm::function_ref<void()> act,
+                 const mlir::tracing::Action &action,
+                 llvm::function_ref<void()> otherwise);
 
 // Diagnostics.cpp
 

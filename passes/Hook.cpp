@@ -17,8 +17,8 @@ struct HecPassRun {
   MlirStringRef name;
   HecPassKind kind;
   bool chosen, verified;
-  // Rust does not see these.
   Pass &pass;
+  // Rust does not see this.
   function_ref<void()> run;
 };
 
@@ -173,30 +173,33 @@ void hec::hook(PassManager &passes, const HookOptions &options) {
   MLIRContext &context = *passes.getContext();
   std::shared_ptr<void> session(hecSessionCreate(&options.settings),
                                 hecSessionDestroy);
+  auto validate = [session, options, inner = takeActionHandler(context)](
+                      function_ref<void()> act, const tracing::Action &action) {
+    auto run = [&] { inner(act, action); };
+    auto *execution = dyn_cast<PassExecutionAction>(&action);
+    if (!execution)
+      return run();
+    auto &pass = const_cast<Pass &>(execution->getPass());
+    StringRef name =
+        pass.getArgument().empty() ? pass.getName() : pass.getArgument();
+    bool verified = Announcer::claim(pass) && options.hostVerifies;
+    HecPassRun passRun{wrap(execution->getOp()),
+                       wrap(name),
+                       kindOf(pass),
+                       options.chooses(name),
+                       verified,
+                       pass,
+                       run};
+    if (hecSessionAroundPass(session.get(), &passRun))
+      return;
+    PassState::of(pass).irAndPassFailed.setInt(true);
+    // MLIR runs an adaptor by another method, and reports nothing of it.
+    if (passRun.kind != HecPassKind::Adaptor)
+      reportFailure(pass, act);
+  };
   context.registerActionHandler(
-      [session, options, inner = takeActionHandler(context)](
-          function_ref<void()> act, const tracing::Action &action) {
-        auto run = [&] { inner(act, action); };
-        auto *execution = dyn_cast<PassExecutionAction>(&action);
-        if (!execution)
-          return run();
-        auto &pass = const_cast<Pass &>(execution->getPass());
-        StringRef name =
-            pass.getArgument().empty() ? pass.getName() : pass.getArgument();
-        bool verified = Announcer::claim(pass) && options.hostVerifies;
-        HecPassRun passRun{wrap(execution->getOp()),
-                           wrap(name),
-                           kindOf(pass),
-                           options.chooses(name),
-                           verified,
-                           pass,
-                           run};
-        if (hecSessionAroundPass(session.get(), &passRun))
-          return;
-        PassState::of(pass).irAndPassFailed.setInt(true);
-        // MLIR runs an adaptor by another method, and reports nothing of it.
-        if (passRun.kind != HecPassKind::Adaptor)
-          reportFailure(pass, act);
+      [validate](function_ref<void()> act, const tracing::Action &action) {
+        watchAction(act, action, [&] { validate(act, action); });
       });
 }
 

@@ -60,6 +60,9 @@ struct Flags {
   cl::opt<std::string> knownFailures{
       "hec-known-failures", cat, cl::value_desc("file"),
       cl::desc("Do not fail on the passes and functions in this file")};
+  cl::opt<bool> blame{
+      "hec-blame", cat, cl::init(true),
+      cl::desc("Run a refuted pass again to find its wrong step (default)")};
   cl::opt<bool> explain{"hec-explain", cat,
                         cl::desc("Remark on how each proof went")};
   cl::opt<bool> stats{"hec-stats", cat,
@@ -117,6 +120,7 @@ HecSettings settingsOf(const Flags &flags, const MlirOptMainConfig &host) {
           flags.nonnegative,
           flags.reassoc,
           flags.distinct,
+          flags.blame,
           flags.explain,
           flags.stats};
 }

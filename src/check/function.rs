@@ -221,7 +221,7 @@ impl Check<'_> {
     /// Whether to say when the pair is right. That is stated at once, so it cannot rest on the
     /// verdicts of other symbols.
     fn has_notes(&self) -> bool {
-        self.wanted == Wanted::Everything && self.indirect.is_empty()
+        self.pair.options.advise && self.wanted == Wanted::Everything && self.indirect.is_empty()
     }
 
     fn advise(&mut self, problem: &Problem, may_help: impl Fn(Advice) -> bool) -> Vec<Advice> {

@@ -68,6 +68,8 @@ pub struct Options {
     pub report_dir: Option<PathBuf>,
     /// Color diagnostics for a terminal.
     pub color: bool,
+    /// Look for the conditions and the flags under which a pair without a proof has one.
+    pub(crate) advise: bool,
 }
 
 impl Default for Options {
@@ -82,6 +84,7 @@ impl Default for Options {
             explain: false,
             report_dir: None,
             color: false,
+            advise: true,
         }
     }
 }

@@ -52,7 +52,7 @@ pub struct Report {
 
 impl Report {
     pub(crate) fn new(reporter: &Reporter, finding: &Finding, context: &Context) -> Report {
-        let (record, consequence) = reporter.report(finding);
+        let (record, consequence) = reporter.report(finding, None);
         let fails = consequence == Consequence::Fails;
         Report { record, diagnostic: context.take_diagnostics(), fails }
     }

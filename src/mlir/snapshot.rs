@@ -38,12 +38,17 @@ pub struct Siblings {
 
 impl Snapshot {
     pub fn of(op: Operation) -> Snapshot {
+        Snapshot::among(op, &[])
+    }
+
+    /// A copy of `op` that has copies of `siblings` beside it.
+    pub fn among(op: Operation, siblings: &[&Symbol]) -> Snapshot {
         let Some(parent) = op.parent() else {
             let copy = Owned::copy_of(op);
             let op = unsafe { Operation::from_raw(copy.op().raw()) };
             return Snapshot { op, _owner: Arc::new(copy) };
         };
-        let shell = Snapshot::holding(parent, &[]);
+        let shell = Snapshot::holding(parent, siblings);
         let op = unsafe { Operation::from_raw(hecAppendCopy(shell.op.raw(), op.raw())) };
         Snapshot { op, ..shell }
     }

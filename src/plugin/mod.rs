@@ -1,6 +1,7 @@
 //! The plugin's front door: the boundary with `mlir-opt` and passes/. No panic crosses it.
 #![allow(unsafe_code)]
 
+mod blame;
 mod blobs;
 mod history;
 mod order;
@@ -17,6 +18,7 @@ use crate::{
     printable::printable,
     report::{Pass, Run, read_known_failures},
 };
+use blame::Work;
 use mlir_sys::{MlirOperation, MlirStringCallback, MlirStringRef};
 use session::Session;
 use std::{
@@ -49,11 +51,12 @@ struct Settings {
     nonnegative: bool,
     reassoc: bool,
     distinct: bool,
+    blame: bool,
     explain: bool,
     stats: bool,
 }
 
-/// A pass that is about to run on an op. C++ keeps more fields after these.
+/// A pass that is about to run on an op. C++ keeps another field after these.
 #[repr(C)]
 struct PassRun {
     op: MlirOperation,
@@ -61,6 +64,7 @@ struct PassRun {
     kind: u8,
     chosen: bool,
     verified: bool,
+    pass: *const c_void,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +99,11 @@ impl Running<'_> {
     /// Has the host verify the IR afterward, and fail the pass if it is invalid.
     fn distrust(&self) {
         unsafe { hecPassDistrust(self.raw) }
+    }
+
+    /// The same pass, for another op.
+    fn again(&self) -> Work<'_> {
+        Work::Pass(unsafe { (*self.raw).pass })
     }
 
     fn describe(&self) -> Pass {
@@ -179,8 +188,8 @@ impl Settings {
             on_unknown: [OnUnknown::Warn, OnUnknown::Error, OnUnknown::Ignore]
                 [usize::from(self.unknown)],
         };
-        let Settings { stats, validate_all, .. } = *self;
-        Ok(Session { options, gate, stats, validate_all, state: Default::default() })
+        let Settings { blame, stats, validate_all, .. } = *self;
+        Ok(Session { options, gate, blame, stats, validate_all, state: Default::default() })
     }
 }
 

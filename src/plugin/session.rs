@@ -2,30 +2,40 @@
 
 use super::{
     PassKind, Running,
+    blame::{Rerun, Search},
     blobs::{Blobs, Edit},
     history::{Change, History, Stage},
     order::Order,
 };
 use crate::{
     check::{Callees, Consequence, Finding, Gate, Lower, Lowering, Options, Outcome, PassCheck},
+    limits::Deadline,
     mlir::{
         Owned, Siblings, Snapshot, Snapshots, Symbol, Table,
         api::{Address, Operation},
         run_pipeline,
     },
     reason::Reason,
-    report::{Cause, Modules, Pass, Reporter, remark},
+    report::{Cause, Inquest, Modules, Pass, Reporter, remark},
 };
 use parking_lot::Mutex;
-use std::sync::{
-    Arc, OnceLock,
-    atomic::{AtomicBool, Ordering::Relaxed},
+use std::{
+    cell::LazyCell,
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
 };
+
+/// The search for the wrong steps of one run of a pass gets this many times the timeout.
+const BLAME_TIMEOUTS: u32 = 3;
 
 /// The plugin's settings and state for one context.
 pub struct Session {
     pub options: Options,
     pub gate: Gate,
+    pub blame: bool,
     pub stats: bool,
     pub validate_all: bool,
     pub state: State,
@@ -170,7 +180,13 @@ impl Session {
             };
             findings = found;
             let modules = op.is("builtin.module").then_some([source, op]);
-            if !self.report(pass.describe(), op, modules, &mut findings) {
+            let deadline = LazyCell::new(|| {
+                Deadline::after(self.options.timeout.saturating_mul(BLAME_TIMEOUTS))
+            });
+            let blame = |finding: &Finding, name: &str| {
+                self.blame.then(|| self.blame(pass, source, around, (finding, name), *deadline))
+            };
+            if !self.report(pass.describe(), op, modules, &mut findings, &blame) {
                 return false;
             }
         }
@@ -204,12 +220,55 @@ impl Session {
             return (!pass.verified)
                 .then(|| vec![Finding::new(&source, Outcome::unknown(Reason::InvalidIr))]);
         }
-        let none = Table::default();
-        let table = around.siblings.as_deref().map_or(&none, Siblings::table);
-        Some(self.checking(|check| check.op([&source, &target], table, &around.callees)))
+        Some(self.compare([&source, &target], around, &self.options))
     }
 
-    fn checking(&self, work: impl FnOnce(PassCheck) -> Vec<Finding>) -> Vec<Finding> {
+    fn compare(
+        &self,
+        sides: [&Symbol; 2],
+        around: &Surroundings,
+        options: &Options,
+    ) -> Vec<Finding> {
+        let none = Table::default();
+        let table = around.siblings.as_deref().map_or(&none, Siblings::table);
+        self.checking(options, |check| check.op(sides, table, &around.callees))
+    }
+
+    /// Looks for the step of the pass that is wrong for a refuted function.
+    fn blame(
+        &self,
+        pass: &Running,
+        start: Operation,
+        around: &Surroundings,
+        (finding, function): (&Finding, &str),
+        deadline: Deadline,
+    ) -> Inquest {
+        // What one step does is refuted about as fast as what they all did.
+        let timeout = Duration::from_secs_f64(1.0 + 3.0 * finding.seconds.total());
+        let options = Options {
+            timeout: timeout.min(self.options.timeout),
+            advise: false,
+            explain: false,
+            report_dir: None,
+            ..self.options.clone()
+        };
+        let check = |sides: [&Symbol; 2]| self.compare(sides, around, &options);
+        let own = Symbol::of(start);
+        let used = around.siblings.as_deref().map(|it| it.table().reach([&own]).split_off(1));
+        let rerun = Rerun {
+            work: pass.again(),
+            start,
+            siblings: &used.unwrap_or_default(),
+            unvalidated: &|op, work| self.within(op, Enclosure::Validated, work),
+        };
+        Search { function, check: &check, deadline }.run(rerun)
+    }
+
+    fn checking(
+        &self,
+        options: &Options,
+        work: impl FnOnce(PassCheck) -> Vec<Finding>,
+    ) -> Vec<Finding> {
         let lower = self.options.lower.as_ref().map(|pipeline| {
             |module: Owned| {
                 // The hook is called for these passes too, and they are trusted.
@@ -220,14 +279,16 @@ impl Session {
             }
         });
         let lowering = Lowering(lower.as_ref().map(|lower| lower as Lower));
-        work(PassCheck { options: &self.options, lowering })
+        work(PassCheck { options, lowering })
     }
 
     fn check_callers(&self, Stage { pass, module, callers, unproved }: Stage) -> bool {
         let copies = callers.ops().map(|ops| Snapshot::holding(module, &ops));
         let sides = copies.each_ref().map(Snapshot::op);
         let mut findings = if sides.iter().all(|side| side.is_valid()) {
-            self.checking(|check| check.callers(&callers, sides.map(Symbol::of).each_ref()))
+            self.checking(&self.options, |check| {
+                check.callers(&callers, sides.map(Symbol::of).each_ref())
+            })
         } else {
             vec![Finding::new(&Symbol::of(module), Outcome::unknown(Reason::InvalidIr))]
         };
@@ -235,7 +296,7 @@ impl Session {
             let said_before = unproved.iter().any(|name| **name == finding.name);
             !(said_before && matches!(finding.outcome, Outcome::Unknown(..)))
         });
-        self.report(pass, module, Some(sides), &mut findings)
+        self.report(pass, module, Some(sides), &mut findings, &|_, _| None)
     }
 
     fn check_blobs(&self, root: Operation) {
@@ -245,17 +306,18 @@ impl Session {
              put the new data in a new blob, or leave the pass out with --hec-skip"
         );
         let finding = Finding::new(&Symbol::of(root), Outcome::Fault(reason));
-        self.report(passes, root, None, &mut [finding]);
+        self.report(passes, root, None, &mut [finding], &|_, _| None);
     }
 
     /// Reports the findings on `op`, and says whether the pass may succeed. `modules` are given if
-    /// the findings are on what `op` holds.
+    /// the findings are on what `op` holds. `blame` gets each new refutation, and its name within `op`.
     fn report(
         &self,
         pass: Pass,
         op: Operation,
         modules: Option<[Operation; 2]>,
         findings: &mut [Finding],
+        blame: &dyn Fn(&Finding, &str) -> Option<Inquest>,
     ) -> bool {
         let modules = modules.map(|sides| sides.map(Symbol::of));
         let reporter = Reporter {
@@ -266,10 +328,14 @@ impl Session {
         };
         let mut failed = false;
         for finding in findings {
+            let name = finding.name.clone();
             let outer = op.ancestors().skip(usize::from(modules.is_none()));
             let outer = outer.filter(|it| it.parent().is_some());
             outer.for_each(|it| finding.qualify(&Symbol::of(it)));
-            let (record, consequence) = reporter.report(finding);
+            // A pass may print, and the output of a known failure must stay as it is.
+            let is_new = matches!(finding.outcome, Outcome::Refuted(_)) && !reporter.knows(finding);
+            let inquest = is_new.then(|| blame(finding, &name)).flatten();
+            let (record, consequence) = reporter.report(finding, inquest);
             remark(finding, &record, self.options.explain, self.stats);
             failed |= consequence == Consequence::Fails;
         }

@@ -23,9 +23,10 @@ struct Row {
 }
 
 impl Summary {
-    /// A page with a bar for each pass, and for each failure its counterexample and a diff.
+    /// A page with a bar for each pass, and for each cause of failures a counterexample and a diff.
     pub fn to_html(&self) -> String {
-        let diffs: Vec<_> = self.failures.iter().map(side_by_side).collect();
+        let firsts = self.causes.iter().map(|cause| &self.failures[cause.failures[0]]);
+        let diffs: Vec<_> = firsts.map(side_by_side).collect();
         let (passes, reaches) = (&self.passes, reach::lines(&self.functions));
         let context = context! { summary => self, passes, reaches, diffs, row_limit => ROW_LIMIT };
         // The name's extension turns escaping on.

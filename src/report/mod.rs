@@ -1,5 +1,6 @@
 //! Puts findings into words, records and files. It decides nothing.
 
+mod blame;
 mod folder;
 mod html;
 mod known;
@@ -11,6 +12,7 @@ mod replay;
 mod reporter;
 mod summary;
 
+pub use blame::{Blame, BlameKind, Inquest, Obstacle};
 pub use folder::Modules;
 pub use known::read_known_failures;
 pub use pass::{Pass, Run};

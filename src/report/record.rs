@@ -1,5 +1,6 @@
 //! The JSON record of one check. docs/reports.md is its schema.
 
+use super::Blame;
 use crate::{
     check::{KnownFailure, Seconds, Verdict},
     refute::Binding,
@@ -42,6 +43,8 @@ pub struct Record {
     pub(super) counterexample: Option<Vec<Binding>>,
     /// A condition under which a refuted pair is proved.
     pub precondition: Option<String>,
+    #[serde(default)]
+    pub(super) blame: Option<Blame>,
     /// What became of each argument and result whose type changed.
     #[serde(default)]
     pub signature: Vec<String>,

@@ -1,8 +1,10 @@
 //! Turns a finding into a record and an MLIR diagnostic.
 
-use super::{Modules, Note, Pass, Record, Statistics, VERSION, folder, record::UNCHANGED};
+use super::{
+    Inquest, Modules, Note, Pass, Record, Statistics, VERSION, blame, folder, record::UNCHANGED,
+};
 use crate::{
-    check::{Advice, Consequence, Finding, Gate, Options, Outcome, Verdict},
+    check::{Advice, Consequence, Finding, Gate, KnownFailure, Options, Outcome, Verdict},
     ir::Origin,
     mlir::{Message, Severity, emit, place},
     prove,
@@ -32,9 +34,11 @@ pub enum Cause {
 impl Reporter<'_> {
     /// Emits the diagnostic, and writes to the report folder. A folder that cannot be written is a
     /// fault.
-    pub fn report(&self, finding: &Finding) -> (Record, Consequence) {
+    pub fn report(&self, finding: &Finding, inquest: Option<Inquest>) -> (Record, Consequence) {
         let mut notes = self.notes(finding);
+        notes.extend(inquest.iter().flat_map(|inquest| blame::notes(inquest, finding.at)));
         let mut record = self.record(finding, &notes);
+        record.blame = inquest.and_then(Result::ok).map(|(blame, _)| blame);
         let judge = |record: &Record| self.gate.judge(&record.key(), record.verdict);
         let consequence = judge(&record);
         record.known = consequence == Consequence::Excused;
@@ -69,6 +73,19 @@ impl Reporter<'_> {
         }
         let consequence = judge(&record);
         (record, consequence)
+    }
+
+    /// Whether the file of known failures lists this check.
+    pub fn knows(&self, finding: &Finding) -> bool {
+        let pass = self.pass().map(|pass| pass.name.clone());
+        self.gate.known.contains(&KnownFailure { pass, function: finding.name.clone() })
+    }
+
+    fn pass(&self) -> Option<&Pass> {
+        match &self.cause {
+            Cause::Pass(pass) | Cause::Dump(pass, _) => Some(pass),
+            Cause::File(_) => None,
+        }
     }
 
     fn headline(&self, record: &Record) -> String {
@@ -143,11 +160,8 @@ impl Reporter<'_> {
     }
 
     fn record(&self, finding: &Finding, notes: &[Message]) -> Record {
-        let (pass, after) = match &self.cause {
-            Cause::Pass(pass) | Cause::Dump(pass, _) => (Some(pass), None),
-            Cause::File(name) => (None, Some(name.clone())),
-        };
-
+        let pass = self.pass();
+        let after = if let Cause::File(name) = &self.cause { Some(name.clone()) } else { None };
         let flags = [
             ("distinct", self.options.assume_distinct),
             ("nonnegative", self.options.assume_nonnegative),
@@ -172,6 +186,7 @@ impl Reporter<'_> {
             notes: notes.iter().map(note).collect(),
             counterexample: None,
             precondition: None,
+            blame: None,
             signature: finding.signature.clone(),
             rules: Vec::new(),
             rewrites: Vec::new(),
@@ -236,10 +251,7 @@ pub fn remark(finding: &Finding, record: &Record, explain: bool, stats: bool) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        check::{KnownFailure, OnUnknown},
-        mlir::Context,
-    };
+    use crate::{check::OnUnknown, mlir::Context};
 
     #[test]
     fn a_fault_is_an_error_under_any_setting() {
@@ -253,7 +265,7 @@ mod tests {
             modules: None,
             gate: &Gate { known, on_unknown: OnUnknown::Ignore },
         };
-        assert_eq!(reporter.report(&finding).1, Consequence::Fails);
+        assert_eq!(reporter.report(&finding, None).1, Consequence::Fails);
         let said = context.take_diagnostics();
         assert!(said.contains("error: a bug (while checking @m in out.mlir)"), "{said}");
     }

@@ -9,6 +9,7 @@ use crate::{
     check::{Consequence, Gate, Verdict},
     error::Error,
 };
+use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use std::{
@@ -34,6 +35,16 @@ pub struct Summary {
     unknown_reasons: Vec<Reason>,
     slowest: Vec<Slow>,
     pub(super) failures: Vec<FailedCheck>,
+    pub(super) causes: Vec<Cause>,
+}
+
+/// The failures that one step is blamed for, or a single one without blame.
+#[derive(Debug, Serialize)]
+pub(super) struct Cause {
+    blame: Option<String>,
+    known: bool,
+    /// Positions in the list of all failures.
+    pub(super) failures: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -146,8 +157,48 @@ impl Summary {
                 folder: path.display().to_string(),
                 path: path.clone(),
             })
-            .collect();
-        Summary { version: VERSION, total, passes, functions, unknown_reasons, slowest, failures }
+            .collect_vec();
+        let causes = Cause::group(&failures);
+        Summary {
+            version: VERSION,
+            total,
+            passes,
+            functions,
+            unknown_reasons,
+            slowest,
+            failures,
+            causes,
+        }
+    }
+}
+
+impl Cause {
+    fn group(failures: &[FailedCheck]) -> Vec<Cause> {
+        let mut groups = IndexMap::<_, Vec<_>>::new();
+        for (at, FailedCheck { record, .. }) in failures.iter().enumerate() {
+            let blame = record.blame.as_ref().map(ToString::to_string).ok_or(at);
+            groups.entry((blame, record.known)).or_default().push(at);
+        }
+        let cause = |((blame, known), failures): ((Result<_, _>, _), _)| Cause {
+            blame: blame.ok(),
+            known,
+            failures,
+        };
+        groups.into_iter().map(cause).collect()
+    }
+
+    /// The first failure in full, and the names of some others.
+    fn describe(&self, all: &[FailedCheck]) -> String {
+        let (first, count) = (&all[self.failures[0]], self.failures.len());
+        let Some(blame) = &self.blame else { return first.to_string() };
+        let name = |&at: &usize| format!("@{}", all[at].record.function);
+        let more = (count > TOP).then(|| "...".into());
+        match self.failures.iter().take(TOP).skip(1).map(name).chain(more).join(", ").as_str() {
+            "" => format!("{first}\n    {blame} is to blame"),
+            others => {
+                format!("{first}\n    {blame} is to blame, also for {} more: {others}", count - 1)
+            }
+        }
     }
 }
 
@@ -198,8 +249,8 @@ impl fmt::Display for Summary {
         let slow = |s: &Slow| format!("{:8.3} s  {} @{}", s.seconds, s.pass, s.function);
         section(f, "slowest checks", self.slowest.iter().map(slow))?;
         for (title, known) in [("known failures", true), ("new failures", false)] {
-            let failures = self.failures.iter().filter(|failure| failure.record.known == known);
-            section(f, title, failures.map(FailedCheck::to_string))?;
+            let causes = self.causes.iter().filter(|cause| cause.known == known);
+            section(f, title, causes.map(|cause| cause.describe(&self.failures)))?;
         }
         Ok(())
     }

@@ -45,8 +45,11 @@ pub struct Sorted {
 #[derive(Parser)]
 #[command(no_binary_name = true, args_override_self = true, disable_help_flag = true)]
 struct Own {
-    #[arg(long)]
-    validate: bool,
+    #[arg(long = "validate")]
+    _validate: bool,
+    /// Dumps show no steps inside a pass.
+    #[arg(long = "blame", require_equals = true)]
+    _blame: Option<Option<String>>,
     #[arg(long, value_parser = ["warn", "error", "ignore"])]
     unknown: Option<String>,
     #[arg(long)]
