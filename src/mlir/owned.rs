@@ -143,7 +143,9 @@ impl<'a> Operation<'a> {
 
     /// The text of a file that holds this op, with nothing left out whatever the host's flags say.
     pub(super) fn to_file(self) -> String {
-        printed(|write, data| unsafe { hecPrintFile(self.raw(), false, write, data) })
+        let text = printed(|write, data| unsafe { hecPrintFile(self.raw(), false, write, data) });
+        // MLIR's parser would take a value that starts the next line for the operand.
+        text.replace(" vector.print\n", " vector.print punctuation <newline>\n")
     }
 }
 
