@@ -4,6 +4,7 @@
 mod aliasing;
 mod bits;
 mod cond;
+mod counter;
 mod elements;
 mod eval;
 mod expr;
@@ -24,6 +25,7 @@ mod types;
 pub use aliasing::{Aliasing, Hazard, Loan, Outside, Overlap, TooLong};
 pub use bits::Bits;
 pub use cond::Cond;
+pub use counter::Counting;
 pub use elements::Elements;
 pub use eval::{Freedom, MathFunction, Outcome, eval};
 pub use expr::{Atom, Expr, Leaf, Overflow};

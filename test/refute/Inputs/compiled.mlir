@@ -215,3 +215,39 @@ func.func @digits(%n: index, %a: !m, %b: !m, %k: !v) {
   }
   return
 }
+
+// The counter has a range, up to one past the end.
+func.func @counted_while(%n: index, %a: !m, %b: !m, %k: !v) {
+  %c0 = arith.constant 0 : index
+  %c3 = arith.constant 3 : index
+  %end = scf.while (%i = %c0) : (index) -> index {
+    %goes_on = arith.cmpi sle, %i, %n : index
+    scf.condition(%goes_on) %i : index
+  } do {
+  ^body(%i: index):
+    %x = memref.load %a[%i, %c3] : !m
+    memref.store %x, %b[%c3, %i] : !m
+    %next = arith.addi %i, %c3 : index
+    scf.yield %next : index
+  }
+  return
+}
+
+// This one wraps, and is then negative.
+func.func @wrapping_while(%n: index, %a: !m, %b: !m, %k: !v) {
+  %first = arith.constant 0 : i5
+  %step = arith.constant 7 : i5
+  %bound = arith.constant 15 : i5
+  %end = scf.while (%i = %first) : (i5) -> i5 {
+    %goes_on = arith.cmpi slt, %i, %bound : i5
+    scf.condition(%goes_on) %i : i5
+  } do {
+  ^body(%i: i5):
+    %at = arith.index_cast %i : i5 to index
+    %x = memref.load %a[%at, %at] : !m
+    memref.store %x, %b[%at, %at] : !m
+    %next = arith.addi %i, %step : i5
+    scf.yield %next : i5
+  }
+  return
+}

@@ -5,11 +5,12 @@
 
 use super::{Binding, Builder, Built};
 use crate::{
-    ir::{Cond, Expr, Flags, IntPredicate, Interval, Kind, Node, Op, Scalar, Term, Value, While},
+    ir::{
+        Cond, Counting, Expr, Flags, IntPredicate, Interval, Kind, Node, Scalar, Term, Value, While,
+    },
     problem::Side,
     prove::arena::Index,
 };
-use itertools::Itertools;
 
 pub struct Counter {
     /// Its position among the carried values.
@@ -85,60 +86,20 @@ impl<'a> Builder<'a> {
 
     /// The counter's position, its bound and step, and how it is compared with the bound.
     fn counter_shape(&mut self, open: &While) -> Option<(usize, [Term; 2], IntPredicate)> {
-        use IntPredicate::*;
-        let mut tested = Vec::new();
-        open.cond.visit(&mut |value| tested.push(value));
-        let test = tested.into_iter().exactly_one().ok()?;
-        let Some(Kind::Scalar { op: Op::CmpI(predicate), operands, .. }) = definition(open, test)
-        else {
-            return None;
-        };
-        let exits = open.cond == !Cond::truth(test);
-        let (counter, bound, predicate) = match (*predicate, exits) {
-            _ if !exits && open.cond != Cond::truth(test) => return None,
-            (Slt | Sle | Ult, false) => (operands[0], operands[1], *predicate),
-            (Sgt, false) | (Sle, true) => (operands[1], operands[0], Slt),
-            (Sge, true) => (operands[0], operands[1], Slt),
-            (Sgt, true) => (operands[0], operands[1], Sle),
-            _ => return None,
-        };
-        let position = open.before.parameters.iter().position(|p| *p == counter)?;
-        let next = passed_as(open, open.after.yields[position]);
-        let Some(Kind::Scalar { op: Op::Add, operands, flags }) = definition(open, next) else {
-            return None;
-        };
-        let step = match [operands[0], operands[1]].map(|operand| passed_as(open, operand)) {
-            [first, step] | [step, first] if first == counter => step,
-            _ => return None,
-        };
+        let Counting { position, bound, step, predicate, flags } = open.counting()?;
+        let counter = open.before.parameters[position];
         let narrow = self.frame.function.type_of(counter).scalar()?.width() <= 64;
         let terms = [self.invariant(open, bound)?, self.invariant(open, step)?];
         (narrow && !flags.contains(Flags::NUW)).then_some((position, terms, predicate))
     }
 
     fn invariant(&mut self, open: &While, value: Value) -> Option<Term> {
-        match definition(open, value) {
+        match open.definition(value) {
             Some(Kind::Const(bits)) => Some(
                 self.arena
                     .add(Node::Const(bits.clone()), self.frame.function.type_of(value).scalar()?),
             ),
-            None if !open.before.parameters.contains(&value) => Some(self.term(value)),
-            _ => None,
+            _ => open.is_invariant(value).then(|| self.term(value)),
         }
     }
-}
-
-/// The value of `before` that a parameter of `after` receives, or else the value itself.
-fn passed_as(open: &While, value: Value) -> Value {
-    open.after
-        .parameters
-        .iter()
-        .position(|p| *p == value)
-        .map_or(value, |at| open.before.yields[at])
-}
-
-/// What defines `value`, if a statement of the loop does.
-fn definition(open: &While, value: Value) -> Option<&Kind> {
-    let mut statements = open.before.statements.iter().chain(&open.after.statements);
-    statements.find(|statement| statement.results.contains(&value)).map(|statement| &statement.kind)
 }

@@ -101,15 +101,13 @@ impl<'a> Machine<'a, '_> {
             shape: shape.clone(),
             strides: strides.clone(),
         };
-        let scalar = |(value, words): (&Value, &Words)| {
-            let is_constant =
-                !frame.scalar_type(*value).is_float() && !nest.varying.contains(value);
-            match frame.leaf(*value).filter(|_| is_constant) {
-                Some(integer) => ScalarSetting::Integer(integer as i64),
-                None => {
-                    ScalarSetting::Variable(std::array::from_fn(|p| p == BITS || words[p] != 0))
-                }
-            }
+        let scalar = |(value, words): (&Value, &Words)| match frame
+            .leaf(*value)
+            .filter(|_| !frame.scalar_type(*value).is_float())
+        {
+            Some(integer) if nest.varying.contains(value) => ScalarSetting::varying(integer as i64),
+            Some(integer) => ScalarSetting::Integer(integer as i64),
+            None => ScalarSetting::Variable(std::array::from_fn(|p| p == BITS || words[p] != 0)),
         };
         let roots = operands.roots.iter().map(root).collect_vec();
         Setting {

@@ -2,7 +2,7 @@
 
 use super::{host::Answers, independence::separates, jit::Code, translate::Tables};
 use crate::{
-    ir::{Effects, Function, Kind, Statement, Value},
+    ir::{Effects, Function, Interval, Kind, Statement, Value},
     refute::{input::Point, run::Planes},
 };
 use indexmap::{IndexMap, IndexSet};
@@ -16,6 +16,8 @@ const KERNEL_LIMIT: usize = 32;
 /// An integer from outside is compiled in until the nest has this many kernels: for a full tile,
 /// and for the last one.
 const CONSTANT_KERNELS: usize = 2;
+
+pub const ONLY_BITS: Planes = [true, false, false, false];
 
 /// A loop whose statements all work on scalars of at most 64 bits.
 pub struct Nest<'a> {
@@ -69,7 +71,22 @@ pub struct BufferSetting {
 #[derive(Clone, Copy, PartialEq)]
 pub enum ScalarSetting {
     Integer(i64),
+    /// Any integer in [`SMALL`].
+    Small,
     Variable(Planes),
+}
+
+/// The offset of a tile is in this range, and then no subscript that is made of it can overflow.
+pub const SMALL: Interval = Interval { low: 0, high: u32::MAX as i128 };
+
+impl ScalarSetting {
+    /// That of an integer which changes from one launch to another.
+    pub fn varying(integer: i64) -> ScalarSetting {
+        match SMALL.contains(Interval::point(integer)) {
+            true => ScalarSetting::Small,
+            false => ScalarSetting::Variable(ONLY_BITS),
+        }
+    }
 }
 
 /// A nest as machine code.
@@ -143,9 +160,11 @@ impl<'a> Nest<'a> {
             for (value, old, new) in
                 itertools::izip!(&self.scalars, &last.scalars, &mut setting.scalars)
             {
-                if old != new && matches!(new, ScalarSetting::Integer(_)) {
+                if let ScalarSetting::Integer(integer) = *new
+                    && old != new
+                {
                     self.varying.insert(*value);
-                    *new = ScalarSetting::Variable([true, false, false, false]);
+                    *new = ScalarSetting::varying(integer);
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Loops, branches, requirements, and the count of the work.
 
 use super::*;
-use crate::ir::{Cond, Expr, For, While};
+use crate::ir::{Cond, Counting, Expr, For, IntPredicate, While};
 
 /// A loop with at most this much work is counted as a whole, before it runs.
 const UNCOUNTED_WORK: u64 = 1 << 16;
@@ -14,6 +14,14 @@ const UNROLLED_STATEMENTS: i128 = 100;
 struct Carried<'a> {
     parameters: &'a [Value],
     slots: Vec<Slot>,
+}
+
+/// What is known of the counter of a `while`.
+struct Counter {
+    position: usize,
+    /// Its values at the test, and those that pass it.
+    ranges: [Interval; 2],
+    least_trips: u64,
 }
 
 impl<'a> Translator<'a, '_> {
@@ -93,6 +101,7 @@ impl<'a> Translator<'a, '_> {
 
     pub(super) fn open_loop(&mut self, open: &'a While) -> u64 {
         let carried = self.carry(&open.before.parameters, &open.initial);
+        let counter = self.counter(open);
         let (rounds, outer_work) = (self.builder.declare_var(I64), std::mem::take(&mut self.work));
         let [head, body, after] = [(); 3].map(|()| self.builder.create_block());
         let zero = self.constant(0);
@@ -102,15 +111,22 @@ impl<'a> Translator<'a, '_> {
         self.builder.switch_to_block(head);
         let round = self.builder.use_var(rounds);
         self.iteration.push(round);
-        self.resume(&carried, carried.parameters);
+        let mut data = self.held(&carried);
+        counter.iter().for_each(|it| data[it.position].range = it.ranges[0]);
+        self.define(carried.parameters, data);
         let least_work = self.block(&open.before);
         let (goes_on, passed) = (self.truth(&open.cond), self.data(&open.before.yields));
         self.ins().brif(goes_on, body, &[], after, &[]);
 
         self.enter(body);
         let last_work = self.work;
-        self.define(&open.after.parameters, passed.clone());
-        self.block(&open.after);
+        let mut inside = passed.clone();
+        for (datum, &value) in inside.iter_mut().zip(&open.before.yields) {
+            let counter = counter.as_ref().filter(|it| carried.parameters[it.position] == value);
+            datum.range = counter.map_or(datum.range, |it| it.ranges[1]);
+        }
+        self.define(&open.after.parameters, inside);
+        let round_work = least_work.saturating_add(self.block(&open.after));
         self.pass_on(&carried, &open.after.yields);
         self.iteration.pop();
         self.count_work(false);
@@ -122,7 +138,28 @@ impl<'a> Translator<'a, '_> {
         self.enter(after);
         self.work = outer_work + last_work;
         self.define(&self.statement.results, passed);
-        least_work
+        least_work.max(round_work.saturating_mul(counter.map_or(0, |it| it.least_trips)))
+    }
+
+    /// `None` unless the counter only rises, and cannot wrap on its way past the bound.
+    fn counter(&self, open: &While) -> Option<Counter> {
+        let Counting { position, bound, step, predicate, .. } = open.counting()?;
+        (open.is_invariant(bound) && open.is_invariant(step) && predicate != IntPredicate::Ult)
+            .then_some(())?;
+        let data = [open.initial[position], bound, step].map(|value| self.values[&value]);
+        let [first, bound, step] = data.map(|datum| datum.range);
+        let last = (bound.high - i128::from(predicate == IntPredicate::Slt)).max(first.low);
+        let last = match (first.only_value(), step.only_value()) {
+            (Some(first), Some(step @ 1..)) => last - (last - first) % step,
+            _ => last,
+        };
+        let end = first.high.max(last + step.high);
+        let is_plain = data.iter().all(|datum| datum.planes[FLAW].is_none());
+        (is_plain && step.low > 0 && end <= Interval::of(data[0].ty).high).then(|| Counter {
+            position,
+            ranges: [end, last].map(|high| Interval::new(first.low, high)),
+            least_trips: ((bound.low - first.high) / step.high).try_into().unwrap_or(0),
+        })
     }
 
     pub(super) fn choice(&mut self, cond: &Cond, arms: [&'a Block; 2]) -> u64 {
@@ -224,9 +261,13 @@ impl<'a> Translator<'a, '_> {
 
     /// Defines `values` as what is carried now.
     fn resume(&mut self, carried: &Carried, values: &[Value]) {
-        let slots = carried.parameters.iter().zip(&carried.slots);
-        let data = Vec::from_iter(slots.map(|(it, slot)| self.get(*slot, self.needs.carried[it])));
+        let data = self.held(carried);
         self.define(values, data);
+    }
+
+    fn held(&mut self, carried: &Carried) -> Vec<Datum> {
+        let slots = carried.parameters.iter().zip(&carried.slots);
+        slots.map(|(it, slot)| self.get(*slot, self.needs.carried[it])).collect()
     }
 }
 

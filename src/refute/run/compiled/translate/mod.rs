@@ -15,7 +15,7 @@ mod scalars;
 
 use super::{
     host::{self, SCRATCH, Service},
-    nest::{Nest, ScalarSetting, Setting},
+    nest::{Nest, ONLY_BITS, SMALL, ScalarSetting, Setting},
 };
 use crate::{
     ir::{Bits, Block, Flags, FloatFormat, Function, Interval, Kind, Op, Scalar, Statement, Value},
@@ -229,6 +229,10 @@ impl<'a, 't> Translator<'a, 't> {
             let ty = self.type_of(value);
             let datum = match self.setting.scalars[position] {
                 ScalarSetting::Integer(integer) => self.integer(integer, ty),
+                ScalarSetting::Small => {
+                    let datum = self.read(SCRATCH + buffers.len() + position, ONLY_BITS, ty);
+                    Datum { range: datum.range.meet(SMALL).expect("each type has a zero"), ..datum }
+                }
                 ScalarSetting::Variable(planes) => {
                     self.read(SCRATCH + buffers.len() + position, planes, ty)
                 }
