@@ -19,7 +19,7 @@ const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
 #[derive(Clone, Debug)]
 pub struct Source {
     pub(crate) name: String,
-    contents: Vec<u8>,
+    pub(crate) contents: Vec<u8>,
 }
 
 impl Source {

@@ -17,6 +17,7 @@ use tempfile::Builder;
 
 pub const BEFORE: &str = "before.mlir";
 pub const AFTER: &str = "after.mlir";
+pub const REPLAY: &str = "replay.mlir";
 
 /// The most characters that a pass or a function adds to a file name.
 const NAME_LIMIT: usize = 60;
@@ -72,7 +73,7 @@ pub fn save_files(
     if let (Outcome::Refuted(refutation), Some(excerpts)) = (&finding.outcome, excerpts)
         && let Some(program) = replay::program(excerpts, &refutation.counterexample)
     {
-        fs::write(inner.path().join("replay.mlir"), program)?;
+        fs::write(inner.path().join(REPLAY), program)?;
     }
     record.files = inner.keep().file_name().map(|name| name.to_string_lossy().into());
     Ok(())

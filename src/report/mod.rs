@@ -1,6 +1,7 @@
 //! Puts findings into words, records and files. It decides nothing.
 
 mod blame;
+mod bug;
 mod folder;
 mod html;
 mod known;
@@ -13,7 +14,8 @@ mod reporter;
 mod summary;
 
 pub use blame::{Blame, BlameKind, Inquest, Obstacle};
-pub use folder::Modules;
+pub use bug::BugReport;
+pub use folder::{AFTER, BEFORE, Modules, REPLAY};
 pub use known::read_known_failures;
 pub use pass::{Pass, Run};
 pub use record::{Note, Record, Statistics};

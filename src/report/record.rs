@@ -28,7 +28,7 @@ pub struct Record {
     pub(super) run: Option<String>,
     /// Orders the passes of that run.
     #[serde(default)]
-    pub(super) position: Option<usize>,
+    pub(crate) position: Option<usize>,
     /// The file that was compared with the original.
     pub after: Option<String>,
     /// Where the function was before, as `file:line:column`.
@@ -40,7 +40,7 @@ pub struct Record {
     pub reason_kind: Option<String>,
     /// The notes of the diagnostic.
     pub notes: Vec<Note>,
-    pub(super) counterexample: Option<Vec<Binding>>,
+    pub(crate) counterexample: Option<Vec<Binding>>,
     /// A condition under which a refuted pair is proved.
     pub precondition: Option<String>,
     #[serde(default)]
@@ -56,12 +56,12 @@ pub struct Record {
     /// The cheapest forms of the two programs, if they were asked for.
     pub forms: Option<[String; 2]>,
     pub(super) assumptions: Vec<String>,
-    pub(super) seconds: Seconds,
+    pub(crate) seconds: Seconds,
     pub(super) statistics: Statistics,
     /// Whether the file of known failures lists this one.
-    pub(super) known: bool,
+    pub(crate) known: bool,
     /// The folder next to the record that holds the files of a check without a proof.
-    pub(super) files: Option<String>,
+    pub(crate) files: Option<String>,
 }
 
 /// One line of an explanation.

@@ -4,6 +4,7 @@
 mod check;
 mod lit;
 mod opt;
+mod reduce;
 mod report;
 mod simplify;
 mod trace;
@@ -39,6 +40,7 @@ enum Command {
     Check(check::Arguments),
     Opt(opt::Arguments),
     Trace(trace::Arguments),
+    Reduce(reduce::Arguments),
     Lit(lit::Arguments),
     /// Print the normal form that the prover sees
     #[command(after_help = "Example:\n  mlir-opt --affine-loop-tile in.mlir | hec normalize -")]
@@ -76,6 +78,7 @@ impl Command {
             Command::Check(arguments) => arguments.run(),
             Command::Opt(arguments) => arguments.run(),
             Command::Trace(arguments) => arguments.run(),
+            Command::Reduce(arguments) => arguments.run(),
             Command::Lit(arguments) => arguments.run(),
             Command::Normalize { file } => print(hec::normalize(&Source::read(&file)?)?),
             Command::Simplify(arguments) => arguments.run(),
