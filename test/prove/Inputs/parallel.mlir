@@ -455,7 +455,7 @@ func.func @"one_value: each iteration reads the cell too"(%x: i32, %y: i32, %fla
 }
 
 // The buffers may overlap, so both sides may race.
-func.func @once(%a: memref<9x8xi32>, %b: memref<9x8xi32>) {
+func.func @single_row(%a: memref<9x8xi32>, %b: memref<9x8xi32>) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %c8 = arith.constant 8 : index
@@ -466,7 +466,7 @@ func.func @once(%a: memref<9x8xi32>, %b: memref<9x8xi32>) {
   return
 }
 
-func.func @"once: by sequentialize, without the loop that runs once"(%a: memref<9x8xi32>, %b: memref<9x8xi32>) {
+func.func @"single_row: by sequentialize, without the loop that runs once"(%a: memref<9x8xi32>, %b: memref<9x8xi32>) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %c8 = arith.constant 8 : index
