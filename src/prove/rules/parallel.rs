@@ -30,6 +30,7 @@ pub fn sequentialize(
     if !walk(source).chain(walk(target)).any(is_parallel) {
         return Ok(());
     }
+    prover.rules.extend(walk(target).any(is_parallel).then_some("sequentialize"));
     [&mut *source, &mut *target].into_iter().for_each(|it| open_single(&mut prover.arena, it));
     // Another order might meet undefined behavior before the assert that fails in this one.
     if walk(target).any(|step| is_parallel(step) && has_assert(from_ref(step))) {
@@ -40,7 +41,6 @@ pub fn sequentialize(
     let mut pass =
         Pass { prover, side: Side::Target, examine: true, racy: Vec::new(), licenses, counters };
     if walk(target).any(is_parallel) {
-        pass.prover.rules.insert("sequentialize");
         pass.block(facts.clone(), target)?;
     }
     (pass.side, pass.examine, pass.racy) = (Side::Source, !pass.racy.is_empty(), Vec::new());
