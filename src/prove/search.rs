@@ -115,6 +115,10 @@ impl Progress {
         }
         let effort = match pieces.as_ref().map_or(0, Pieces::count) {
             _ if is_small => effort,
+            // Vector code has a piece for each op, and too many once those are taken apart.
+            _ if effort == Effort::Quick => {
+                return whole.run_on_lanes(deadline).then(|| whole.proof());
+            }
             _ if effort < Effort::Full => return None,
             ..=MAX_WHOLE => Effort::Full,
             _ => Effort::Quick,

@@ -9,7 +9,7 @@ use super::{
     lockstep::{self, Start},
     normal::{self, Action, Input, Nature, Step, walk},
     prover::{Gap, Prover},
-    rules,
+    rules::{self, Loops},
     values::{self, Values},
 };
 use crate::{
@@ -30,12 +30,14 @@ const MAX_KEPT_STEPS: usize = 10_000;
 
 /// The attempts at a proof, in order. The first that succeeds ends the search.
 #[rustfmt::skip]
-const ATTEMPTS: [(Effort, Method, Form, Compare); 9] = [
+const ATTEMPTS: [(Effort, Method, Form, Compare); 11] = [
     (Effort::Quick,  Method::Lockstep, Form::Current,      Compare::Cheaply),
+    (Effort::Quick,  Method::Lockstep, Form::Lanes,        Compare::Cheaply),
     (Effort::Quick,  Method::Lockstep, Form::Simplified,   Compare::Cheaply),
     (Effort::Affine, Method::Dataflow, Form::Current,      Compare::Cheaply),
     (Effort::Full,   Method::Lockstep, Form::Current,      Compare::WithZ3),
     (Effort::Full,   Method::Lockstep, Form::Unsimplified, Compare::WithZ3),
+    (Effort::Full,   Method::Lockstep, Form::Lanes,        Compare::WithZ3),
     (Effort::Full,   Method::Lockstep, Form::Unrolled,     Compare::WithZ3),
     (Effort::Full,   Method::Dataflow, Form::Current,      Compare::WithZ3),
     (Effort::Full,   Method::Dataflow, Form::Unsimplified, Compare::Cheaply),
@@ -56,6 +58,8 @@ enum Form {
     Simplified,
     /// Before them, since a rule may have fired on one side only and so have hidden a likeness.
     Unsimplified,
+    /// With each op on a small vector or tensor written out.
+    Lanes,
     Unrolled,
     Fused,
 }
@@ -105,6 +109,12 @@ impl Strategy {
         due.any(|(_, method, form, compare)| self.attempt(method, form, compare))
     }
 
+    /// Makes the one attempt that is cheap on a long function too.
+    pub fn run_on_lanes(&mut self, deadline: Deadline) -> bool {
+        self.deadline = deadline;
+        self.attempt(Method::Lockstep, Form::Lanes, Compare::Cheaply)
+    }
+
     fn attempt(&mut self, method: Method, form: Form, compare: Compare) -> bool {
         let needs_loops =
             method == Method::Dataflow || matches!(form, Form::Unrolled | Form::Fused);
@@ -114,7 +124,16 @@ impl Strategy {
             Form::Current => prove(self),
             Form::Simplified => self.simplify() && prove(self),
             Form::Unsimplified => self.unsimplified.clone().is_some_and(|old| self.on(old, prove)),
-            Form::Unrolled => self.on(self.steps.clone(), |this| this.unroll() && prove(this)),
+            Form::Lanes => {
+                let steps = self.unsimplified.as_ref().unwrap_or(&self.steps);
+                let steps = rules::has_few_lanes(steps).then(|| steps.clone());
+                steps.is_some_and(|it| {
+                    self.on(it, |this| this.unroll(Loops::OfOneOp) && prove(this))
+                })
+            }
+            Form::Unrolled => {
+                self.on(self.steps.clone(), |this| this.unroll(Loops::All) && prove(this))
+            }
             Form::Fused => self.rewrite(rules::FUSE) && prove(self),
         }
     }
@@ -236,11 +255,11 @@ impl Strategy {
         })
     }
 
-    fn unroll(&mut self) -> bool {
+    fn unroll(&mut self, loops: Loops) -> bool {
         let changed = self
             .steps
             .iter_mut()
-            .fold(false, |any, steps| rules::unroll(&mut self.prover.arena, steps) | any);
+            .fold(false, |any, steps| rules::unroll(&mut self.prover.arena, steps, loops) | any);
         self.prover.rules.extend(changed.then_some("unroll"));
         changed
     }

@@ -203,6 +203,8 @@ struct Cache {
     attributes: FxHashMap<Address, Name>,
     constants: FxHashMap<(ir::Bits, Scalar), Value>,
     vscale: Option<Value>,
+    /// The offset and each stride of an argument, where its type does not state them.
+    numbers: FxHashMap<(Value, usize), Value>,
 }
 
 impl Importer {

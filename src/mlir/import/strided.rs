@@ -5,8 +5,8 @@
 //! *anchor*. If those subscripts are in bounds, the cast is a plain view of the anchor, and no step
 //! of the sum overflows, since each is an address in it or the distance between two.
 //!
-//! Out of bounds the cast may well be defined. So unless constants show that it is in bounds, this
-//! [reading](Reading) is only for a target.
+//! Out of bounds the cast may well be defined. So only a target is [read](Reading) as undefined there.
+//! In a source it is then a buffer of which nothing is known.
 
 use super::{
     Importer,
@@ -32,6 +32,8 @@ pub struct Anchor {
     pub sizes: Vec<Expr>,
     pub offset: Expr,
     pub strides: Vec<Expr>,
+    /// It is row-major, and all of its allocation.
+    pub is_whole: bool,
 }
 
 /// An anchor, with the values that stand for the parts of layouts that are not known.
@@ -70,12 +72,7 @@ impl Importer {
     /// The offset and the strides of a memref. What is not known of them is a function of it.
     pub fn numbers(&mut self, memref: Value, layout: &Layout) -> (Expr, Vec<Expr>) {
         let mut number = |at: usize, known: &Option<Expr>| {
-            known.clone().unwrap_or_else(|| {
-                let unknown = self.pure(&format!("layout {at}"), &[memref], Type::INDEX);
-                self.has_anchors = true;
-                self.known.unknowns.insert(unknown);
-                unknown.into()
-            })
+            known.clone().unwrap_or_else(|| self.unknown_number(memref, at).into())
         };
         (
             number(0, &layout.offset),
@@ -83,27 +80,51 @@ impl Importer {
         )
     }
 
+    /// Numbers are matched by their text, so each of an argument has one name, like a constant.
+    fn unknown_number(&mut self, memref: Value, at: usize) -> Value {
+        let is_argument =
+            self.known.shared.contains_key(&memref) && !self.known.globals.contains(&memref);
+        if let Some(known) = self.cache.numbers.get(&(memref, at)) {
+            return *known;
+        }
+        let unknown = self.pure(&format!("layout {at}"), &[memref], Type::INDEX);
+        if is_argument {
+            self.prologue.extend(self.statements.pop());
+            self.cache.numbers.insert((memref, at), unknown);
+        }
+        self.has_anchors = true;
+        self.known.unknowns.insert(unknown);
+        unknown
+    }
+
+    fn anchor(&mut self, memref: Value, layout: &Layout) -> Anchor {
+        let (offset, strides) = self.numbers(memref, layout);
+        Anchor { memref, sizes: self.sizes(memref), offset, strides, is_whole: false }
+    }
+
     /// The results of an `extract_strided_metadata` whose base only goes to casts.
     pub fn describe_anchor(&mut self, op: Operation, layout: &Layout) -> Option<Vec<Value>> {
         op.result(0).users().all(|user| user.is("memref.reinterpret_cast")).then_some(())?;
-        let memref = self.operand(op, 0);
-        let (offset, strides) = self.numbers(memref, layout);
-        let (base, sizes) =
-            (self.pure("base", &[memref], self.result_type(op)), self.sizes(memref));
-        let numbers = self.indices(&[from_ref(&offset), &sizes, &strides].concat());
-        self.known.anchors.insert(base, Anchor { memref, sizes, offset, strides });
+        let anchor = self.anchor(self.operand(op, 0), layout);
+        let base = self.pure("base", &[anchor.memref], self.result_type(op));
+        let numbers =
+            self.indices(&[from_ref(&anchor.offset), &anchor.sizes, &anchor.strides].concat());
+        self.known.anchors.insert(base, anchor);
         self.has_anchors = true;
         Some([vec![base], numbers].concat())
     }
 
     /// The result of a `reinterpret_cast` with this layout, as a view of its anchor.
     pub fn recover(&mut self, op: Operation, layout: &Layout, sizes: &[Expr]) -> Option<Value> {
-        let anchor = match layout.base {
-            Some(base) => self.whole_anchor(base, sizes)?,
-            None => self.known.anchors.get(&self.operand(op, 0)).cloned().or_else(|| {
-                self.allow_target(Reading::Marked);
-                None
-            })?,
+        let source = self.operand(op, 0);
+        let anchor = match (layout.base, self.known.anchors.get(&source)) {
+            (Some(base), _) => self.whole_anchor(base, sizes)?,
+            (None, Some(anchor)) => anchor.clone(),
+            // The cast counts from the base of its operand, so it may as well be given that base.
+            (None, None) => {
+                let own = self.layout(op.operand(0));
+                self.anchor(source, &own)
+            }
         };
         self.view_of(anchor, layout, sizes, self.result_type(op))
     }
@@ -116,15 +137,36 @@ impl Importer {
         sizes: &[Expr],
         ty: Type,
     ) -> Option<Value> {
-        let (memref, found) = (anchor.memref, self.locate(anchor, layout, sizes));
+        let (memref, is_whole) = (anchor.memref, anchor.is_whole);
+        let found = self.locate(anchor, layout, sizes);
         if found.as_ref().is_none_or(|(_, is_inside)| is_inside.as_constant() != Some(true)) {
             self.allow_target(Reading::Marked);
-            (self.reading == Reading::Cautious).then_some(())?;
         }
-        let (placement, is_inside) = found?;
-        self.note_ambiguity(Ambiguity::Undefined(is_inside.clone()));
-        self.require(is_inside, "a view that leaves the memref whose strides it has");
-        Some(self.define_view(memref, ty, sizes, |point| placement.cell(point), Extent::Part))
+        let (placement, mut is_inside) = found?;
+        if self.reading == Reading::Cautious {
+            self.note_ambiguity(Ambiguity::Undefined(is_inside.clone()));
+            self.require(is_inside, "a view that leaves the memref whose strides it has");
+            is_inside = true.into();
+        }
+        // In a whole buffer a flat address is exact, and needs no branch.
+        (!is_whole || is_inside.as_constant() == Some(true)).then_some(())?;
+        let numbers = layout.strides.iter().chain([&layout.offset]).flatten().chain(sizes);
+        let numbers = numbers.cloned().collect_vec();
+        let mut arm = |this: &mut Self, is_inside| {
+            Some(vec![if is_inside {
+                this.define_view(
+                    memref,
+                    ty.clone(),
+                    sizes,
+                    |point| placement.cell(point),
+                    Extent::Part,
+                )
+            } else {
+                let operands = [vec![memref], this.indices(&numbers)].concat();
+                this.pure("view of unknown cells", &operands, ty.clone())
+            }])
+        };
+        self.branch(is_inside, &mut arm)?.pop()
     }
 
     /// Where a view lies in its anchor, and the condition under which that is so.
@@ -172,6 +214,7 @@ impl Importer {
             offset: 0.into(),
             strides: row_major(&sizes),
             sizes,
+            is_whole: true,
         })
     }
 

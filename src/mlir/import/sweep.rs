@@ -42,6 +42,7 @@ impl Importer {
                 !op.divides() || self.known.integers.get(&operands[1]) > Some(&0)
             }
             Kind::Opaque(opaque) => opaque.effects == Effects::None,
+            Kind::View(_) if self.lowered.raised.contains(&statement.results[0]) => true,
             Kind::View(view) => {
                 are_fixed(&view.sizes)
                     && view

@@ -8,6 +8,7 @@ mod tests;
 mod unbranch;
 
 pub use copy::{Copier, Digest};
+pub use ranges::without_quotients;
 
 use crate::{
     ir::{
@@ -181,10 +182,14 @@ impl Arena {
     }
 
     /// A new variable that counts from `lower` to below `upper`.
-    pub fn induction_variable(&mut self, lower: &Index, upper: &Index) -> Term {
+    pub fn induction_variable(&mut self, [lower, upper, step]: [&Index; 3]) -> Term {
         let var = self.var(Scalar::Index, Variance::Iteration, false);
-        let (low, high) = (self.range(lower).low, self.range(upper).high.saturating_sub(1));
-        self.narrow(var, Interval { low, high: high.max(low) });
+        let low = self.range(lower).low;
+        let mut high = self.range(upper).high.saturating_sub(1).max(low);
+        if let (Some(first), Some(step @ 2..)) = (lower.as_constant(), step.as_constant()) {
+            high -= high.saturating_sub(first) % step;
+        }
+        self.narrow(var, Interval { low, high });
         var
     }
 

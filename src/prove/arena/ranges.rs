@@ -42,23 +42,7 @@ impl Arena {
 
     /// The expression without the quotients that ranges settle, as in a flat address that is taken apart.
     pub fn tighten(&self, expr: Index) -> Index {
-        if !expr.terms().iter().any(|(atom, _)| matches!(atom, Atom::Floor(_))) {
-            return expr;
-        }
-        let tight = |atom: &Atom<Term>| match atom {
-            Atom::Floor(parts) => {
-                let quotient = self.tighten(parts.0.clone()).floor_div(parts.1.clone());
-                let whole = quotient.terms().iter().map(|(atom, weight)| {
-                    let only =
-                        atom.range(self).only_value().filter(|_| matches!(atom, Atom::Floor(_)));
-                    only.map_or_else(|| atom.clone().into(), Expr::constant) * *weight
-                });
-                whole.fold(Expr::constant(quotient.offset()), |sum, term| sum + term)
-            }
-            _ => atom.clone().into(),
-        };
-        let terms = expr.terms().iter().map(|(atom, weight)| tight(atom) * *weight);
-        terms.fold(Expr::constant(expr.offset()), |sum, term| sum + term)
+        without_quotients(expr, &|quotient| quotient.range(self).only_value())
     }
 
     /// The guard without the comparisons that ranges settle.
@@ -69,6 +53,20 @@ impl Arena {
             _ => guard.range(self).only_value().map_or_else(|| guard.clone(), |t| (t != 0).into()),
         }
     }
+}
+
+/// The expression with a constant for each quotient that has a known value, inner ones first.
+pub fn without_quotients(expr: Index, value_of: &impl Fn(&Atom<Term>) -> Option<i128>) -> Index {
+    if expr.terms().iter().all(|(atom, _)| matches!(atom, Atom::Leaf(_))) {
+        return expr;
+    }
+    expr.rebuild(&mut Expr::leaf, &|dividend, divisor| {
+        let quotient = dividend.floor_div(divisor);
+        quotient.terms().iter().fold(quotient.offset().into(), |sum: Index, (atom, weight)| {
+            let value = matches!(atom, Atom::Floor(_)).then(|| value_of(atom)).flatten();
+            sum + value.map_or_else(|| atom.clone().into(), Expr::constant) * *weight
+        })
+    })
 }
 
 impl KnownRanges<Term> for Arena {

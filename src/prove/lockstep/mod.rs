@@ -9,11 +9,12 @@ mod branches;
 mod calls;
 mod loops;
 mod memory;
+mod quotients;
 
 use super::{
-    arena::{Guard, HANDLE, Root},
+    arena::{Guard, HANDLE, Index, Root},
     facts::Facts,
-    normal::{Action, Step, Substitution, written},
+    normal::{Action, Place, Step, Substitution, written},
     prover::{Aliases, Attempt, Gap, Prover},
 };
 use crate::{
@@ -24,6 +25,7 @@ use crate::{
 use calls::{Calls, Repeats};
 use itertools::Itertools;
 use memory::Contents;
+use quotients::Quotients;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -68,6 +70,7 @@ fn run(
         start,
         initial: FxHashMap::default(),
         substitutions: Default::default(),
+        quotients: Quotients::default(),
         calls,
         splits: 0,
     };
@@ -81,6 +84,7 @@ struct Lockstep<'a> {
     initial: FxHashMap<Root, Term>,
     /// For each side, the symbolic values of its variables.
     substitutions: [Substitution; 2],
+    quotients: Quotients,
     calls: &'a mut Calls,
     /// How many case splits were made.
     splits: usize,
@@ -222,6 +226,7 @@ impl Lockstep<'_> {
         side: usize,
         rest: &mut Rest<'s>,
     ) -> Attempt<Option<&'s Step>> {
+        self.quotients.forget_values();
         while let Some(step) = rest.peek() {
             self.prover.in_time()?;
             let (arena, substitution) = (&mut self.prover.arena, &mut self.substitutions[side]);
@@ -245,15 +250,15 @@ impl Lockstep<'_> {
                     state.fill(side, *root, substitution.term(arena, *contents))
                 }
                 Action::Load { var, place } => {
-                    let (subscripts, ty) =
-                        (substitution.place(arena, place).subscripts, arena.type_of(*var));
+                    let (ty, subscripts) =
+                        (arena.type_of(*var), self.subscripts(state, side, place));
                     let contents = self.contents(state, side, place.root);
                     let value = contents.read(self.prover, &state.facts, &subscripts, ty);
                     self.substitutions[side].bind(*var, value);
                 }
                 Action::Store { place, value } => {
-                    let subscripts = substitution.place(arena, place).subscripts;
                     let value = substitution.term(arena, *value);
+                    let subscripts = self.subscripts(state, side, place);
                     let present = self.contents(state, side, place.root);
                     let contents =
                         state.memories[side].entry(place.root).or_insert_with(|| present.clone());
@@ -262,7 +267,7 @@ impl Lockstep<'_> {
                 }
                 Action::Opaque { var, function, nature, operands, roots } => {
                     let operands =
-                        operands.iter().map(|&operand| substitution.term(arena, operand)).collect();
+                        operands.iter().map(|&it| self.operand(state, side, it)).collect();
                     let memory =
                         roots.iter().map(|&root| self.contents(state, side, root)).collect();
                     let call = calls::Call {
@@ -288,6 +293,17 @@ impl Lockstep<'_> {
             rest.skip();
         }
         Ok(None)
+    }
+
+    fn subscripts(&mut self, state: &State, side: usize, place: &Place) -> Vec<Index> {
+        let subscripts = self.substitutions[side].place(&mut self.prover.arena, place).subscripts;
+        let settle = |at| self.quotients.index(side, at, &state.facts, self.prover);
+        subscripts.into_iter().map(settle).collect()
+    }
+
+    fn operand(&mut self, state: &State, side: usize, term: Term) -> Term {
+        let term = self.substitutions[side].term(&mut self.prover.arena, term);
+        self.quotients.term(side, term, &state.facts, self.prover)
     }
 
     /// Shows that the target has been defined so far.

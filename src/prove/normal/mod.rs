@@ -119,7 +119,7 @@ impl Loop {
         [lower, upper, step]: [Index; 3],
         body: impl FnOnce(&mut Arena, Index) -> Vec<Step>,
     ) -> Loop {
-        let var = arena.induction_variable(&lower, &upper);
+        let var = arena.induction_variable([&lower, &upper, &step]);
         Loop { var, lower, upper, step, body: body(arena, Expr::leaf(var)), parallel: None }
     }
 

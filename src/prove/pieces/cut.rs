@@ -155,6 +155,13 @@ fn group(arena: &mut Arena, steps: Vec<Step>) -> Vec<Vec<Step>> {
         } else if reset.is_some() || is_fixed_check && run.is_empty() {
             groups.push(vec![step]);
         } else {
+            // The sizes of a result are no part of what happens to come before them.
+            let is_shape = |step: &Step| {
+                step.writes().is_some_and(|root| matches!(arena.info(root).role, Role::Shape(_)))
+            };
+            if run.last().is_some_and(|last| is_shape(last) != is_shape(&step)) {
+                groups.push(std::mem::take(&mut run));
+            }
             touched.extend(step.reads().iter().copied().chain(step.writes()));
             run.push(step);
         }

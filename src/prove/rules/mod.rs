@@ -18,7 +18,7 @@ mod untile;
 
 pub use applied::{Applied, Condition};
 pub use parallel::sequentialize;
-pub use unroll::unroll;
+pub use unroll::{Loops, has_few_lanes, unroll};
 
 use super::{
     arena::{Guard, Index},

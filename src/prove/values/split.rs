@@ -5,7 +5,7 @@ use super::{
     arena::{Arena, hash},
     window::{NEAR, nearest},
 };
-use crate::ir::{Congruence, Flags, Node, Op, Term};
+use crate::ir::{Congruence, Flags, MathFunction, Node, Op, Term};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -123,7 +123,7 @@ impl Arena {
         false
     }
 
-    /// The pair after a rewrite that a flag of the source allows.
+    /// The pair after a rewrite that a flag of the source allows, or the accuracy of its op.
     fn use_license(&mut self, (source, target): Pair) -> Option<Pair> {
         let (op, flags, operands) = self.applied(source)?;
         let (ty, other) = (self.terms.type_of(source), self.applied(target)?.0);
@@ -148,6 +148,11 @@ impl Arena {
                 let one = self.float(1.0, ty);
                 let reciprocal = self.op(Op::DivF, inner, &[one, operands[1]], ty);
                 (self.op(Op::MulF, flags, &[operands[0], reciprocal], ty), target)
+            }
+            // Two correctly rounded steps are as accurate as any library's one.
+            (Op::Math(MathFunction::Rsqrt), Op::DivF) => {
+                let (one, root) = (self.float(1.0, ty), self.op(Op::Sqrt, flags, &operands, ty));
+                (self.op(Op::DivF, flags, &[one, root], ty), target)
             }
             _ => return None,
         })

@@ -331,7 +331,6 @@ impl<'a> Builder<'a> {
     fn function(mut self, arguments: &[Binding], left: &mut Legacy) -> Built<(Vec<Step>, Heap)> {
         let results = self.block(&self.program.function.body, arguments)?;
         self.compare_survivors(&mut left.freed)?;
-        self.free_stack();
         for (position, result) in results.iter().enumerate() {
             let result = self.uncloned(position, result, &mut left.borrowed);
             self.give_result(position, &result);

@@ -50,7 +50,14 @@ impl Partners {
 impl Builder<'_> {
     /// Shows a store to the partners of its root.
     pub(super) fn store_through_partners(&mut self, root: Root, at: &[Index], value: Term) {
+        let last = self.steps.iter().rfind(|step| !step.is_require()).map(|step| &step.action);
+        let puts_back = matches!(last, Some(Action::Load { var, place })
+            if *var == value && place.root == root && place.subscripts == at);
         for &partner in self.partners.of(root) {
+            // To put back what was just loaded changes no cell of the same type.
+            if puts_back && self.arena.info(partner).element == self.arena.info(root).element {
+                continue;
+            }
             let mut operands = self.arena.indices(at);
             operands.push(value);
             let [from, to] = [root, partner].map(|root| &self.arena.info(root).role);

@@ -8,7 +8,7 @@ use super::{
     slots,
     storage::Stored,
 };
-use crate::mlir::import::dialects::{memref::copy_whole, prelude::*};
+use crate::mlir::import::dialects::{memref::copy_whole, prelude::*, vector};
 
 /// An access of one value at a pointer, or of its lanes at a vector of pointers.
 struct Access {
@@ -73,6 +73,25 @@ pub fn masked_store(this: &mut Importer, op: Operation) -> Imported {
             Some(Vec::new())
         };
         this.branch(is_set, &mut lane).map(drop)
+    })?;
+    Some(Vec::new())
+}
+
+pub fn expand_load(this: &mut Importer, op: Operation) -> Imported {
+    let [_, mask, passthru] = this.operands(op).try_into().ok()?;
+    let (access, result) =
+        (Access::masked(this, op, 0, op.result(0).ty())?, this.writable(passthru));
+    access.for_each_packed(this, mask, |this, lane, buffer, cell| {
+        this.move_cell(buffer, cell, result, lane)
+    })?;
+    Some(vec![result])
+}
+
+pub fn compress_store(this: &mut Importer, op: Operation) -> Imported {
+    let [vector, _, mask] = this.operands(op).try_into().ok()?;
+    let access = Access::masked(this, op, 1, op.operand(0).ty())?;
+    access.for_each_packed(this, mask, |this, lane, buffer, cell| {
+        this.move_cell(vector, lane, buffer, cell)
     })?;
     Some(Vec::new())
 }
@@ -183,6 +202,21 @@ impl Access {
     fn store(&self, this: &mut Importer, cells: Value, at: &[Expr]) -> Option<()> {
         let cell = self.locate(this, at)?;
         Some(this.move_cell(cells, at, self.pointer.memory.buffer, &cell))
+    }
+
+    /// Visits each lane that is set, with the next cell. Such an access assumes no alignment.
+    fn for_each_packed(
+        &self,
+        this: &mut Importer,
+        mask: Value,
+        visit: impl Fn(&mut Importer, &[Expr], Value, &[Expr]),
+    ) -> Option<()> {
+        let (address, zero) = (self.address.as_ref()?, this.integer(0, Scalar::Index));
+        address.require(this, 1)?;
+        vector::for_each_packed(this, mask, &[zero], |this, lane, count| {
+            let cell = address.cell(this, count[0].clone());
+            visit(this, lane, self.pointer.memory.buffer, &cell)
+        })
     }
 
     fn tabulate(

@@ -218,7 +218,8 @@ impl Descriptor {
         let whole = &self.memory.sizes;
         if !self.memory.is_whole {
             let Memory { offset, strides, .. } = (*self.memory).clone();
-            let anchor = Anchor { memref: buffer, sizes: whole.clone(), offset, strides };
+            let anchor =
+                Anchor { memref: buffer, sizes: whole.clone(), offset, strides, is_whole: false };
             (axes.is_empty() && self.memory.has_scalars).then_some(())?;
             return this.view_of(anchor, &layout, &sizes, Type::Buffer(ty.into()));
         }
@@ -236,6 +237,7 @@ impl Descriptor {
         let sizes = [&self.sizes[..], &axes].concat();
         let view = this.define_view(buffer, Type::Buffer(ty.into()), &sizes, locate, Extent::Part);
         this.known.layouts.extend(axes.is_empty().then_some((view, layout)));
+        this.lowered.raised.insert(view);
         Some(view)
     }
 

@@ -24,7 +24,7 @@ pub use descriptors::{adopt, passed};
 
 use super::{arith, prelude::*};
 use MathFunction::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 pub const OPS: Table = &[
@@ -121,6 +121,17 @@ pub const OPS: Table = &[
     ("intr.vector.reduce.fmax", Rule::Typed(|this, op| vectors::reduce(this, op, Op::MaxNumF))),
     ("intr.vector.reduce.fminimum", Rule::Typed(|it, op| vectors::reduce(it, op, Op::MinimumF))),
     ("intr.vector.reduce.fmaximum", Rule::Typed(|it, op| vectors::reduce(it, op, Op::MaximumF))),
+    ("intr.vp.reduce.add", Rule::Typed(|this, op| vectors::reduce(this, op, Op::Add))),
+    ("intr.vp.reduce.mul", Rule::Typed(|this, op| vectors::reduce(this, op, Op::Mul))),
+    ("intr.vp.reduce.and", Rule::Typed(|this, op| vectors::reduce(this, op, Op::And))),
+    ("intr.vp.reduce.or", Rule::Typed(|this, op| vectors::reduce(this, op, Op::Or))),
+    ("intr.vp.reduce.xor", Rule::Typed(|this, op| vectors::reduce(this, op, Op::Xor))),
+    ("intr.vp.reduce.smin", Rule::Typed(|this, op| vectors::reduce(this, op, Op::MinS))),
+    ("intr.vp.reduce.umin", Rule::Typed(|this, op| vectors::reduce(this, op, Op::MinU))),
+    ("intr.vp.reduce.smax", Rule::Typed(|this, op| vectors::reduce(this, op, Op::MaxS))),
+    ("intr.vp.reduce.umax", Rule::Typed(|this, op| vectors::reduce(this, op, Op::MaxU))),
+    ("intr.vp.reduce.fadd", Rule::Typed(|this, op| vectors::reduce(this, op, Op::AddF))),
+    ("intr.vp.reduce.fmul", Rule::Typed(|this, op| vectors::reduce(this, op, Op::MulF))),
     ("getelementptr", Rule::Untyped(pointers::advance)),
     ("ptrtoint", Rule::Untyped(pointers::to_integer)),
     ("inttoptr", Rule::Untyped(allocation::aligned)),
@@ -134,6 +145,8 @@ pub const OPS: Table = &[
     ("intr.masked.store", Rule::Untyped(access::masked_store)),
     ("intr.masked.gather", Rule::Untyped(access::masked_load)),
     ("intr.masked.scatter", Rule::Untyped(access::masked_store)),
+    ("intr.masked.expandload", Rule::Untyped(access::expand_load)),
+    ("intr.masked.compressstore", Rule::Untyped(access::compress_store)),
     ("intr.memcpy", Rule::Untyped(access::copy)),
     ("call", Rule::Untyped(calls::call)),
     ("return", Rule::Part),
@@ -153,6 +166,8 @@ pub struct Lowered {
     aligned: FxHashMap<(Value, i64), Value>,
     /// For the result of a cast, each type that it has had, with its value then.
     pub casts: FxHashMap<api::Address, Vec<(api::Address, Value)>>,
+    /// The views that stand for descriptors. To make one is no step of the program.
+    pub raised: FxHashSet<Value>,
     /// `None` unless the function has a [`Convention`].
     returns: Option<convention::Return>,
 }

@@ -1,6 +1,7 @@
 //! A pointer is a buffer and a distance, and an access finds its subscripts from those.
 //!
-//! Under constant strides that is plain division. Otherwise the distance is not affine, but a lowering
+//! In a buffer of constant sizes that is plain division. Otherwise the distance is not affine, or ranges
+//! cannot show that it fits. But a lowering
 //! writes it as a sum of subscripts times the strides. If those subscripts are in bounds they name the
 //! cell, and no step of the sum overflows, since each is part of an address in the buffer and strides
 //! are positive. Out of bounds the access may well be defined, so only a target is
@@ -68,7 +69,7 @@ enum Index {
 /// What a pointer comes to, before the lanes of an access are added.
 pub struct Address {
     memory: Rc<Memory>,
-    /// The subscripts of the axes whose strides are not constant, if they were read from the sum.
+    /// The subscripts of the axes that are [read back](Memory::is_read_back), if any are.
     subscripts: Option<Vec<Expr>>,
     /// The rest of the distance.
     rest: Expr,
@@ -100,8 +101,18 @@ impl Memory {
         this.noted(value, Note::Pointer(Pointer { memory: self.into(), moves: Vec::new() }))
     }
 
+    /// Whether a distance is affine, and so small that no step to it overflows.
     fn is_affine(&self) -> bool {
-        self.strides.iter().chain([&self.offset]).all(|it| it.as_constant().is_some())
+        self.offset.as_constant().is_some()
+            && !(0..self.sizes.len()).any(|axis| self.is_read_back(axis))
+    }
+
+    /// Whether the subscript of an axis must be found in the sum, and not by division.
+    fn is_read_back(&self, axis: usize) -> bool {
+        match self.strides[axis].as_constant() {
+            Some(stride) => stride > 1 && self.sizes[axis].as_constant().is_none(),
+            None => true,
+        }
     }
 }
 
@@ -131,7 +142,9 @@ pub fn advance(this: &mut Importer, op: Operation) -> Imported {
         .all(|it| this.type_of(*it).element().is_some_and(Scalar::is_narrow))
         .then_some(())?;
 
+    let stays = indices.iter().all(|index| index.scalar(this) == Some(0.into()));
     let note = match this.note(operands[0])?.clone() {
+        Note::Pointer(_) if stays && flags == 0 => return Some(vec![operands[0]]),
         Note::Slot(member) => {
             let steps =
                 indices.iter().map(|index| index.scalar(this)?.as_constant()?.try_into().ok());
@@ -250,7 +263,8 @@ impl Address {
         if alignment > unit.bytes {
             let multiple = Expr::constant(alignment / unit.bytes);
             let is_read = self.subscripts.is_some();
-            let mut others = self.memory.strides.iter().filter(|it| it.as_constant().is_none());
+            let axes = (0..self.memory.sizes.len()).filter(|axis| self.memory.is_read_back(*axis));
+            let mut others = axes.map(|axis| &self.memory.strides[axis]);
             let keeps = |it: &Expr| it.exact_div(&multiple).is_some();
             (alignment <= self.memory.alignment).then_some(())?;
             (!is_read || keeps(&self.memory.offset) && others.all(keeps)).then_some(())?;
@@ -329,7 +343,7 @@ impl Address {
     }
 }
 
-/// If `scale` times the value is a multiple of a stride that is not constant: its axis, the factor,
+/// If `scale` times the value is a multiple of the stride of an axis that is read back: that axis, the factor,
 /// and the flags of the product.
 fn along(
     this: &Importer,
@@ -339,8 +353,8 @@ fn along(
 ) -> Option<(usize, Expr, Flags)> {
     let axis = |stride: Value| {
         let stride = this.expr(stride) * scale;
-        let fits = |own: &Expr| own.as_constant().is_none() && this.are_congruent(own, &stride);
-        let axes = memory.strides.iter().positions(fits);
+        let fits = |axis: &usize| this.are_congruent(&memory.strides[*axis], &stride);
+        let axes = (0..memory.sizes.len()).filter(|axis| memory.is_read_back(*axis)).filter(fits);
         axes.min_by_key(|axis| memory.sizes[*axis] == 1.into())
     };
     let &Number::Product([a, b], flags) = this.lowered.numbers.get(&value)? else { return None };

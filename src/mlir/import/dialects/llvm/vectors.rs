@@ -46,18 +46,23 @@ pub fn shuffle(this: &mut Importer, op: Operation) -> Imported {
 }
 
 /// Takes the lanes in order, after the start value if there is one. Without one the op is
-/// associative, so the order does not show.
+/// associative, so the order does not show. A mask leaves some out.
 pub fn reduce(this: &mut Importer, op: Operation, combine: Op) -> Imported {
     let (operands, flags) = (this.operands(op), this.flags(op)?);
-    let vector = *operands.last()?;
-    let (start, lower) = match operands[..] {
-        [start, _] => (start, 0),
-        _ => (this.load(vector, &[0.into()]), 1),
+    let (start, lower, vector, mask) = match operands[..] {
+        [vector] => (this.load(vector, &[0.into()]), 1, vector, None),
+        [start, vector] => (start, 0, vector, None),
+        [start, vector, mask, length] if this.expr(length) == this.size(vector, 0) => {
+            (start, 0, vector, Some(mask))
+        }
+        _ => return None,
     };
     let lanes = Range { lower: lower.into(), ..Range::up_to(this.size(vector, 0)) };
     let sum = this.fold(&[lanes], start, &mut |this, lane, sum| {
         let element = this.load(vector, lane);
-        Some(this.binary(combine, flags, sum, element))
+        let next = this.binary(combine, flags, sum, element);
+        let Some(is_set) = mask.map(|mask| this.load(mask, lane)) else { return Some(next) };
+        Some(this.scalar(Op::Select, Flags::empty(), &[is_set, next, sum], this.scalar_type(sum)))
     })?;
     Some(vec![sum])
 }

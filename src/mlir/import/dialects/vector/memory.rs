@@ -58,7 +58,7 @@ pub fn compress_store(this: &mut Importer, op: Operation) -> Imported {
 }
 
 /// Visits each set lane of a mask of one axis, with the next cell from `start` on.
-fn for_each_packed(
+pub fn for_each_packed(
     this: &mut Importer,
     mask: Value,
     start: &[Value],

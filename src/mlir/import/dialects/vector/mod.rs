@@ -6,7 +6,7 @@ mod reduce;
 mod shuffle;
 
 pub use bitcast::bitcast;
-pub use memory::{load_lanes, store_lanes};
+pub use memory::{for_each_packed, load_lanes, store_lanes};
 
 use super::{memref::access, prelude::*};
 
