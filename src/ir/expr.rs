@@ -208,6 +208,15 @@ impl<V: Leaf> Expr<V> {
         (rest.constant == 0).then_some(quotient)
     }
 
+    /// The `a` and `b` for which this is `a * base + b`, where `b` has the constant and the terms that
+    /// `base` does not divide.
+    pub fn split(&self, base: &Self) -> (Self, Self) {
+        let terms = self.terms.iter().map(|(atom, weight)| Expr::from(atom.clone()) * *weight);
+        let multiple =
+            terms.filter_map(|term| term.exact_div(base)).fold(Expr::constant(0), Add::add);
+        (multiple.clone(), self.clone() - multiple * base.clone())
+    }
+
     /// The value, or `None` if a leaf has none or 128 bits do not hold it.
     pub fn evaluate(&self, leaf: &mut impl FnMut(V) -> Option<i128>) -> Option<i128> {
         self.terms.iter().try_fold(self.constant, |sum, (atom, weight)| {

@@ -76,6 +76,21 @@ impl Importer {
         }
     }
 
+    /// A buffer, whose type has no layout if that would only spell out the row-major one.
+    pub fn plainly_typed(&mut self, name: api::Value) -> Value {
+        let (buffer, ty) = (self.value(name), self.buffer_type(self.value(name)).clone());
+        if ty.layout.is_none() {
+            return buffer;
+        }
+        let (layout, dense) = (self.layout(name), row_major(&self.sizes(buffer)));
+        if layout.offset != Some(0.into())
+            || layout.strides.into_iter().ne(dense.into_iter().map(Some))
+        {
+            return buffer;
+        }
+        self.cast(buffer, ir::Type::Buffer(ir::BufferType { layout: None, ..ty }.into()))
+    }
+
     /// The layout of a memref whose type states this.
     pub fn stated_layout(&mut self, buffer: Value, stated: Option<Strides>) -> Layout {
         let ty = self.buffer_type(buffer);

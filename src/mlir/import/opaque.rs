@@ -67,7 +67,7 @@ impl Importer {
                 op.operand(0).definition().filter(|it| it.is("memref.cast"))
             });
             let original = casts.take_while(|it| it.block() == op.block()).last()?.operand(0);
-            return (!self.lacks_type(original, false)).then(|| self.value(original));
+            return (!self.lacks_type(original, false)).then(|| self.plainly_typed(original));
         }
         let is_plain = ["restrict", "writable"].iter().all(|name| op.inherent(name).is_none());
         (op.is("bufferization.to_tensor") && is_plain).then_some(())?;

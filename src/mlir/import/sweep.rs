@@ -10,6 +10,8 @@ impl Importer {
     /// Gives whether each value is still used.
     pub fn sweep(&self, body: &mut Block) -> Vec<bool> {
         let mut used = vec![false; self.types.len()];
+        // A call may be given one of these in place of its argument.
+        self.known.ranked.values().for_each(|value| used[value.0 as usize] = true);
         self.sweep_block(body, &mut used);
         used
     }

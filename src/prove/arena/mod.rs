@@ -8,7 +8,7 @@ mod tests;
 mod unbranch;
 
 pub use copy::{Copier, Digest};
-pub use ranges::without_quotients;
+pub use ranges::shorten_quotients;
 
 use crate::{
     ir::{

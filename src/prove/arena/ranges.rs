@@ -2,6 +2,8 @@
 
 use super::{Arena, Guard, Index};
 use crate::ir::{Atom, Cond, Expr, Interval, KnownRanges, Node, Op, SIZE_LIMIT, Term};
+use itertools::Itertools;
+use num_integer::Integer;
 
 /// How many times larger than a total trip count one of its monomials may be.
 const MAX_SLACK: i128 = 128;
@@ -40,9 +42,22 @@ impl Arena {
         expr.range(self)
     }
 
-    /// The expression without the quotients that ranges settle, as in a flat address that is taken apart.
-    pub fn tighten(&self, expr: Index) -> Index {
-        without_quotients(expr, &|quotient| quotient.range(self).only_value())
+    /// A simpler form of a quotient, if ranges give one. A flat address is taken apart that way.
+    pub fn shorten(&self, quotient: &Atom<Term>) -> Option<Index> {
+        if let Some(value) = quotient.range(self).only_value() {
+            return Some(value.into());
+        }
+        let Atom::Floor(parts) = quotient else { return None };
+        let (dividend, divisor) = (&parts.0, parts.1.as_constant()?);
+        // floor((high * base + low) / (base * d)) = floor(high / d), if low lies below the base.
+        let weights = dividend.terms().iter().map(|(_, weight)| weight.gcd(&divisor));
+        weights.filter(|base| *base > 1).sorted().dedup().collect_vec().into_iter().rev().find_map(
+            |base| {
+                let (high, low) = dividend.split(&base.into());
+                let carry = self.range(&low.floor_div(base.into())).only_value()?;
+                Some((high + carry).floor_div((divisor / base).into()))
+            },
+        )
     }
 
     /// The guard without the comparisons that ranges settle.
@@ -55,16 +70,16 @@ impl Arena {
     }
 }
 
-/// The expression with a constant for each quotient that has a known value, inner ones first.
-pub fn without_quotients(expr: Index, value_of: &impl Fn(&Atom<Term>) -> Option<i128>) -> Index {
+/// The expression with what `shorten` gives for each quotient, inner ones first.
+pub fn shorten_quotients(expr: Index, shorten: &impl Fn(&Atom<Term>) -> Option<Index>) -> Index {
     if expr.terms().iter().all(|(atom, _)| matches!(atom, Atom::Leaf(_))) {
         return expr;
     }
     expr.rebuild(&mut Expr::leaf, &|dividend, divisor| {
         let quotient = dividend.floor_div(divisor);
         quotient.terms().iter().fold(quotient.offset().into(), |sum: Index, (atom, weight)| {
-            let value = matches!(atom, Atom::Floor(_)).then(|| value_of(atom)).flatten();
-            sum + value.map_or_else(|| atom.clone().into(), Expr::constant) * *weight
+            let shorter = matches!(atom, Atom::Floor(_)).then(|| shorten(atom)).flatten();
+            sum + shorter.unwrap_or_else(|| atom.clone().into()) * *weight
         })
     })
 }

@@ -3,13 +3,14 @@
 use crate::{
     ir::{Cond, Node, Origin, Scalar, Term},
     prove::{
-        arena::Index,
+        arena::{Arena, Guard, Index},
         facts::Facts,
         prover::{Aliases, Attempt, Gap, Prover},
     },
     reason::{Equality, Reason},
 };
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 use std::rc::Rc;
@@ -59,7 +60,7 @@ impl Contents {
             return prover.arena.cell(self.base, subscripts, ty);
         }
         let (sums, offsets) = separate(subscripts.to_vec());
-        let (mut possible, mut certain) = (Vec::new(), None);
+        let (mut possible, mut certain, mut is_open) = (Vec::new(), None, false);
         'search: for run in self.runs.iter().rev() {
             if run.sums == sums {
                 certain = run.cells.get(&offsets).map(|(value, _)| *value);
@@ -67,6 +68,11 @@ impl Contents {
                     break;
                 }
                 continue;
+            }
+            if let Some(mut cases) = run.cases(&prover.arena, subscripts) {
+                certain = cases.pop().map(|(_, value)| value);
+                possible.extend(cases);
+                break;
             }
             for (cell, value, _) in run.stores() {
                 let same =
@@ -77,11 +83,14 @@ impl Contents {
                         break 'search;
                     }
                     Some(false) => {}
-                    None => possible.push((same, value)),
+                    None => {
+                        is_open = true;
+                        possible.push((same, value));
+                    }
                 }
             }
         }
-        if !possible.is_empty() && prover.aliases == Aliases::Plain {
+        if is_open && prover.aliases == Aliases::Plain {
             prover.aliases = Aliases::Open;
         }
         let arena = &mut prover.arena;
@@ -149,6 +158,21 @@ impl Contents {
 }
 
 impl Run {
+    /// Each cell that the subscripts can name, with its value, if the run has stored to them all.
+    /// That is how a loop reads a small vector whose lanes were set one by one.
+    fn cases(&self, arena: &Arena, subscripts: &[Index]) -> Option<Vec<(Guard, Term)>> {
+        self.sums.iter().all(|sum| *sum == 0.into()).then_some(())?;
+        let ranges = subscripts.iter().map(|at| arena.range(at)).collect_vec();
+        let mut sizes = ranges.iter().map(|it| it.high.saturating_sub(it.low).saturating_add(1));
+        let count = sizes.try_fold(1, i128::checked_mul)?;
+        (1..=self.cells.len() as i128).contains(&count).then_some(())?;
+        let case = |cell: Vec<i128>| {
+            let same = subscripts.iter().zip(&cell).map(|(at, value)| at.clone().equals(*value));
+            Some((Cond::all(same), self.cells.get(&cell[..])?.0))
+        };
+        ranges.iter().map(|it| it.low..=it.high).multi_cartesian_product().map(case).collect()
+    }
+
     fn stores(&self) -> impl Iterator<Item = (Vec<Index>, Term, &Origin)> {
         self.cells.iter().map(|(offsets, (value, origin))| {
             let cell = self.sums.iter().zip(offsets).map(|(sum, offset)| sum.clone() + *offset);

@@ -7,7 +7,7 @@ use crate::{
         linearize,
     },
     prove::{
-        arena::{Guard, HANDLE, Index, Role, Root, Variance},
+        arena::{Guard, HANDLE, Index, Role, Root, Variance, shorten_quotients},
         normal::{Action, Loop, Place},
     },
     reason::Feature,
@@ -170,6 +170,8 @@ impl Builder<'_> {
                 let shape = ty.shape.iter().map(|size| size.unwrap_or(0).into()).collect();
                 let contents = self.arena.table(shape, elements.clone(), ty.element);
                 self.emit(Action::Fill { root, contents });
+                // No update takes it over, so that a constant in a loop looks as it does once hoisted.
+                self.allocations.entry(root).and_modify(|allocation| allocation.level = 0);
             }
             (Contents::Dense(_), None) => {
                 return Err(self.stuck(Feature::EscapingConstant));
@@ -421,7 +423,7 @@ impl Builder<'_> {
 
     fn locate<'b>(&mut self, mut buffer: &'b Buffer, mut cell: Vec<Index>) -> Located<'b> {
         loop {
-            cell = cell.into_iter().map(|subscript| self.arena.tighten(subscript)).collect();
+            cell = cell.into_iter().map(|subscript| self.shorten(subscript)).collect();
             for (subscript, size) in cell.iter().zip(&buffer.sizes) {
                 self.require(subscript.clone().within(size.clone()), "an access out of bounds");
             }
@@ -446,6 +448,19 @@ impl Builder<'_> {
                 }
             }
         }
+    }
+
+    /// A subscript without the quotients that are settled here, as those of a flat address often are.
+    fn shorten(&self, subscript: Index) -> Index {
+        shorten_quotients(subscript, &|quotient| {
+            let Atom::Floor(parts) = quotient else { return None };
+            let shorter = self.arena.shorten(quotient).map(|it| self.shorten(it));
+            shorter.or_else(|| {
+                let (high, low) = parts.0.split(&parts.1);
+                let is_rest = self.arena.settle(&low.within(parts.1.clone()));
+                self.scope.required.state(&is_rest).then_some(high)
+            })
+        })
     }
 
     fn is_exposed(&self, buffer: &Buffer) -> bool {

@@ -58,6 +58,7 @@ impl<'a> Builder<'a> {
         let (steps, outcome) = self.nested(|this| {
             this.enter_loop(slots);
             this.scope.parallel |= parallel;
+            this.scope.required.add(&counted.domain());
             this.assume_trip_counts(counted.trips());
             let carried = this.take(slots);
             let next = body(this, counted.var, carried)?;

@@ -162,10 +162,14 @@ impl Access {
         through: api::Value,
         ty: api::Type,
     ) -> Option<Access> {
-        let (pointer, stored) = (this.pointer(this.value(through))?, Stored::of(ty)?);
-        pointer.memory.unit.matches(stored.unit()).then_some(())?;
+        let (pointer, mut stored) = (this.pointer(this.value(through))?, Stored::of(ty)?);
         let stated = this.attribute(op, "alignment").and_then(Attribute::integer);
         let alignment = stated.filter(|bytes| *bytes > 0).unwrap_or(stored.alignment());
+        // One vector of whole bytes is padded only after its last lane, which no access touches.
+        let unit = pointer.memory.unit;
+        let is_dense = unit.lanes.is_none() && unit.bytes * 8 == i64::from(unit.element.width());
+        stored.has_lanes &= !(is_dense && stored.shape.len() == 1);
+        unit.matches(stored.unit()).then_some(())?;
         let address =
             if through.ty().is_pointer() { Some(pointer.address(this, &[])?) } else { None };
         Some(Access { pointer, stored, alignment, address })

@@ -1,6 +1,6 @@
 //! Structs and arrays as values, and the constants of the dialect.
 
-use super::{Note, is_lowered, like, storage::Stored};
+use super::{Note, is_lowered, like, storage::Stored, vectors};
 use crate::mlir::import::dialects::prelude::*;
 
 pub fn constant(this: &mut Importer, op: Operation) -> Imported {
@@ -158,6 +158,9 @@ fn member(this: &mut Importer, whole: Value, at: usize, ty: api::Type) -> Option
             let (sizes, locate) = (this.sizes(vector), |lane: &[Expr]| [&first, lane].concat());
             let row = Type::Buffer(row.into());
             let row = this.define_view(vector, row, &sizes[1..], locate, Extent::Part);
+            let start = at as i64 * i64::try_from(product(&sizes[1..]).as_constant()?).ok()?;
+            let start = vectors::origin(this, vector, start)?;
+            let row = this.noted(row, Note::Row(start));
             unpack(this, row, ty)
         }
         _ => Some(this.pure(&format!("member {at}"), &[whole], this.import_type(ty))),

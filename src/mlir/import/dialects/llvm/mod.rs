@@ -172,13 +172,16 @@ pub struct Lowered {
     returns: Option<convention::Return>,
 }
 
-/// What a value without semantics stands for.
+/// What a value without semantics stands for, or where the lanes of a vector came from.
 #[derive(Clone)]
 enum Note {
     /// The members of a struct or an array.
     Aggregate(Rc<[Value]>),
     /// An array or a pair of floats that has the cells of this vector.
     Packed(Value),
+    /// A vector that is the cells of another from this one on.
+    Row(vectors::Cell),
+    Shuffled(Rc<[Option<vectors::Cell>]>),
     Pointer(pointers::Pointer),
     /// The start of the allocation under this memref, which can only be freed.
     Allocation(Value),

@@ -1,6 +1,7 @@
 //! The ops that move or combine lanes.
 
 use crate::mlir::import::dialects::prelude::*;
+use super::Note;
 
 pub fn extract(this: &mut Importer, op: Operation) -> Imported {
     let (vector, ty) = (this.operand(op, 0), this.result_element(op)?);
@@ -21,28 +22,77 @@ pub fn insert(this: &mut Importer, op: Operation) -> Imported {
     })
 }
 
-/// Each run of lanes that are evenly spaced in one operand is one loop.
+/// A lane is followed through earlier shuffles, since a reshape is lowered to a chain of them. Each
+/// run of lanes that are evenly spaced in one vector is one loop, and a single run is a view.
 pub fn shuffle(this: &mut Importer, op: Operation) -> Imported {
     let (mask, operands) = (this.attribute(op, "mask")?.integers()?, this.operands(op));
     let width = op.operand(0).ty().shape().pop()??;
-    let result = this.blank(this.result_type(op), &this.result_sizes(op, &[])?);
-    let mut start = 0;
-    while let Some(&first) = mask.get(start) {
-        let step = mask.get(start + 1).map_or(0, |second| second - first);
-        let follows = |&(count, &lane): &(i64, &i64)| {
-            lane == first + count * step && lane.div_euclid(width) == first.div_euclid(width)
-        };
-        let length = (0..).zip(&mask[start..]).take_while(follows).count();
-        if first >= 0 {
-            this.for_each(&[Expr::constant(length as i128)], |this, at| {
-                let from = at[0].clone() * i128::from(step) + i128::from(first % width);
-                let to = at[0].clone() + start as i128;
-                Some(this.move_cell(operands[(first / width) as usize], &[from], result, &[to]))
-            })?;
+    let origin = |lane: i64| origin(this, *operands.get((lane / width) as usize)?, lane % width);
+    let lanes = Vec::from_iter(mask.iter().map(|&lane| (lane >= 0).then(|| origin(lane))?));
+    let (ty, sizes) = (this.result_type(op), this.result_sizes(op, &[])?);
+    let result = match runs(&lanes)[..] {
+        [ref run] if run.length == lanes.len() => {
+            let whole = this.sizes(run.first.0);
+            this.define_view(run.first.0, ty, &sizes, |at| run.cell(&at[0], &whole), Extent::Part)
         }
+        ref runs => {
+            let result = this.blank(ty, &sizes);
+            for run in runs {
+                let whole = this.sizes(run.first.0);
+                this.for_each(&[Expr::constant(run.length as i128)], |this, at| {
+                    let to = at[0].clone() + run.start as i128;
+                    this.move_cell(run.first.0, &run.cell(&at[0], &whole), result, &[to]);
+                    Some(())
+                })?;
+            }
+            result
+        }
+    };
+    Some(vec![this.noted(result, Note::Shuffled(lanes.into()))])
+}
+
+/// A vector, and a position among its cells in row-major order.
+pub type Cell = (Value, i64);
+
+/// Where a cell of a vector came from, or `None` if a shuffle made it poison.
+pub fn origin(this: &Importer, vector: Value, position: i64) -> Option<Cell> {
+    match this.note(vector) {
+        Some(Note::Shuffled(lanes)) => lanes[position as usize],
+        Some(&Note::Row((whole, start))) => Some((whole, start + position)),
+        _ => Some((vector, position)),
+    }
+}
+
+/// Adjacent lanes, from `start` on.
+struct Run {
+    start: usize,
+    length: usize,
+    first: Cell,
+    step: i64,
+}
+
+impl Run {
+    fn cell(&self, count: &Expr, sizes: &[Expr]) -> Vec<Expr> {
+        delinearize(count.clone() * i128::from(self.step) + i128::from(self.first.1), sizes)
+    }
+}
+
+fn runs(lanes: &[Option<Cell>]) -> Vec<Run> {
+    let (mut runs, mut start) = (Vec::new(), 0);
+    while let Some(&lane) = lanes.get(start) {
+        let Some(first @ (vector, position)) = lane else {
+            start += 1;
+            continue;
+        };
+        let step = lanes.get(start + 1).copied().flatten().map_or(0, |second| second.1 - position);
+        let follows = |(count, lane): &(i64, &Option<Cell>)| {
+            **lane == Some((vector, position + count * step))
+        };
+        let length = (0..).zip(&lanes[start..]).take_while(follows).count();
+        runs.push(Run { start, length, first, step });
         start += length;
     }
-    Some(vec![result])
+    runs
 }
 
 /// Takes the lanes in order, after the start value if there is one. Without one the op is
