@@ -42,6 +42,11 @@ setup:
 demo: setup build
 	@printf '\n== Tiling a matrix product is proved, for every size.\n'
 	$(BUILD)/hec opt --hec-unknown=error --affine-loop-tile=tile-size=32 mlir/matmul.mlir
+	@printf '== Each pass that takes a small network from tosa to llvm is proved.\n'
+	rm -rf $(BUILD)/demo
+	$(BUILD)/hec opt --hec-unknown=error --hec-report-dir=$(BUILD)/demo -o /dev/null \
+	  --pass-pipeline="$$(cat mlir/to-llvm.txt)" mlir/classifier.mlir
+	$(BUILD)/hec report $(BUILD)/demo
 	@printf '== MLIR 22 fuses these two loops wrongly, and hec shows how.\n'
 	$(BUILD)/hec opt --affine-loop-fusion mlir/rebase.mlir; test $$? = 1
 

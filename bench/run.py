@@ -20,12 +20,11 @@ PAGE = ROOT / "docs/performance.md"
 KERNELS = [ROOT / "mlir" / f"{name}.mlir" for name in ["matmul", "norm", "edges", "perceptron"]]
 PHASES = ["import", "prove", "refute", "precondition"]
 
-MODEL = ROOT / "mlir/resnet18.mlir"
-MODEL_PIPELINE = (
-    "canonicalize,cse,linalg-fold-unit-extent-dims,linalg-fuse-elementwise-ops,canonicalize,cse,"
-    "one-shot-bufferize{bufferize-function-boundaries},buffer-deallocation-pipeline,"
-    "convert-linalg-to-loops,canonicalize,cse"
-)
+MODELS = {
+    "ResNet-18 from linalg": ROOT / "mlir/resnet18.mlir",
+    "A classifier from tosa": ROOT / "mlir/classifier.mlir",
+}
+TO_LLVM = ROOT / "mlir/to-llvm.txt"
 
 TILE = "affine-loop-tile{tile-size=8}"
 PIPELINES = [
@@ -138,12 +137,9 @@ class Work:
         yield Row("100,000 lines refuted, `hec check`", "3", [self.plain(large)], [search])
         yield self.in_plugin("100,000 lines proved, plugin", "3", [(norm, unroll_twice(158))])
 
-        lowered = Run(
-            (self.mlir_opt, str(MODEL), f"--pass-pipeline=builtin.module({MODEL_PIPELINE})")
-        )
-        yield Row(
-            "ResNet-18 from linalg to loops, plugin", "10", [lowered], [self.validated(lowered)]
-        )
+        for name, model in MODELS.items():
+            lowered = Run((self.mlir_opt, str(model), f"--pass-pipeline={TO_LLVM.read_text()}"))
+            yield Row(f"{name} to llvm, plugin", "10", [lowered], [self.validated(lowered)])
         yield from map(self.compiled, LAYERS)
 
         tiled = self.plugin(many, TILE)

@@ -13,6 +13,7 @@ use crate::{
     reason::Reason,
 };
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 
 pub struct Prover {
     pub arena: Arena,
@@ -136,6 +137,7 @@ impl Prover {
             || *self.arena.node(source) == Node::Poison
             || self.values.refines_cheaply(self.arena.terms(), source, target)
             || self.same_integer(facts, source, target)
+            || self.has_same_integers(facts, source, target)
         {
             return Ok(());
         }
@@ -144,6 +146,24 @@ impl Prover {
         }
         let facts = self.as_terms(facts, &[source, target]);
         self.values.refines(self.arena.terms(), &facts, source, target)
+    }
+
+    /// Whether two terms apply the same ops, down to integers that are [the same](Self::same_integer).
+    /// Masks and subscripts that a lowering has spelled anew are found that way.
+    fn has_same_integers(&mut self, facts: &Facts, source: Term, target: Term) -> bool {
+        let (mut pending, mut seen) = (vec![[source, target]], FxHashSet::default());
+        while let Some(pair @ [a, b]) = pending.pop() {
+            if a == b || !seen.insert(pair) {
+                continue;
+            }
+            if self.arena.terms().congruence(pair, false).is_some_and(|it| it.refines) {
+                let [left, right] = pair.map(|term| self.arena.node(term).operands());
+                pending.extend(left.into_iter().zip(right).map(<[Term; 2]>::from));
+            } else if a == source || !self.same_integer(facts, a, b) {
+                return false;
+            }
+        }
+        true
     }
 
     /// Index arithmetic is easier as integers than as bits.

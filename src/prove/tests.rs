@@ -116,6 +116,8 @@ files!(
     calls,
     definedness,
     lifetimes,
+    relays,
+    lowered,
     memory,
     reductions,
     refusals

@@ -93,3 +93,18 @@ func.func @handed_round(%n: index, %x: f32) -> f32 {
   %y = memref.load %r[%c0] : memref<4xf32>
   return %y : f32
 }
+
+// Each iteration frees the buffer of the one before, but for the first.
+func.func @handed_on(%n: index, %a: memref<4xf32>) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %start = memref.alloc() : memref<4xf32>
+  memref.copy %a, %start : memref<4xf32> to memref<4xf32>
+  %r = scf.for %i = %c0 to %n step %c1 iter_args(%b = %start) -> memref<4xf32> {
+    %next = memref.alloc() : memref<4xf32>
+    linalg.add ins(%b, %a : memref<4xf32>, memref<4xf32>) outs(%next : memref<4xf32>)
+    scf.yield %next : memref<4xf32>
+  }
+  %y = memref.load %r[%c0] : memref<4xf32>
+  return %y : f32
+}

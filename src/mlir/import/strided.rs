@@ -166,7 +166,9 @@ impl Importer {
                 this.pure("view of unknown cells", &operands, ty.clone())
             }])
         };
-        self.branch(is_inside, &mut arm)?.pop()
+        let view = self.branch(is_inside, &mut arm)?.pop()?;
+        self.known.bottoms.insert(view, self.bottom(memref));
+        Some(view)
     }
 
     /// Where a view lies in its anchor, and the condition under which that is so.

@@ -237,8 +237,12 @@ impl Arena {
                 exact = false;
                 unsigned(0).floor_div(Expr::constant(1i128 << self.shift_amount(operands[1])?))
             }
-            MinS => a.minimum(b),
-            MaxS => a.maximum(b),
+            MinS | MaxS => match self.settle(&a.clone().below(b.clone() + 1)).as_constant() {
+                Some(is_less) if is_less == (op == MinS) => a,
+                Some(_) => b,
+                None if op == MinS => a.minimum(b),
+                None => a.maximum(b),
+            },
             MinU => Expr::select(unsigned(0).below(unsigned(1)), a, b),
             MaxU => Expr::select(unsigned(0).below(unsigned(1)), b, a),
             ExtS => a,

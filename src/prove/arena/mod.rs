@@ -218,7 +218,13 @@ impl Arena {
     }
 
     /// The low bits of an expression.
-    pub fn affine(&mut self, expr: Index, ty: Scalar) -> Term {
+    pub fn affine(&mut self, mut expr: Index, ty: Scalar) -> Term {
+        // The lane of a mask then looks the same, however it was computed.
+        if let ([(Atom::Select(choice), 1)], 0) = (expr.terms(), expr.offset())
+            && !expr.any(|leaf| self.may_be_poison(leaf))
+        {
+            expr = Expr::select(self.settle(&choice.0), choice.1.clone(), choice.2.clone());
+        }
         match (expr.as_constant(), expr.as_leaf()) {
             (Some(value), _) => self.int(value, ty),
             (_, Some(leaf)) if self.type_of(leaf) == word(ty) => leaf,

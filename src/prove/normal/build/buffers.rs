@@ -357,7 +357,7 @@ impl Builder<'_> {
         sizes
     }
 
-    fn memref(
+    pub(super) fn memref(
         &mut self,
         site: Site,
         sizes: Vec<Index>,
@@ -467,7 +467,7 @@ impl Builder<'_> {
         buffer.root().is_some_and(|root| self.analysis.exposed.contains(&root))
     }
 
-    fn for_each_cell(
+    pub(super) fn for_each_cell(
         &mut self,
         sizes: &[Index],
         mut cell: Vec<Index>,

@@ -1,10 +1,10 @@
 //! Keeps the values that a loop carries, or a branch yields, in roots.
 
-use super::{Binding, Builder, Built, Site, buffers::Buffer};
+use super::{Binding, Builder, Built, Site, buffers::Buffer, relay::Relay};
 use crate::{
     ir::{BufferType, Scalar, Term, Value},
     prove::{
-        arena::{HANDLE, Root},
+        arena::{Guard, HANDLE, Index, Root},
         normal::Action,
     },
     reason::Feature,
@@ -18,6 +18,9 @@ pub enum Slot {
     Memref(Root, BufferType),
     /// A memref, or a constant flag such as its ownership, that is taken to stay the same.
     Same(Binding, Site),
+    Relay(Relay),
+    /// A constant flag that is taken to be the other constant from the first iteration on.
+    Turned(bool, Site),
     Tensor(Rc<Buffer>, Root),
 }
 
@@ -25,14 +28,21 @@ impl Slot {
     pub fn root(&self) -> Option<Root> {
         match self {
             Slot::Scalar(root) | Slot::Memref(root, _) | Slot::Tensor(_, root) => Some(*root),
-            Slot::Same(..) => None,
+            Slot::Same(..) | Slot::Relay(_) | Slot::Turned(..) => None,
         }
     }
 }
 
 impl Builder<'_> {
-    /// Slots for the parameters of a loop, holding their initial values.
-    pub(super) fn carry(&mut self, parameters: &[Value], mut initial: Vec<Binding>) -> Vec<Slot> {
+    /// Slots for the parameters of a loop, holding their initial values. A counted one has bounds.
+    pub(super) fn carry(
+        &mut self,
+        parameters: &[Value],
+        mut initial: Vec<Binding>,
+        bounds: Option<&[Index; 3]>,
+    ) -> Vec<Slot> {
+        let is_timeless = |bound: &Index| !bound.any(|leaf| !self.is_timeless(leaf));
+        let knows_first = bounds.is_some_and(|bounds| bounds.iter().all(is_timeless));
         // A slice is copied out before the loop takes over the tensor under it.
         for binding in &mut initial {
             if let Binding::Buffer(slice) = binding
@@ -44,11 +54,15 @@ impl Builder<'_> {
         }
         let open = |(&parameter, initial): (&Value, Binding)| {
             let site = self.site(parameter);
+            let is_regular = knows_first && !self.analysis.irregular.contains(&site);
             match initial {
                 Binding::Scalar(flag)
                     if self.is_constant_flag(flag) && !self.analysis.varying.contains(&site) =>
                 {
                     Slot::Same(initial, site)
+                }
+                Binding::Scalar(flag) if self.is_constant_flag(flag) && is_regular => {
+                    Slot::Turned(self.arena.as_int(flag) != Some(0), site)
                 }
                 Binding::Scalar(term) => Slot::Scalar(self.cell_holding(term)),
                 Binding::Buffer(tensor) if tensor.by_value => {
@@ -57,8 +71,14 @@ impl Builder<'_> {
                     Slot::Tensor(carrier, root)
                 }
                 Binding::Buffer(memref) if self.analysis.varying.contains(&site) => {
+                    let ty = self.buffer_type(parameter);
+                    if let Some(relay) =
+                        is_regular.then(|| self.relay(&memref, ty.clone(), site)).flatten()
+                    {
+                        return Slot::Relay(relay);
+                    }
                     let handle = self.handle(&memref, true);
-                    Slot::Memref(self.cell_holding(handle), self.buffer_type(parameter))
+                    Slot::Memref(self.cell_holding(handle), ty)
                 }
                 memref @ Binding::Buffer(_) => Slot::Same(memref, site),
             }
@@ -83,6 +103,24 @@ impl Builder<'_> {
         }
     }
 
+    /// Like [`take`](Self::take), in a counted loop or at its end. `has_run` says whether an
+    /// iteration came before.
+    pub(super) fn take_after(
+        &mut self,
+        slots: &[Slot],
+        has_run: &Guard,
+        is_end: bool,
+    ) -> Vec<Binding> {
+        let has_run = self.arena.settle(has_run);
+        let take = |slot: &Slot| match slot {
+            Slot::Relay(relay) => Binding::Buffer(self.receive(relay, &has_run, is_end)),
+            Slot::Turned(true, _) => Binding::Scalar(self.arena.truth(&!has_run.clone())),
+            Slot::Turned(false, _) => Binding::Scalar(self.arena.truth(&has_run)),
+            _ => self.take(std::slice::from_ref(slot)).remove(0),
+        };
+        slots.iter().map(take).collect()
+    }
+
     pub(super) fn take(&mut self, slots: &[Slot]) -> Vec<Binding> {
         let take = |slot: &Slot| match slot {
             Slot::Scalar(root) => {
@@ -95,6 +133,7 @@ impl Builder<'_> {
                 Binding::Buffer(self.unknown_buffer(handle, ty))
             }
             Slot::Same(binding, _) => binding.clone(),
+            Slot::Relay(_) | Slot::Turned(..) => unreachable!("only a counted loop has these"),
             Slot::Tensor(carrier, root) => Binding::Buffer(self.latest(carrier, *root)),
         };
         slots.iter().map(take).collect()
@@ -111,7 +150,7 @@ impl Builder<'_> {
                 }
             }
         }
-        for (slot, value) in slots.iter().zip(values) {
+        for (slot, value) in slots.iter().zip(values.clone()) {
             match (slot, value) {
                 (Slot::Scalar(root), Binding::Scalar(term)) => {
                     if self.held.remove(root).is_none_or(|(held, _)| held != term) {
@@ -124,6 +163,14 @@ impl Builder<'_> {
                 }
                 (Slot::Same(before, site), after) => {
                     self.analysis.varying.extend((*before != after).then(|| site.clone()));
+                }
+                (Slot::Relay(relay), Binding::Buffer(memref)) => {
+                    self.hand_on(relay, &memref, &values)
+                }
+                (Slot::Turned(initial, site), Binding::Scalar(flag)) => {
+                    let is_turned = !self.arena.may_be_poison(flag)
+                        && self.arena.truth_of(flag).as_constant() == Some(!initial);
+                    self.analysis.irregular.extend((!is_turned).then(|| site.clone()));
                 }
                 (Slot::Tensor(carrier, _), Binding::Buffer(tensor))
                     if carrier.sizes != tensor.sizes =>

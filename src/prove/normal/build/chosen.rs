@@ -59,11 +59,12 @@ impl Builder<'_> {
 
     /// Whether no run that gets here meets the guard.
     pub(super) fn rules_out(&self, guard: &Guard) -> bool {
+        if let Some(holds) = guard.as_constant() {
+            return !holds;
+        }
         let mut facts = Facts::default();
         self.scope.path.iter().for_each(|(_, taken)| facts.add(taken));
-        guard
-            .as_constant()
-            .map_or_else(|| facts.imply(&!guard.clone(), self.arena, self.deadline), |holds| !holds)
+        facts.imply(&!guard.clone(), self.arena, self.deadline)
     }
 
     /// Does something to whichever buffer was chosen.
@@ -112,7 +113,7 @@ impl Builder<'_> {
         }
     }
 
-    fn outlives_its_block(&self, buffer: &Buffer) -> bool {
+    pub(super) fn outlives_its_block(&self, buffer: &Buffer) -> bool {
         let is_timeless = |expr: &Index| !expr.any(|leaf| !self.is_timeless(leaf));
         buffer.sizes.iter().all(is_timeless)
             && match &buffer.base {
@@ -129,7 +130,7 @@ impl Builder<'_> {
     }
 
     /// Whether a term needs no step to define it, but for the loops round it.
-    fn is_timeless(&self, term: Term) -> bool {
+    pub(super) fn is_timeless(&self, term: Term) -> bool {
         self.arena.variance(term) != Variance::Data
     }
 }

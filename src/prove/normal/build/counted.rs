@@ -69,7 +69,7 @@ impl<'a> Builder<'a> {
             (open.before.parameters.clone(), self.bindings(&open.initial));
         parameters.remove(position);
         initial.remove(position);
-        let slots = self.carry(&parameters, initial);
+        let slots = self.carry(&parameters, initial, Some(&bounds));
         let before = |this: &mut Self, count: Index, mut carried: Vec<Binding>| {
             carried.insert(position, Binding::Scalar(this.arena.affine(count, ty)));
             this.block(&open.before, &carried)

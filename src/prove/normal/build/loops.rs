@@ -2,7 +2,7 @@
 
 use super::{Binding, Builder, Built, carried::Slot};
 use crate::{
-    ir::{For, Interval, Scalar, Term, Value, While},
+    ir::{Expr, For, Interval, Scalar, Term, Value, While},
     problem::Side,
     prove::{
         arena::{Index, Variance},
@@ -33,7 +33,12 @@ impl<'a> Builder<'a> {
                 );
             }
         }
-        let slots = self.carry(&counted.body.parameters[1..], self.bindings(&counted.initial));
+        let initial = self.bindings(&counted.initial);
+        let slots = self.carry(
+            &counted.body.parameters[1..],
+            initial,
+            Some(&bounds).filter(|_| !counted.parallel),
+        );
         self.count(bounds, &slots, counted.parallel, |this, var, mut carried| {
             carried.insert(0, Binding::Scalar(var));
             this.block(&counted.body, &carried)
@@ -60,22 +65,27 @@ impl<'a> Builder<'a> {
             this.scope.parallel |= parallel;
             this.scope.required.add(&counted.domain());
             this.assume_trip_counts(counted.trips());
-            let carried = this.take(slots);
+            let carried = this.take_after(
+                slots,
+                &counted.lower.clone().below(Expr::leaf(counted.var)),
+                false,
+            );
             let next = body(this, counted.var, carried)?;
             this.put(slots, next)
         });
         outcome?;
         counted.body = steps;
+        let has_run = !counted.is_empty();
         self.emit(Action::For(Box::new(counted)));
         self.own(slots);
-        Ok(self.take(slots))
+        Ok(self.take_after(slots, &has_run, true))
     }
 
     pub(super) fn open_loop(&mut self, open: &'a While) -> Built<Vec<Binding>> {
         if let Some(counter) = self.counter(open) {
             return self.recovered_loop(open, counter);
         }
-        let slots = self.carry(&open.before.parameters, self.bindings(&open.initial));
+        let slots = self.carry(&open.before.parameters, self.bindings(&open.initial), None);
         let function = self.frame.function;
         let is_scalar = |value: &Value| function.type_of(*value).buffer().is_none();
         let exits: Vec<_> =

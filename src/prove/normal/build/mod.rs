@@ -17,6 +17,7 @@ mod leaks;
 mod lifetimes;
 mod loops;
 mod overlap;
+mod relay;
 mod scalars;
 
 use super::{Action, Step};
@@ -174,6 +175,8 @@ struct Analysis {
     copies: FxHashSet<Site>,
     /// Carried memrefs and flags that change.
     varying: FxHashSet<Site>,
+    /// Those that are neither a [relay](relay) nor a flag which the first iteration turns for good.
+    irregular: FxHashSet<Site>,
     /// Allocations whose identity shows, and whether an opaque op can reach them.
     escaping: FxHashMap<Site, bool>,
     /// The arguments and globals that an opaque op can reach, in either program.
