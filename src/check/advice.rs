@@ -57,8 +57,9 @@ impl Advice {
         let function = problem.source.function;
         let mut types = function.body.parameters.iter().flat_map(|&x| function.type_of(x).scalar());
         match self {
-            Advice::Distinct => !problem.overlaps.is_empty(),
             Advice::Timeout => false,
+            _ if stuck.is_hopeless && any(&is_opaque_obstacle) => false,
+            Advice::Distinct => !problem.overlaps.is_empty(),
             _ if stuck.is_hopeless || any(&is_opaque_obstacle) => false,
             Advice::Nonnegative => {
                 !problem.assumptions.nonnegative && types.any(|ty| !ty.is_float() && ty.width() > 1)

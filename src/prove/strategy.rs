@@ -25,6 +25,9 @@ use itertools::Itertools;
 /// The share of the time left that one method gets, so that none starves those after it.
 const METHOD_SHARE: f64 = 0.5;
 
+/// That of a quick attempt on unrolled ops, which is only sometimes quick.
+const LANES_SHARE: f64 = 0.15;
+
 /// The longest program that is also kept as it was before the loop rules.
 const MAX_KEPT_STEPS: usize = 10_000;
 
@@ -118,7 +121,12 @@ impl Strategy {
     fn attempt(&mut self, method: Method, form: Form, compare: Compare) -> bool {
         let needs_loops =
             method == Method::Dataflow || matches!(form, Form::Unrolled | Form::Fused);
-        let prove = |this: &mut Self| this.prove(method, compare == Compare::WithZ3);
+        let share = match (form, compare) {
+            (_, Compare::WithZ3) => METHOD_SHARE,
+            (Form::Lanes, _) => LANES_SHARE,
+            _ => 1.0 - METHOD_SHARE / 2.0,
+        };
+        let prove = |this: &mut Self| this.prove(method, compare == Compare::WithZ3, share);
         match form {
             _ if needs_loops && !self.has_loops() => false,
             Form::Current => prove(self),
@@ -218,12 +226,11 @@ impl Strategy {
             .map(|steps| normal::print(&self.prover.arena, &self.inputs, steps, values))
     }
 
-    fn prove(&mut self, method: Method, thorough: bool) -> bool {
+    fn prove(&mut self, method: Method, thorough: bool, share: f64) -> bool {
         let name = if method == Method::Lockstep { "lockstep" } else { "dataflow" };
         let _span = tracing::debug_span!("attempt", name, thorough).entered();
         tracing::trace!("\n{}", self.forms(None).join("against\n"));
         self.prover.thorough = thorough;
-        let share = if thorough { METHOD_SHARE } else { 1.0 - METHOD_SHARE / 2.0 };
         self.prover.set_deadline(self.deadline.share(share));
         let (prover, steps) = (&mut self.prover, self.steps.each_ref().map(Vec::as_slice));
         let outcome = match method {

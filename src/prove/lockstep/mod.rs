@@ -282,7 +282,13 @@ impl Lockstep<'_> {
                     self.substitutions[side].bind(*var, outcome);
                 }
                 Action::Require { guard, failure } => {
-                    let guard = substitution.guard(arena, guard);
+                    let mut guard = substitution.guard(arena, guard);
+                    if side == TARGET && !state.facts.state(&guard) {
+                        let mut settle = |it: &Index| {
+                            self.quotients.index(side, it.clone(), &state.facts, self.prover)
+                        };
+                        guard = guard.map_exprs(&mut settle);
+                    }
                     if side == SOURCE {
                         state.facts.add(&guard);
                     } else if !state.facts.state(&guard) {

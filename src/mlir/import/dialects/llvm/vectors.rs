@@ -1,7 +1,7 @@
 //! The ops that move or combine lanes.
 
-use crate::mlir::import::dialects::prelude::*;
 use super::Note;
+use crate::mlir::import::dialects::prelude::*;
 
 pub fn extract(this: &mut Importer, op: Operation) -> Imported {
     let (vector, ty) = (this.operand(op, 0), this.result_element(op)?);
