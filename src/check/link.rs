@@ -6,7 +6,7 @@ use super::{
     signature::{self, Correspondence, External},
 };
 use crate::{
-    ir::{self, Effects, Kind, Name, Outside, Overlap, Reading, Stub},
+    ir::{self, Kind, Name, Outside, Overlap, Reading, Stub},
     limits::Deadline,
     mlir::{
         Symbol, SymbolKind, Table,
@@ -216,18 +216,20 @@ impl Linked {
 
     /// A call with other types than its callee's. After a function pass the table has the old callee.
     fn misfit(&self) -> Option<&ir::Origin> {
-        fn types<'a>(
-            function: &'a ir::Function,
-            values: [&'a [ir::Value]; 2],
-        ) -> [Vec<&'a ir::Type>; 2] {
-            values.map(|values| values.iter().map(|&value| function.type_of(value)).collect())
-        }
+        let fit = |caller: &ir::Function,
+                   given: &[ir::Value],
+                   callee: &ir::Function,
+                   taken: &[ir::Value]| {
+            let is_like =
+                |(a, b): (&ir::Value, &ir::Value)| caller.type_of(*a).is_like(callee.type_of(*b));
+            given.len() == taken.len() && given.iter().zip(taken).all(is_like)
+        };
         let mut found = None;
         self.program().walk(&mut |caller, ir::Statement { kind, results, origin, .. }| {
             if let Kind::Call { callee, arguments, .. } = kind
                 && let Some(callee) = self.module.functions.get(callee)
-                && types(caller, [arguments, results])
-                    != types(callee, [&callee.body.parameters, &callee.body.yields])
+                && !(fit(caller, arguments, callee, &callee.body.parameters)
+                    && fit(caller, results, callee, &callee.body.yields))
             {
                 found = Some(origin);
             }
@@ -332,8 +334,7 @@ impl<'a> Uses<'a> {
         function.body.walk(&mut |statement| match &statement.kind {
             Kind::Call { callee, .. } => uses.callees.push(callee),
             Kind::Global(name) => uses.globals.push((name, &statement.origin)),
-            // A print has its meaning, also where it is a call.
-            Kind::Opaque(op) if op.effects != Effects::Prints => {
+            Kind::Opaque(op) if op.is_whole_op => {
                 uses.opaque_ops.insert(&statement.origin.op);
             }
             _ => {}

@@ -348,6 +348,8 @@ pub struct Opaque {
     pub takes_stack: bool,
     /// It gives the address of the allocation under its operand, of which only equality is known.
     pub is_address: bool,
+    /// It is all of an op, and so may use the symbols that the op mentions.
+    pub is_whole_op: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -367,8 +369,17 @@ impl Opaque {
     /// An unknown function of its operands alone.
     pub fn pure(identity: Name, operands: &[Value]) -> Opaque {
         let (operands, effects) = (operands.to_vec(), Effects::None);
-        let (frees, takes_stack, is_address) = (false, false, false);
-        Opaque { identity, operands, effects, deterministic: true, frees, takes_stack, is_address }
+        let (frees, takes_stack, is_address, is_whole_op) = Default::default();
+        Opaque {
+            identity,
+            operands,
+            effects,
+            deterministic: true,
+            frees,
+            takes_stack,
+            is_address,
+            is_whole_op,
+        }
     }
 }
 

@@ -9,8 +9,8 @@
 // RUN: %{opt} --convert-vector-to-llvm --convert-math-to-llvm --finalize-memref-to-llvm \
 // RUN:   --convert-arith-to-llvm --convert-index-to-llvm --convert-func-to-llvm --convert-cf-to-llvm \
 // RUN:   --convert-ub-to-llvm --reconcile-unrealized-casts | %{check}
-// RUN: %{opt} --convert-vector-to-llvm --convert-func-to-llvm --convert-cf-to-llvm --convert-math-to-llvm \
-// RUN:   --convert-arith-to-llvm --finalize-memref-to-llvm=use-aligned-alloc --convert-ub-to-llvm \
+// RUN: %{opt} --convert-vector-to-llvm --convert-cf-to-llvm --convert-math-to-llvm --convert-arith-to-llvm \
+// RUN:   --finalize-memref-to-llvm=use-aligned-alloc --convert-func-to-llvm --convert-ub-to-llvm \
 // RUN:   --reconcile-unrealized-casts | %{check}
 
 !any = memref<?x?xf32, strided<[?, ?], offset: ?>>

@@ -24,9 +24,17 @@ impl Importer {
         let results = self.fresh_like(op.results());
         let (frees, takes_stack) = (op.may_free(), op.may_take_stack());
         let (identity, deterministic) = (identity.text.into(), is_deterministic(op));
-        let is_address = false;
-        let opaque =
-            Opaque { identity, operands, effects, deterministic, frees, takes_stack, is_address };
+        let (is_address, is_whole_op) = (false, true);
+        let opaque = Opaque {
+            identity,
+            operands,
+            effects,
+            deterministic,
+            frees,
+            takes_stack,
+            is_address,
+            is_whole_op,
+        };
         self.lowered.slots.note_buffers(takes_stack);
         self.emit(Kind::Opaque(Box::new(opaque)), &results);
         if let Some(ranked) = self.ranked(op) {

@@ -38,7 +38,13 @@ fn convert(this: &mut Importer, from: api::Value, to: api::Type) -> Option<Value
     } else if llvm::is_lowered(to) || ty.is_value_buffer() && wanted.is_value_buffer() {
         llvm::lower(this, value, &StatedType::of(from.ty()), to)
     } else {
-        llvm::raise(this, value, &StatedType::of(to))
-            .filter(|it| this.type_of(*it).is_like(&wanted))
+        let stated = StatedType::of(to);
+        let raised = llvm::raise(this, value, &stated)?;
+        if stated.is_unranked_memref() && this.type_of(raised).is_memref() {
+            let unranked = this.pure("unranked", &[raised], wanted);
+            this.known.ranked.insert(unranked, raised);
+            return Some(unranked);
+        }
+        this.type_of(raised).is_like(&wanted).then_some(raised)
     }
 }

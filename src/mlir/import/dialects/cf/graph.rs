@@ -91,6 +91,11 @@ impl<'a> Graph<'a> {
             if self.blocks[block].operations().last().is_some_and(is_return) {
                 arguments = llvm::leave(this, arguments)?;
             }
+            // A cast between `index` and `i64` has left no trace so far.
+            for (argument, ty) in arguments.iter_mut().zip(self.results) {
+                *argument =
+                    ty.scalar().map_or(*argument, |ty| this.resize(*argument, Op::Bitcast, ty));
+            }
             // What is unreachable passes no results.
             let missing = &self.results[arguments.len()..];
             arguments.extend(missing.iter().map(|ty| this.placeholder(ty)));

@@ -205,7 +205,8 @@ impl Access {
     /// Stores one cell of a vector, or a scalar.
     fn store(&self, this: &mut Importer, cells: Value, at: &[Expr]) -> Option<()> {
         let cell = self.locate(this, at)?;
-        Some(this.move_cell(cells, at, self.pointer.memory.buffer, &cell))
+        this.move_cell(cells, at, self.pointer.memory.buffer, &cell);
+        Some(())
     }
 
     /// Visits each lane that is set, with the next cell. Such an access assumes no alignment.

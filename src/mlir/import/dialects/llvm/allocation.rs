@@ -1,6 +1,6 @@
 //! `malloc`, `alloca` and globals.
 //!
-//! Memory has no shape here, so it is a flat buffer of what it is accessed as. In a target it gets
+//! Memory has no shape here, so it is a flat buffer of what it is accessed as. Where it can, it gets
 //! the sizes of the descriptor that is built for it, so that it looks as it did before the lowering.
 
 use super::{
@@ -199,10 +199,11 @@ impl Request<'_> {
         Memory { alignment: self.alignment.unwrap_or(memory.alignment), ..memory }
     }
 
-    /// The sizes in the descriptor that the pointer goes into, if the allocation has room for them.
+    /// The sizes in the descriptor that the pointer goes into, if the allocation has room for them. In a
+    /// source it must have no more.
     fn described_sizes(&self, this: &Importer) -> Option<Vec<Expr>> {
         let inserts = |op: &Operation| op.is("llvm.insertvalue");
-        let first = self.pointer.users().filter(inserts).find(|_| this.reading > Reading::Exact)?;
+        let first = self.pointer.users().find(inserts)?;
         let mut sizes = vec![None; descriptors::rank(first.result(0).ty())?];
         let chain =
             successors(Some(first), |op| op.result(0).users().filter(inserts).exactly_one().ok());
@@ -214,6 +215,10 @@ impl Request<'_> {
         }
         let sizes = sizes.into_iter().collect::<Option<Vec<_>>>()?;
         let bytes = product(&sizes) * i128::from(self.element.bytes());
-        this.are_congruent(&bytes, &self.bytes).then(|| [sizes, self.element.sizes()].concat())
+        let has_no_more = self.units.as_constant().is_some()
+            && self.units == product(&sizes) * i128::from(self.element.units());
+        let fits =
+            has_no_more || this.reading > Reading::Exact && this.are_congruent(&bytes, &self.bytes);
+        fits.then(|| [sizes, self.element.sizes()].concat())
     }
 }

@@ -142,9 +142,19 @@ pub fn advance(this: &mut Importer, op: Operation) -> Imported {
         .all(|it| this.type_of(*it).element().is_some_and(Scalar::is_narrow))
         .then_some(())?;
 
+    let (note, result_type) = (this.note(operands[0]).cloned(), this.result_type(op));
+    // With all indices zero no flag can make it poison.
     let stays = indices.iter().all(|index| index.scalar(this) == Some(0.into()));
-    let note = match this.note(operands[0])?.clone() {
-        Note::Pointer(_) if stays && flags == 0 => return Some(vec![operands[0]]),
+    if stays && !matches!(note, Some(Note::Slot(_))) {
+        return Some(vec![operands[0]]);
+    }
+    // An index is the same whether it is written as an operand or as an attribute.
+    let mut values = vec![operands[0]];
+    values.extend(indices.iter().map(|index| index.value(this)));
+    let result =
+        this.pure(&format!("pointer into {} with flags {flags}", ty.text()), &values, result_type);
+    let Some(note) = note else { return Some(vec![result]) };
+    let note = match note {
         Note::Slot(member) => {
             let steps =
                 indices.iter().map(|index| index.scalar(this)?.as_constant()?.try_into().ok());
@@ -170,7 +180,6 @@ pub fn advance(this: &mut Importer, op: Operation) -> Imported {
         }
         _ => return None,
     };
-    let result = this.opaque(op, Effects::None)[0];
     Some(vec![this.noted(result, note)])
 }
 
@@ -185,6 +194,13 @@ pub fn to_integer(this: &mut Importer, op: Operation) -> Imported {
 }
 
 impl Index {
+    fn value(self, this: &mut Importer) -> Value {
+        match (self.scalar(this), self) {
+            (None, Index::Operand(vector)) => vector,
+            (index, _) => this.materialize(&index.expect("a constant is a scalar"), Scalar::Index),
+        }
+    }
+
     fn scalar(self, this: &Importer) -> Option<Expr> {
         match self {
             Index::Constant(index) => Some(Expr::constant(index)),
