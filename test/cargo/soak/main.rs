@@ -24,7 +24,12 @@ use proptest::{
     test_runner::{Config, RngSeed, TestRunner},
 };
 use rand::{SeedableRng, rngs::SmallRng};
-use std::{collections::BTreeMap, env};
+use std::{
+    collections::{BTreeMap, HashSet},
+    env,
+    ops::ControlFlow::{Break, Continue},
+    slice,
+};
 use tools::{batch, keep, module};
 
 /// Each program of a round goes through each of its pipelines.
@@ -54,7 +59,6 @@ struct Round {
 
 /// How a pair came to be.
 struct Case {
-    program: usize,
     passes: Vec<String>,
     fault: Option<[Pick; 2]>,
 }
@@ -66,8 +70,8 @@ fn verdicts_agree_with_mlir_runner() {
     for seed in first.. {
         let mut round = Round::new(seed);
         let strategy = round.programs();
-        let mut trees = Vec::from_iter((0..PROGRAMS).map(|_| round.draw(&strategy)));
-        let (cases, pairs) = round.pairs(&trees.iter().map(ValueTree::current).collect_vec());
+        let programs = Vec::from_iter((0..PROGRAMS).map(|_| round.draw(&strategy)));
+        let (cases, pairs) = round.pairs(&programs);
         let rulings = round.judge.rule(&pairs);
         for (number, (case, pair, ruling)) in itertools::izip!(cases, pairs, rulings).enumerate() {
             let origin =
@@ -75,8 +79,7 @@ fn verdicts_agree_with_mlir_runner() {
             *counts.entry((origin, ruling.describe().0)).or_default() += 1;
             match ruling {
                 Ruling::Wrong(_) => {
-                    let (pair, ruling) =
-                        round.shrink(&mut trees[case.program], &case, (pair, ruling));
+                    let (pair, ruling) = round.shrink(&case, (pair, ruling));
                     wrong.push(round.keep(number, &case, &pair, &ruling));
                 }
                 Ruling::Proved => {}
@@ -102,7 +105,7 @@ fn a_program_is_equivalent_to_itself_and_to_its_renamed_copy() {
     let (count, first) = (setting("SOAK_PAIRS", 300).div_ceil(500), setting("SOAK_SEED", 0));
     for mut round in (first..first + count).map(Round::new) {
         let strategy = round.programs();
-        let programs = Vec::from_iter((0..PROGRAMS).map(|_| round.draw(&strategy).current()));
+        let programs = Vec::from_iter((0..PROGRAMS).map(|_| round.draw(&strategy)));
         let pairs = round.sources(&programs).into_iter().flat_map(|source| {
             // Without the dead op, hec would see that nothing changed, and prove nothing.
             let copy =
@@ -138,8 +141,8 @@ impl Round {
         }
     }
 
-    fn draw<S: Strategy>(&mut self, strategy: &S) -> S::Tree {
-        strategy.new_tree(&mut self.runner).expect("no strategy rejects a value")
+    fn draw<S: Strategy>(&mut self, strategy: &S) -> S::Value {
+        strategy.new_tree(&mut self.runner).expect("no strategy rejects a value").current()
     }
 
     fn sources(&self, programs: &[Program]) -> Vec<String> {
@@ -154,11 +157,10 @@ impl Round {
         let pipelines = passes::pipeline(self.level);
         let faults = prop::option::of([program::pick(), program::pick()]);
         for _ in 0..PIPELINES {
-            let passes = self.draw(&pipelines).current();
+            let passes = self.draw(&pipelines);
             let outputs = batch(&sources, &|sources| passes::transform(sources, &passes));
-            for (program, (source, output)) in sources.iter().zip(outputs).enumerate() {
-                let case =
-                    Case { program, passes: passes.clone(), fault: self.draw(&faults).current() };
+            for (source, output) in sources.iter().zip(outputs) {
+                let case = Case { passes: passes.clone(), fault: self.draw(&faults) };
                 found.extend(
                     output
                         .ok()
@@ -170,32 +172,35 @@ impl Round {
         found.into_iter().unique_by(|(_, pair)| pair.clone()).unzip()
     }
 
-    /// The simplest program that is still judged wrong with the same passes and fault.
-    fn shrink(
-        &self,
-        tree: &mut impl ValueTree<Value = Program>,
-        case: &Case,
-        mut simplest: (Pair, Ruling),
-    ) -> (Pair, Ruling) {
-        let mut moved = tree.simplify();
-        for _ in 0..setting("SOAK_SHRINK", SHRINK_STEPS) {
-            if !moved {
-                break;
-            }
-            let sources = self.sources(&[tree.current()]);
-            let output =
-                passes::transform(&sources, &case.passes).ok().and_then(|mut all| all.pop());
-            let pairs = Vec::from_iter(output.and_then(|output| case.pair(&sources[0], output)));
-            let rulings = self.judge.rule(&pairs);
-            moved = match pairs.into_iter().zip(rulings).next() {
-                Some(failure @ (_, Ruling::Wrong(_))) => {
-                    simplest = failure;
-                    tree.simplify()
-                }
-                _ => tree.complicate(),
+    /// The smallest program that is still judged wrong with the same passes and fault.
+    fn shrink(&self, case: &Case, mut smallest: (Pair, Ruling)) -> (Pair, Ruling) {
+        let whole = hec::Source::new("soak.mlir", module(&[&smallest.0.source]));
+        // The harness calls every function with the same arguments.
+        let signature =
+            smallest.0.source.lines().next().expect("it has one").replacen("@f(", "@f0(", 1);
+        let mut tried = HashSet::from([smallest.0.source.clone()]);
+        let is_wrong = |text: &str| {
+            let source =
+                text.contains(&signature).then(|| passes::transform_module(text, &[]).ok()?.pop());
+            let Some(source) = source.flatten().filter(|it| tried.insert(it.clone())) else {
+                return Continue(false);
             };
-        }
-        simplest
+            if tried.len() as u64 > setting("SOAK_SHRINK", SHRINK_STEPS) {
+                return Break(());
+            }
+            let output = passes::transform(slice::from_ref(&source), &case.passes)
+                .ok()
+                .and_then(|mut all| all.pop());
+            let pairs = Vec::from_iter(output.and_then(|output| case.pair(&source, output)));
+            let rulings = self.judge.rule(&pairs);
+            let failure = pairs
+                .into_iter()
+                .zip(rulings)
+                .find(|(_, ruling)| matches!(ruling, Ruling::Wrong(_)));
+            Continue(failure.map(|failure| smallest = failure).is_some())
+        };
+        hec::shrink(&whole, is_wrong).expect("mlir-opt printed it");
+        smallest
     }
 
     /// Saves a pair for `hec check`, and says what and where it is.

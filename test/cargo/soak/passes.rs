@@ -151,9 +151,13 @@ pub fn spell(passes: &[String]) -> String {
 
 /// What the passes make of each function, with one op on each line.
 pub fn transform(functions: &[String], passes: &[String]) -> Outcome<Vec<String>> {
+    transform_module(&module(functions), passes)
+}
+
+pub fn transform_module(module: &str, passes: &[String]) -> Outcome<Vec<String>> {
     let pipeline = format!("--pass-pipeline={}", spell(passes));
     let flags = [&pipeline, "--mlir-print-local-scope", "--mlir-disable-threading"];
-    let output = run("mlir-opt", &flags, &module(functions), &[0])?;
+    let output = run("mlir-opt", &flags, module, &[0])?;
     let function = |text: &str| {
         let (_, rest) = text.split_once('(')?;
         Some(format!("func.func @f({}\n}}\n", rest.split_once("\n  }\n")?.0.replace("\n  ", "\n")))

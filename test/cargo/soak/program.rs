@@ -1,11 +1,11 @@
-//! Random programs, as trees that stay valid however proptest shrinks them.
+//! Random programs, as trees that are valid whatever proptest draws.
 //!
 //! A tree names no value. It holds picks, which choose among whatever is in scope when it is
 //! written out.
 
 use proptest::{collection::vec, option, prelude::*, sample::select};
 
-/// A choice among any number of options. It shrinks toward the first.
+/// A choice among any number of options.
 #[derive(Clone, Copy, Debug)]
 pub struct Pick(pub usize);
 
