@@ -39,6 +39,8 @@ enum Change {
     Erase(usize, StandIn),
     /// The ops of one of its regions take its place. So a loop runs once, and a branch always.
     Inline(usize, StandIn),
+    /// They take its place, and its function returns what they yield.
+    Lift(usize),
     DeadOps,
     UnusedArguments,
     /// Of a `return`.
@@ -91,13 +93,15 @@ impl Owned {
             Stage::Inline => {
                 let inner = ops.iter().filter(|op| op.symbol().is_none() && !op.is_symbol_table());
                 let regions = inner.flat_map(|&op| (0..op.regions().len()).map(move |at| (op, at)));
-                let all = regions.cartesian_product([
-                    StandIn::Number(0),
-                    StandIn::Number(1),
-                    StandIn::Argument,
-                ]);
-                all.map(|((op, region), stand_in)| cut(op, Change::Inline(region, stand_in)))
-                    .collect()
+                let changes = |(op, region)| {
+                    let stand_ins = [StandIn::Number(0), StandIn::Number(1), StandIn::Argument];
+                    let inlined = stand_ins.map(|stand_in| Change::Inline(region, stand_in));
+                    inlined
+                        .into_iter()
+                        .chain([Change::Lift(region)])
+                        .map(move |change| cut(op, change))
+                };
+                regions.flat_map(changes).collect()
             }
             Stage::Sweep => [Cut(0, Change::DeadOps)]
                 .into_iter()
@@ -128,11 +132,12 @@ impl Owned {
         let copy = Owned::copy_of(self.op());
         let op = copy.op().walk().nth(*position)?;
         match *change {
-            Change::Truncate => truncate(op),
+            Change::Truncate => return_before(onward(op).nth(1)?, &op.results().collect_vec()),
             Change::Erase(count, stand_in) => {
                 erase(&onward(op).take(count).collect_vec(), stand_in)
             }
             Change::Inline(region, stand_in) => inline(op, region, stand_in),
+            Change::Lift(region) => return_before(op, &open(op, region, StandIn::Argument)?),
             Change::DeadOps => erase_dead(op),
             Change::UnusedArguments => erase_arguments(op),
             Change::Operand(at) => {
@@ -174,12 +179,10 @@ fn onward(first: Operation) -> impl Iterator<Item = Operation> {
     first.block().into_iter().flat_map(Block::operations).skip_while(move |&op| op != first)
 }
 
-fn truncate(op: Operation) -> Option<()> {
-    let mut rest = onward(op).skip(1).collect_vec();
-    set_results(
-        rest.pop().filter(|&last| signature::is_return(last))?,
-        &op.results().collect_vec(),
-    )?;
+/// Ends a function just before one of its own ops.
+fn return_before(first: Operation, values: &[Value]) -> Option<()> {
+    let mut rest = onward(first).collect_vec();
+    set_results(rest.pop()?, values)?;
     erase(&rest, StandIn::Argument)
 }
 
@@ -203,6 +206,15 @@ fn erase<'a>(run: &[Operation<'a>], stand_in: StandIn) -> Option<()> {
 }
 
 fn inline(op: Operation, region: usize, stand_in: StandIn) -> Option<()> {
+    let yields = op.results().zip(open(op, region, stand_in)?);
+    yields
+        .filter(|(result, value)| result.ty() == value.ty())
+        .for_each(|(result, value)| replace(result, value));
+    erase(&[op], StandIn::Origin)
+}
+
+/// Moves the ops of a region to just before their op, and gives what it yields.
+fn open(op: Operation, region: usize, stand_in: StandIn) -> Option<Vec<Value>> {
     let block = op.region(region).blocks().exactly_one().ok()?;
     let terminator = block.terminator()?;
     // The carried values are the last arguments, and start from the last operands.
@@ -217,11 +229,7 @@ fn inline(op: Operation, region: usize, stand_in: StandIn) -> Option<()> {
     for inner in block.operations().filter(|&it| it != terminator).collect_vec() {
         unsafe { mlirOperationMoveBefore(inner.raw(), op.raw()) }
     }
-    let yields = op.results().zip(terminator.operands());
-    yields
-        .filter(|(result, value)| result.ty() == value.ty())
-        .for_each(|(result, value)| replace(result, value));
-    erase(&[op], StandIn::Origin)
+    Some(terminator.operands().collect())
 }
 
 /// Whatever has results and no use of them counts as dead. The pass says whether it was.

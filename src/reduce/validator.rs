@@ -52,11 +52,14 @@ impl Failure {
         let Record { counterexample, reason, .. } = &self.record;
         let says = |words| reason.as_ref().is_some_and(|reason| reason.contains(words));
         let inputs = || counterexample.iter().flatten();
-        let is_negative = |value: &str| value.parse::<i128>().is_ok_and(|it| it < 0);
+        let is_negative = |value: &String| value.parse::<i128>().is_ok_and(|it| it < 0);
         [
             counterexample.is_none(),
             inputs().any(|it| it.same_as.is_some()),
-            inputs().any(|it| it.shape.is_none() && is_negative(&it.value)),
+            // A cell may become an argument.
+            inputs()
+                .flat_map(|it| it.cells.iter().map(|cell| &cell.value).chain([&it.value]))
+                .any(is_negative),
             says("undefined behavior"),
             says("poison"),
         ]
