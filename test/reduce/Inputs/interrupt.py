@@ -1,4 +1,4 @@
-"""Usage: interrupt.py COMMAND... Presses Ctrl-C once the file `runs` shows that the search is on."""
+"""Usage: interrupt.py COMMAND... Presses Ctrl-C once the file `runs` shows a search."""
 
 import os
 import signal
