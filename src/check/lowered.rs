@@ -2,10 +2,11 @@
 //!
 //! Import gives each its old signature, so what is left to check are the C interfaces round them.
 
+use super::attributes::Meaning;
 use crate::{
-    ir::{Extent, Function, Kind, Name, Reading, Value},
+    ir::{Extent, Function, Kind, Name, Place, Reading, Value},
     mlir::{
-        Symbol, SymbolKind, Table,
+        Annotation, Symbol, SymbolKind, Table,
         import::{Scope, WRAPPER, convention},
     },
 };
@@ -22,6 +23,7 @@ pub fn is_declared(old: &Symbol, new: &Symbol, tables: [&Table; 2]) -> bool {
         (SymbolKind::Declaration, SymbolKind::Function) => wrapper.is_some_and(|wrapper| {
             has_interface(old)
                 && wrapper.kind == SymbolKind::Declaration
+                && is_marked_as(wrapper, old)
                 && forwards(new, Some(old), &wrapper.name, tables)
         }),
         _ => false,
@@ -36,7 +38,9 @@ pub fn keeps_interface(old: &Symbol, new: &Symbol, tables: [&Table; 2]) -> bool 
     }
     match tables[1].symbols.get(&*name) {
         Some(wrapper) => {
-            wrapper.kind == SymbolKind::Function && forwards(wrapper, None, &new.name, tables)
+            wrapper.kind == SymbolKind::Function
+                && is_marked_as(wrapper, old)
+                && forwards(wrapper, None, &new.name, tables)
         }
         None => !has_interface(old),
     }
@@ -50,6 +54,24 @@ pub fn describe(old: &Symbol, new: &Symbol) -> Vec<String> {
         memrefs.map(move |(at, ty)| format!("{noun} {at} of {ty} became a descriptor or a pointer"))
     });
     places.collect()
+}
+
+/// Whether a C interface is as visible as its function, and says no more of itself.
+fn is_marked_as(wrapper: &Symbol, old: &Symbol) -> bool {
+    let count = |it: &Symbol| it.signature().map_or(0, |[arguments, _]| arguments.len());
+    let is_old = |new: &Annotation| {
+        let place = match new.place {
+            Place::Argument(at) => {
+                (at + count(old)).checked_sub(count(wrapper)).map(Place::Argument)
+            }
+            place => Some(place),
+        };
+        old.annotations()
+            .iter()
+            .any(|it| Some(it.place) == place && it.name == new.name && it.agrees_with(new))
+    };
+    wrapper.visibility() >= old.visibility()
+        && wrapper.annotations().iter().all(|it| Meaning::of(it) == Meaning::Harmless || is_old(it))
 }
 
 fn has_interface(function: &Symbol) -> bool {

@@ -26,10 +26,12 @@ pub trait ReadLlvmType<'a>: Into<Type<'a>> + Copy {
         Some((length, unsafe { Type::from_raw(mlirLLVMArrayTypeGetElementType(ty.to_raw())) }))
     }
 
-    /// The types of the members of a struct or an array.
+    /// The types of the members of an array, or of a struct that is not packed.
     fn members(self) -> Option<Vec<Type<'a>>> {
         let raw = self.into().to_raw();
-        if !self.is_struct() || unsafe { mlirLLVMStructTypeIsOpaque(raw) } {
+        if !self.is_struct()
+            || unsafe { mlirLLVMStructTypeIsOpaque(raw) || mlirLLVMStructTypeIsPacked(raw) }
+        {
             let (length, element) = self.array().filter(|(length, _)| *length <= MAX_MEMBERS)?;
             return Some(vec![element; length as usize]);
         }

@@ -272,6 +272,9 @@ impl Importer {
             let reason = Refusal::Terminator;
             return Err(self.refusal.unwrap_or(Unsupported { reason, origin: self.origin }));
         };
+        if !self.lowered.stack.is_followed() {
+            return Err(Unsupported { reason: Refusal::Pointer, origin: origin(op) });
+        }
         self.prologue.append(&mut self.statements);
         let mut body = Block { parameters, statements: std::mem::take(&mut self.prologue), yields };
         if self.lowered.is_used() || self.has_anchors {

@@ -35,7 +35,7 @@ impl Importer {
             is_address,
             is_whole_op,
         };
-        self.lowered.slots.note_buffers(takes_stack);
+        self.lowered.stack.opaque_ops += usize::from(takes_stack);
         self.emit(Kind::Opaque(Box::new(opaque)), &results);
         if let Some(ranked) = self.ranked(op) {
             self.known.ranked.insert(results[0], ranked);

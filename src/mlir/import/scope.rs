@@ -1,6 +1,6 @@
 //! What the import of lowered code must know of the symbols round it.
 
-use super::dialects::llvm::Convention;
+use super::dialects::llvm::{Convention, is_callable};
 use crate::{
     ir::{Atomics, Global, Name},
     mlir::{Symbol, SymbolKind, Table},
@@ -17,6 +17,8 @@ pub struct Scope {
     /// Each with the alignment that it states.
     pub(super) globals: FxHashMap<Name, (Arc<Global>, Option<i64>)>,
     pub(super) declared: FxHashSet<Name>,
+    /// The functions of which a call has no semantics.
+    pub(super) uncallable: FxHashSet<Name>,
     /// Where the source has an opaque atomic op, each must be, or the two sides would differ.
     pub(super) has_opaque_atomics: bool,
 }
@@ -35,7 +37,9 @@ impl Scope {
         let used = function.references().iter().filter_map(|name| table.symbols.get(name));
         for symbol in used.filter(|symbol| symbol.is_lowered()) {
             let name = symbol.name.clone();
-            if let Some(convention) = convention(symbol, source.symbols.get(&name), source) {
+            if symbol.kind != SymbolKind::Global && !is_callable(symbol.op) {
+                scope.uncallable.insert(name);
+            } else if let Some(convention) = convention(symbol, source.symbols.get(&name), source) {
                 scope.conventions.insert(name, convention);
             } else if symbol.kind == SymbolKind::Declaration {
                 scope.declared.insert(name);
@@ -50,6 +54,7 @@ impl Scope {
     pub fn is_empty(&self) -> bool {
         self.own.is_none()
             && !self.has_opaque_atomics
+            && self.uncallable.is_empty()
             && self.conventions.len() + self.globals.len() + self.declared.len() == 0
     }
 }

@@ -122,7 +122,7 @@ pub fn allocate(
 ) -> Option<Value> {
     let (stated, ty) = (op.result(0).ty(), this.result_type(op));
     is_one_to_one(stated).then_some(())?;
-    this.lowered.slots.note_buffers(storage == Storage::Stack);
+    this.lowered.stack.buffers += usize::from(storage == Storage::Stack);
     let alignment = this.attribute(op, "alignment").and_then(Attribute::integer);
     let buffer =
         this.define_buffer(ty, sizes, |sizes| Kind::Alloc { sizes, storage, contents, alignment });

@@ -40,7 +40,7 @@ pub fn alloca(this: &mut Importer, op: Operation) -> Imported {
         (count == 1.into() && alignment.is_none_or(|bytes| bytes >= 8)).then_some(())?;
         return Some(vec![slots::new(this, op.result(0).ty(), Some(this.import_type(ty)))?]);
     };
-    this.lowered.slots.note_buffers(true);
+    this.lowered.stack.buffers += 1;
     let (units, bytes) =
         (count.clone() * i128::from(element.units()), count * i128::from(element.bytes()));
     let request = Request {
@@ -62,8 +62,9 @@ pub fn malloc(this: &mut Importer, op: Operation) -> Imported {
         let memory = heap(this, start, size, size, 0, None)?;
         return Some(vec![Memory { is_start: true, ..memory }.pointer(this, start.ty())]);
     };
-    let padded =
-        made_by(size, "llvm.add").filter(|sum| constant(sum.operand(1)) >= Some(alignment - 1))?;
+    let padded = made_by(size, "llvm.add").filter(|sum| {
+        constant(sum.operand(1)).is_some_and(|it| [alignment - 1, alignment].contains(&it))
+    })?;
     let memory = heap(this, pointer, size, padded.operand(0), alignment - 1, Some(alignment))?;
     let allocated = this.pure("allocation", &[memory.buffer], this.result_type(op));
     this.noted(allocated, Note::Allocation(memory.buffer));
@@ -126,8 +127,18 @@ pub fn global(op: Operation) -> Option<Global> {
             None => api::elements::read(value),
         }
     };
-    let initial = op.inherent("value").map_or(Some(None), |value| read(value).map(Some))?;
+    let is_settled = !is_replaceable(op) && op.inherent("externally_initialized").is_none();
+    let initial = op
+        .inherent("value")
+        .filter(|_| is_settled)
+        .map_or(Some(None), |value| read(value).map(Some))?;
     Some(Global { ty: stored.buffer(false), constant: op.inherent("constant").is_some(), initial })
+}
+
+/// Whether the linker may put another definition in the place of a symbol's.
+pub fn is_replaceable(symbol: Operation) -> bool {
+    let linkage = symbol.inherent("linkage").and_then(keyword);
+    linkage.is_some_and(|it| ["weak", "linkonce", "common", "appending"].contains(&it.as_str()))
 }
 
 /// Allocates `size` bytes, of which `slack` may lie before `pointer`. `needed` is no more than the rest.
@@ -147,6 +158,8 @@ fn heap(
     let units = (this.expr(this.value(size)) - i128::from(slack)).maximum(0.into());
     let units = units.floor_div(Expr::constant(element.unit().bytes));
     let bytes = this.expr(this.value(needed));
+    // Bytes past the last whole unit would be no part of the buffer.
+    this.polynomial(&bytes).exact_div(&Expr::constant(element.unit().bytes))?;
     let memory = Request { pointer, element, units, bytes, storage: Storage::Heap, alignment }
         .allocate(this);
     let alignment = alignment.unwrap_or(0).max(MALLOC_ALIGNMENT);
@@ -181,6 +194,10 @@ impl Request<'_> {
         let lanes = element.unit().lanes.map(Expr::constant);
         let flat = || [self.units.clone()].into_iter().chain(lanes).collect();
         let sizes: Vec<Expr> = self.described_sizes(this).unwrap_or_else(flat);
+        // Only the product of those sizes counts to the program.
+        this.note_ambiguity(Ambiguity::Undefined(Cond::all(
+            sizes.iter().map(|it| it.clone().at_least(0)),
+        )));
         let shape = sizes.iter().map(|size| size.as_constant()?.try_into().ok()).collect();
         let ty = Type::Buffer(BufferType { shape, ..element.buffer(false) }.into());
         // A lowering aligns any other element than a scalar to its size, without being asked to.

@@ -17,7 +17,7 @@ pub fn call(this: &mut Importer, op: Operation) -> Imported {
         this.attribute(op, "op_bundle_sizes").is_some_and(|it| it.integers() != Some(vec![]));
     (has_default("CConv", "ccc") && has_default("TailCallKind", "none") && !has_bundles)
         .then_some(())?;
-    this.flags(op)?.is_empty().then_some(())?;
+    (this.flags(op)?.is_empty() && !this.scope.uncallable.contains(&callee)).then_some(())?;
     if let Some(convention) = this.scope.conventions.get(&callee).cloned() {
         let library =
             library(&callee, op.operands().map(api::Value::ty), op.results().map(api::Value::ty));
@@ -28,6 +28,12 @@ pub fn call(this: &mut Importer, op: Operation) -> Imported {
     }
     this.attempt(|this| known(this, op, &callee))
         .or_else(|| func::call(this, op, op.inherent("callee")?, 0))
+}
+
+/// Whether a call in C's convention runs this function as it is written.
+pub fn is_callable(function: Operation) -> bool {
+    function.inherent("CConv").and_then(keyword).is_none_or(|it| it == "ccc")
+        && !allocation::is_replaceable(function)
 }
 
 /// Whether a block is what a failed `cf.assert` is lowered to: it may print a message, and aborts.

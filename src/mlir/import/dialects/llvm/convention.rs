@@ -49,7 +49,7 @@ pub fn enter(
 ) -> Imported {
     let types = Vec::from_iter(entry.arguments().map(api::Value::ty));
     let (passing, mut rest, mut values) = (convention.passing(types.len()), &types[..], Vec::new());
-    if convention.has_result_slot(types.len()) {
+    if convention.has_result_slot() {
         values.push(slots::new(this, *rest.split_off_first()?, None)?);
     }
     let (types, slot) = (convention.results.clone(), values.first().copied());
@@ -109,7 +109,7 @@ pub fn call(
 ) -> Imported {
     let operands = this.operands(op);
     let (passing, mut rest) = (convention.passing(operands.len()), &operands[..]);
-    let slot = convention.has_result_slot(operands.len()).then(|| rest.split_off_first()).flatten();
+    let slot = convention.has_result_slot().then(|| rest.split_off_first()).flatten();
     let mut arguments = Vec::new();
     for stated in &convention.arguments {
         arguments.push(match (passing, rest.split_off(..passing.count(stated))?) {
@@ -276,8 +276,10 @@ impl Convention {
         }
     }
 
-    fn has_result_slot(&self, count: usize) -> bool {
-        self.is_wrapper && count > self.arguments.len()
+    fn has_result_slot(&self) -> bool {
+        let is_struct =
+            |ty: &StatedType| is_memref(ty) || ty.container.is_none() && ty.core.buffer().is_some();
+        self.is_wrapper && (self.results.len() > 1 || self.results.iter().any(is_struct))
     }
 }
 

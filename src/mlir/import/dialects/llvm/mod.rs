@@ -14,10 +14,12 @@ mod descriptors;
 mod numbers;
 mod pointers;
 mod slots;
+mod stack;
 mod storage;
 mod vectors;
 
 pub use allocation::global;
+pub use calls::is_callable;
 pub use calls::only_aborts;
 pub use convention::{Convention, enter, gather, leave, lower, raise};
 pub use descriptors::{adopt, passed};
@@ -137,8 +139,8 @@ pub const OPS: Table = &[
     ("inttoptr", Rule::Untyped(allocation::aligned)),
     ("alloca", Rule::Untyped(allocation::alloca)),
     ("mlir.addressof", Rule::Untyped(allocation::address_of)),
-    ("intr.stacksave", Rule::Untyped(slots::save)),
-    ("intr.stackrestore", Rule::Untyped(slots::restore)),
+    ("intr.stacksave", Rule::Untyped(stack::save)),
+    ("intr.stackrestore", Rule::Untyped(stack::restore)),
     ("load", Rule::Untyped(access::load)),
     ("store", Rule::Untyped(access::store)),
     ("intr.masked.load", Rule::Untyped(access::masked_load)),
@@ -162,6 +164,7 @@ pub struct Lowered {
     notes: FxHashMap<Value, Note>,
     numbers: FxHashMap<Value, numbers::Number>,
     pub slots: slots::Slots,
+    pub stack: stack::Stack,
     /// The pointer that rounding the result of a `malloc` up to a multiple gives.
     aligned: FxHashMap<(Value, i64), Value>,
     /// For the result of a cast, each type that it has had, with its value then.

@@ -75,6 +75,10 @@ pub struct Address {
     rest: Expr,
     /// What makes the pointer no poison, apart from being in bounds.
     conds: Vec<Cond>,
+    /// The terms of the sum that was read back, and whether a step of it has a flag. If none is
+    /// negative, no step is larger than the whole.
+    terms: Vec<Expr>,
+    is_marked: bool,
 }
 
 impl Memory {
@@ -215,7 +219,9 @@ impl Pointer {
         let memory = self.memory.clone();
         let is_marked = self.has_flags();
         let exact = if is_marked { Reading::Exact } else { Reading::Marked };
-        let mut address = Address { memory, subscripts: None, rest: 0.into(), conds: Vec::new() };
+        let (conds, terms) = Default::default();
+        let mut address =
+            Address { memory, subscripts: None, rest: 0.into(), conds, terms, is_marked };
         if !self.memory.is_whole || !self.memory.is_affine() {
             this.allow_target(exact);
             if this.reading > exact {
@@ -230,7 +236,7 @@ impl Pointer {
                 Index::Operand(value) => this.load(value, lane),
             };
             if address.subscripts.is_some() {
-                address.add_terms(this, index, scale, is_marked)?;
+                address.add_terms(this, index, scale)?;
                 continue;
             }
             let cells = product(&self.memory.sizes);
@@ -241,10 +247,17 @@ impl Pointer {
             if self.moves.len() == 1 {
                 continue;
             }
-            if flags & IN_BOUNDS != 0 {
+            if flags != 0 {
+                // Without this flag, the others depend on where the buffer lies.
+                (flags & IN_BOUNDS != 0).then_some(())?;
                 address.conds.extend([is_inside(&before), is_inside(&address.rest)]);
             }
             address.conds.extend((flags & UNSIGNED != 0).then(|| this.expr(index).at_least(0)));
+        }
+        if address.subscripts.is_none() && self.moves.iter().any(|it| it.flags == 0) {
+            // Such a move wraps round the address space.
+            let half = (1 << 63) / i128::from(self.memory.unit.bytes);
+            address.rest = (address.rest + half).modulo((2 * half).into()) - half;
         }
         Some(address)
     }
@@ -275,14 +288,15 @@ impl Pointer {
 impl Address {
     /// Requires an alignment, and that the pointer is no poison.
     pub fn require(&self, this: &mut Importer, alignment: i64) -> Option<()> {
-        let (is_defined, unit) = (Cond::all(self.conds.clone()), self.memory.unit);
+        let signs = self.terms.iter().filter(|_| self.is_marked).map(|it| it.clone().at_least(0));
+        let (is_defined, unit) = (Cond::all(signs.chain(self.conds.clone())), self.memory.unit);
+        (alignment <= self.memory.alignment).then_some(())?;
         if alignment > unit.bytes {
             let multiple = Expr::constant(alignment / unit.bytes);
             let is_read = self.subscripts.is_some();
             let axes = (0..self.memory.sizes.len()).filter(|axis| self.memory.is_read_back(*axis));
             let mut others = axes.map(|axis| &self.memory.strides[axis]);
             let keeps = |it: &Expr| it.exact_div(&multiple).is_some();
-            (alignment <= self.memory.alignment).then_some(())?;
             (!is_read || keeps(&self.memory.offset) && others.all(keeps)).then_some(())?;
             let rest = self.rest.clone();
             this.require(rest.modulo(multiple).equals(0), "a misaligned access");
@@ -322,20 +336,11 @@ impl Address {
     }
 
     /// Adds `scale` times an index, which is taken apart as far as it has strides in it.
-    fn add_terms(
-        &mut self,
-        this: &Importer,
-        index: Value,
-        scale: i128,
-        is_marked: bool,
-    ) -> Option<()> {
-        let (mut pending, mut count) = (vec![(index, is_marked)], 0);
-        while let Some((value, is_marked)) = pending.pop() {
+    fn add_terms(&mut self, this: &Importer, index: Value, scale: i128) -> Option<()> {
+        let (mut pending, mut count) = (vec![index], 0);
+        while let Some(value) = pending.pop() {
             count += 1;
             (count <= MAX_TERMS).then_some(())?;
-            let mut natural = |term: Expr, flags: Flags| {
-                self.conds.extend((is_marked || !flags.is_empty()).then(|| term.at_least(0)));
-            };
             let memory = &self.memory;
             let offset = &memory.offset;
             let is_offset = offset.as_constant().is_none()
@@ -343,15 +348,17 @@ impl Address {
             if is_offset {
                 self.rest = self.rest.clone() + offset.clone();
             } else if let Some((axis, factor, flags)) = along(this, memory, value, scale) {
-                natural(factor.clone(), flags);
+                self.is_marked |= !flags.is_empty();
+                self.terms.push(factor.clone());
                 let subscripts = self.subscripts.as_mut()?;
                 subscripts[axis] = subscripts[axis].clone() + factor;
             } else if let Some(&Number::Sum(terms, flags)) = this.lowered.numbers.get(&value)
                 && has_stride(this, memory, value, scale, MAX_TERMS / 8)
             {
-                pending.extend(terms.map(|term| (term, is_marked || !flags.is_empty())));
+                self.is_marked |= !flags.is_empty();
+                pending.extend(terms);
             } else {
-                natural(this.expr(value), Flags::empty());
+                self.terms.push(this.expr(value));
                 self.rest = self.rest.clone() + this.expr(value) * scale;
             }
         }

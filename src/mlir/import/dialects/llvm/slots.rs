@@ -15,9 +15,6 @@ pub struct Slots {
     /// The pointers to slots and to the top of the stack, which no statement defines.
     pub undefined: Vec<Value>,
     live: IndexMap<Value, Slot>,
-    /// How many slots and how many buffers the stack had at each `stacksave`.
-    saved: FxHashMap<Value, (usize, usize)>,
-    buffers: usize,
 }
 
 /// Where a pointer points in a slot.
@@ -38,9 +35,13 @@ struct Slot {
 }
 
 impl Slots {
-    /// Says whether an op puts something else than a slot on the stack.
-    pub fn note_buffers(&mut self, takes_stack: bool) {
-        self.buffers += usize::from(takes_stack);
+    pub fn count(&self) -> usize {
+        self.live.len()
+    }
+
+    /// Ends all but the first slots.
+    pub fn truncate(&mut self, count: usize) {
+        self.live.truncate(count)
     }
 }
 
@@ -79,7 +80,7 @@ pub fn load(this: &mut Importer, op: Operation) -> Option<Value> {
         Some((values, types)) => {
             member.path.is_empty().then(|| lower_results(this, &values, &types, ty))?
         }
-        None => held(this, pointer),
+        None => held(this, pointer).filter(|it| this.type_of(*it).is_like(&this.import_type(ty))),
     }
 }
 
@@ -114,23 +115,6 @@ pub fn fill(
     Some(())
 }
 
-pub fn save(this: &mut Importer, op: Operation) -> Imported {
-    let top = undefined(this, op.result(0).ty())?;
-    let slots = &mut this.lowered.slots;
-    slots.saved.insert(top, (slots.live.len(), slots.buffers));
-    Some(vec![top])
-}
-
-/// Ends the slots since the `stacksave`, if nothing else has been put on the stack.
-pub fn restore(this: &mut Importer, op: Operation) -> Imported {
-    let (top, save) = (this.operand(op, 0), op.operand(0).definition()?);
-    let slots = &mut this.lowered.slots;
-    let (count, buffers) = slots.saved.remove(&top)?;
-    (buffers == slots.buffers && save.block() == op.block()).then_some(())?;
-    slots.live.truncate(count);
-    Some(Vec::new())
-}
-
 /// The member that an op accesses as a value of type `ty`.
 fn accessed(this: &Importer, op: Operation, pointer: Value, ty: api::Type) -> Option<Member> {
     let Note::Slot(member) = this.note(pointer)? else { return None };
@@ -145,7 +129,7 @@ fn writable(this: &mut Importer, slot: Value) -> Option<&mut Slot> {
     this.lowered.slots.live.get_mut(&slot).filter(|slot| slot.depth == this.depth)
 }
 
-fn undefined(this: &mut Importer, pointer: api::Type) -> Option<Value> {
+pub fn undefined(this: &mut Importer, pointer: api::Type) -> Option<Value> {
     let value = (!this.lowered.slots.are_opaque).then(|| this.fresh(this.import_type(pointer)))?;
     this.lowered.slots.undefined.push(value);
     Some(value)

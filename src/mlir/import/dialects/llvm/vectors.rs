@@ -100,7 +100,10 @@ fn runs(lanes: &[Option<Cell>]) -> Vec<Run> {
 pub fn reduce(this: &mut Importer, op: Operation, combine: Op) -> Imported {
     let (operands, flags) = (this.operands(op), this.flags(op)?);
     let (start, lower, vector, mask) = match operands[..] {
-        [vector] => (this.load(vector, &[0.into()]), 1, vector, None),
+        // No op would hold a lone lane to the flags.
+        [vector] if flags.is_empty() || this.size(vector, 0) != 1.into() => {
+            (this.load(vector, &[0.into()]), 1, vector, None)
+        }
         [start, vector] => (start, 0, vector, None),
         [start, vector, mask, length] if this.expr(length) == this.size(vector, 0) => {
             (start, 0, vector, Some(mask))
