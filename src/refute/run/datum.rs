@@ -28,6 +28,9 @@ pub enum Slack {
     Near {
         radius: f64,
         roundings: u32,
+        /// If it is a licensed product, how many powers of two its factors are from one, in all.
+        /// No partial product of another order is further.
+        spread: u32,
     },
     /// It is poison for its fresh bits alone. These are its bits with all of those clear, and set.
     Fresh([u64; 2]),
@@ -52,6 +55,8 @@ pub struct Tolerance {
     pub margin: f64,
     /// The magnitudes, besides zero, that are far from overflow and underflow.
     pub moderate: Range<f64>,
+    /// The greatest spread of a product that no order takes out of the normal numbers.
+    pub spread: u32,
 }
 
 impl Datum {
@@ -99,9 +104,11 @@ impl Datum {
         match (ty, self.radius(), target.radius()) {
             (Scalar::Float(format), left, right) if left.or(right).is_some() => {
                 let [expected, found] = [expected, found].map(|bits| bits.to_f64(format));
-                // Another order may overflow, but no accuracy makes a number infinite or a NaN.
+                // Another order may overflow, but accuracy only does at the end of the range.
                 if expected.is_finite() && !found.is_finite() {
-                    return self.roundings() == 0 && right.is_none();
+                    let furthest = expected + left.unwrap_or(0.0).copysign(expected);
+                    let may_overflow = Bits::from_f64(furthest, format).to_f64(format) == found;
+                    return self.roundings() == 0 && right.is_none() && !may_overflow;
                 }
                 let gap = (expected - found).abs();
                 gap.is_finite() && gap > left.unwrap_or(0.0) + right.unwrap_or(0.0)
@@ -132,9 +139,11 @@ impl Datum {
         let (old, new) = (old.to_f64(format), new.to_f64(format));
         let term = if op == Op::MulF { 1.0 } else { new - old };
         let roundings = self.roundings().saturating_add(1);
-        let slack = match rounding_error(op, [old, term, 0.0], new, format, roundings) {
-            Some(error) if !self.is_unknown() => {
-                Slack::Near { radius: self.radius().unwrap_or(0.0) + error, roundings }
+        let factors = [before.spread(old), exponent(new / old)];
+        let spread = if op == Op::MulF { spread(factors, format) } else { Some(0) };
+        let slack = match rounding_error(op, [old, term, 0.0], new, format, roundings).zip(spread) {
+            Some((error, spread)) if !self.is_unknown() => {
+                Slack::Near { radius: self.radius().unwrap_or(0.0) + error, roundings, spread }
             }
             _ => Slack::Any,
         };
@@ -145,6 +154,14 @@ impl Datum {
         match self.slack {
             Slack::Near { radius, .. } => Some(radius),
             _ => None,
+        }
+    }
+
+    /// What it adds as a factor to the spread of a product, given its value.
+    fn spread(&self, value: f64) -> u32 {
+        match self.slack {
+            Slack::Near { spread, .. } => spread.max(exponent(value)),
+            _ => exponent(value),
         }
     }
 
@@ -308,7 +325,10 @@ impl<'t> Application<'t> {
         })?;
         let radius = own + inherited;
         let is_exact = radius == 0.0 && center != 0.0;
-        Some(if is_exact { Slack::Exact } else { Slack::Near { radius, roundings } })
+        let is_product = matches!(self.op, Op::MulF | Op::DivF) && licensed > 0;
+        let factors = || [0, 1].map(|at| operands[at].spread(centers[at]));
+        let spread = if is_product { spread(factors(), format)? } else { 0 };
+        Some(if is_exact { Slack::Exact } else { Slack::Near { radius, roundings, spread } })
     }
 
     /// Whether the op can jump or turn back within the slack of its operands. If it cannot, its
@@ -375,7 +395,8 @@ impl Tolerance {
             FloatFormat::Small(_) => (0.0, 0),
         };
         let unit = 0.5f64.powi(format.precision() as i32);
-        Tolerance { unit, margin, moderate: 2f64.powi(-range)..2f64.powi(range) }
+        let spread = if format == FloatFormat::F16 { 2 * range } else { 4 * range } as u32;
+        Tolerance { unit, margin, moderate: 2f64.powi(-range)..2f64.powi(range), spread }
     }
 }
 
@@ -388,7 +409,7 @@ fn rounding_error(
     format: FloatFormat,
     roundings: u32,
 ) -> Option<f64> {
-    let Tolerance { unit, margin, moderate } = Tolerance::of(format);
+    let Tolerance { unit, margin, moderate, .. } = Tolerance::of(format);
     let moderate = |x: f64| x == 0.0 || moderate.contains(&x.abs());
     let magnitude = match op {
         Op::AddF | Op::SubF => a.abs() + b.abs(),
@@ -397,6 +418,17 @@ fn rounding_error(
     };
     let error = magnitude * (margin + f64::from(roundings)) * unit;
     [a, b, c, result].into_iter().all(moderate).then_some(error)
+}
+
+/// That of a product of two factors. `None` if another order may overflow or underflow.
+fn spread([left, right]: [u32; 2], format: FloatFormat) -> Option<u32> {
+    Some(left + right).filter(|&sum| sum <= Tolerance::of(format).spread)
+}
+
+/// How many powers of two a number is from one. Zero makes a product zero in any order.
+fn exponent(number: f64) -> u32 {
+    let biased = (number.abs().to_bits() >> 52) as u32;
+    if number.is_normal() { biased.abs_diff(1023) } else { 0 }
 }
 
 /// A tolerance far beyond the error of any library or polynomial, which is absolute below one.

@@ -19,6 +19,7 @@ pub const BITS: usize = 0;
 pub const FLAW: usize = 1;
 /// That of [`Slack::Near`], as an `f64`. One that is not finite stands for [`Slack::Any`].
 pub const RADIUS: usize = 2;
+/// Those of [`Slack::Near`] in the low half, and its spread in the high one.
 pub const ROUNDINGS: usize = 3;
 pub const PLANES: usize = 4;
 
@@ -43,7 +44,7 @@ pub struct Packed {
 
 /// The bytes that a cell of type `ty` has in a plane.
 pub fn width(plane: usize, ty: Scalar) -> usize {
-    [ty.width().div_ceil(8).next_power_of_two() as usize, 1, 8, 4][plane]
+    [ty.width().div_ceil(8).next_power_of_two() as usize, 1, 8, 8][plane]
 }
 
 /// The number of cells in a shape, unless it is too large to pack.
@@ -57,8 +58,9 @@ pub fn encode(datum: &Datum, ty: Scalar) -> Words {
     let bits = datum.bits.as_ref().map(|bits| bits.to_u64().expect("at most 64 bits"));
     match (bits, datum.slack) {
         (Some(bits), Slack::Exact | Slack::Payload) => [bits, 0, 0, 0],
-        (Some(bits), Slack::Near { radius, roundings }) => {
-            [bits, 0, radius.max(f64::MIN_POSITIVE).to_bits(), roundings.into()]
+        (Some(bits), Slack::Near { radius, roundings, spread }) => {
+            let counts = u64::from(spread) << 32 | u64::from(roundings);
+            [bits, 0, radius.max(f64::MIN_POSITIVE).to_bits(), counts]
         }
         (None, Slack::Exact) => [0, POISON, 0, 0],
         (None, slack) if slack == Datum::fresh(ty).slack => [0, POISON | FRESH, 0, 0],
@@ -72,7 +74,9 @@ pub fn decode([bits, flaw, radius, roundings]: Words, ty: Scalar) -> Datum {
         FRESH.. => return Datum::fresh(ty),
         POISON.. => return Datum::POISON,
         _ if flaw == UNKNOWN || !radius.is_finite() => return Datum::unknown(),
-        _ if radius > 0.0 => Slack::Near { radius, roundings: roundings as u32 },
+        _ if radius > 0.0 => {
+            Slack::Near { radius, roundings: roundings as u32, spread: (roundings >> 32) as u32 }
+        }
         // No plane tells a NaN that was only moved from one that arithmetic made.
         _ if bits.is_nan(ty) => Slack::Payload,
         _ => Slack::Exact,

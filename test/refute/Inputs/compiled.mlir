@@ -251,3 +251,16 @@ func.func @wrapping_while(%n: index, %a: !m, %b: !m, %k: !v) {
   }
   return
 }
+
+// Another order of this product would underflow.
+func.func @spread(%n: index, %a: !m, %b: !m, %k: !v) {
+  %small = arith.constant 1.0e-3 : f32
+  %large = arith.constant 1.0e3 : f32
+  affine.for %i = 1 to 24 {
+    %old = affine.load %b[0, %i - 1] : !m
+    %down = arith.mulf %old, %small fastmath<reassoc> : f32
+    %up = arith.mulf %down, %large fastmath<reassoc> : f32
+    affine.store %up, %b[0, %i] : !m
+  }
+  return
+}

@@ -126,7 +126,12 @@ impl Translator<'_, '_> {
         };
         let inherited = terms.into_iter().reduce(|x, y| self.ins().fadd(x, y));
         let inherited = inherited.unwrap_or_else(|| self.ins().f64const(0.0));
-        result.planes[ROUNDINGS] = self.roundings(operands, rounds_freely);
+        let without_spreads = operands.map(|mut operand| {
+            let counts = &mut operand.planes[ROUNDINGS];
+            *counts = counts.map(|both| self.ins().band_imm(both, i64::from(u32::MAX)));
+            operand
+        });
+        result.planes[ROUNDINGS] = self.roundings(without_spreads, rounds_freely);
 
         // Each of the two runs rounds its result, and so does this arithmetic.
         let ([least, greatest], tolerance) = (normal_range(format), Tolerance::of(format));
@@ -143,6 +148,17 @@ impl Translator<'_, '_> {
             let error = self.ins().fmul(magnitude, share);
             radius = self.ins().fadd(radius, error);
             is_bounded.extend([a, b, size].map(|it| self.is_moderate(it, &tolerance)));
+        }
+        if rounds_freely && op == Op::MulF {
+            let [left, right] =
+                [(operands[0], a), (operands[1], b)].map(|(it, size)| self.spread(it, size));
+            let (spread, most) =
+                (self.ins().iadd(left, right), self.constant(tolerance.spread.into()));
+            is_bounded.push(self.ins().icmp(IntCC::UnsignedLessThanOrEqual, spread, most));
+            let spread = self.ins().umin(spread, most);
+            let high = self.ins().ishl_imm(spread, 32);
+            result.planes[ROUNDINGS] =
+                result.planes[ROUNDINGS].map(|low| self.ins().bor(low, high));
         }
         let reach = self.ins().fadd(size, radius);
         is_bounded.push(self.is_below(reach, greatest));
@@ -164,6 +180,19 @@ impl Translator<'_, '_> {
         let (sum, most) =
             (counts.reduce(|x, y| self.ins().iadd(x, y))?, self.constant(u32::MAX.into()));
         Some(self.ins().umin(sum, most))
+    }
+
+    /// What a factor of this magnitude adds to the spread of a product.
+    fn spread(&mut self, factor: Datum, magnitude: Register) -> Register {
+        let bits = self.ins().bitcast(I64, MemFlags::new(), magnitude);
+        let biased = self.ins().ushr_imm(bits, 52);
+        let exponent = self.ins().iadd_imm(biased, -1023);
+        let exponent = self.ins().iabs(exponent);
+        let own = self.ins().select(biased, exponent, biased);
+        factor.planes[ROUNDINGS].map_or(own, |both| {
+            let known = self.ins().ushr_imm(both, 32);
+            self.ins().umax(own, known)
+        })
     }
 
     /// The absolute value as an `f64`.
