@@ -43,6 +43,7 @@ pub enum Occasion {
     Unmatched,
     Changed,
     Terminator,
+    Kernel,
 }
 
 /// What one program has and the other lacks.

@@ -145,6 +145,7 @@ impl Linked {
                 Refusal::Limit(limit) => Reason::Limit(limit),
                 Refusal::Unread => Reason::Unread(origin.op.clone()),
                 Refusal::Pointer => Reason::Unsupported(Feature::Pointer(origin.op.clone())),
+                Refusal::Kernel => Reason::NoSemantics(origin.op.clone(), Occasion::Kernel),
                 Refusal::Terminator => Reason::NoSemantics(origin.op.clone(), Occasion::Terminator),
             };
             Stuck::new(reason, Some(&origin))

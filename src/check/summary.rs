@@ -53,6 +53,8 @@ bitflags::bitflags! {
         const NAN_BITS = 1 << 7;
         /// A callee is [costly](Summary::is_costly).
         const CALLS_COSTLY = 1 << 8;
+        /// It has an op that may change even the buffers of its caller that it is not given.
+        const SYNCHRONIZES = 1 << 9;
     }
 }
 
@@ -93,7 +95,11 @@ impl Summary {
 
     /// Whether a call of it does nothing to its caller that an event could not.
     pub fn is_like_event(&self) -> bool {
-        let unlike = Traits::FREES | Traits::SHARES | Traits::PROMISES | Traits::ELIDED;
+        let unlike = Traits::FREES
+            | Traits::SHARES
+            | Traits::PROMISES
+            | Traits::ELIDED
+            | Traits::SYNCHRONIZES;
         !self.traits.intersects(unlike)
     }
 
@@ -178,8 +184,11 @@ impl Scan<'_> {
                 let ty = function.type_of(operands[0]).scalar();
                 summary.note(Traits::NAN_BITS, ty.is_some_and(Scalar::is_float))
             }
-            Kind::Opaque(opaque) => summary
-                .note(Traits::NAN_BITS, matches!(opaque.effects, Effects::None | Effects::Any)),
+            Kind::Opaque(opaque) => {
+                summary
+                    .note(Traits::NAN_BITS, matches!(opaque.effects, Effects::None | Effects::Any));
+                summary.note(Traits::SYNCHRONIZES, opaque.effects == Effects::Any);
+            }
             _ => {}
         }
         summary.assumed |= Assumed::in_statement(kind);

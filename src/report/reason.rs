@@ -65,6 +65,7 @@ words! { Reason:
     Self::NoSemantics(op, Occasion::Unmatched) => "'{op}' has no semantics in hec, and was not matched on the other side",
     Self::NoSemantics(op, Occasion::Changed) => "'{op}' has no semantics in hec, and it changed",
     Self::NoSemantics(op, Occasion::Terminator) => "'{op}' is a terminator that has no semantics in hec",
+    Self::NoSemantics(op, Occasion::Kernel) => "this '{op}' leaves its kernel without semantics in hec",
     Self::NoCounterpart(construct) => "{construct}",
     Self::Unproved(equality) => "{equality}",
     Self::MayBeUndefined(fault) => "could not rule out {fault}",

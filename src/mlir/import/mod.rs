@@ -51,6 +51,8 @@ pub struct Unsupported {
 pub enum Refusal {
     Limit(Limit),
     Terminator,
+    /// It is a kernel, and the op has no semantics there.
+    Kernel,
     /// It has an op that MLIR could not read.
     Unread,
     /// A lowered function takes or gives what is no value of its old signature.
@@ -269,7 +271,7 @@ impl Importer {
             false => dialects::import_graph(&mut self, op.region(0), &arguments, &results),
         });
         let Some(yields) = yields else {
-            let reason = Refusal::Terminator;
+            let reason = if is_kernel(op) { Refusal::Kernel } else { Refusal::Terminator };
             return Err(self.refusal.unwrap_or(Unsupported { reason, origin: self.origin }));
         };
         if !self.lowered.stack.is_followed() {

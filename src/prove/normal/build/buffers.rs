@@ -365,6 +365,10 @@ impl Builder<'_> {
         placement: Placement,
     ) -> Rc<Buffer> {
         let storage = placement.storage;
+        // Memory of another space than the default may be that of a whole group of threads.
+        if self.analysis.may_synchronize && ty.space.is_some() {
+            self.analysis.escaping.insert(site.clone(), true);
+        }
         let escapes = self.analysis.escaping.get(&site).copied();
         self.frame.exposes_stack |= storage == Storage::Stack && escapes == Some(true);
         let root = match escapes {

@@ -41,6 +41,9 @@ impl Builder<'_> {
             false => op.identity.clone(),
         };
         let nature = if op.deterministic { Nature::Function } else { Nature::Choice };
+        if op.effects == Effects::Any && op.is_whole_op {
+            self.synchronize();
+        }
         let results = self.opaque(&name, &op.operands, op.effects, nature, results);
         if op.effects == Effects::Any {
             self.emit(Action::MayStop);
@@ -54,6 +57,17 @@ impl Builder<'_> {
             self.free_unseen();
         }
         results
+    }
+
+    /// Shows each argument to the next event, and lets that change it. An external call cannot reach
+    /// a buffer that no call was given, but a barrier or a fence lets other threads do so.
+    fn synchronize(&mut self) {
+        self.analysis.may_synchronize = true;
+        let roots = self.analysis.arguments.clone();
+        if !roots.is_empty() {
+            let history = self.event("arguments".into(), Vec::new(), roots.clone(), false);
+            self.refill(roots, history);
+        }
     }
 
     /// `nature` is that of a pure op. No two events are given the same history.
@@ -124,12 +138,16 @@ impl Builder<'_> {
         roots.extend(&seen);
         let history = self.unknown_function(name, Nature::Function, operands, roots);
         self.store(world, Vec::new(), history);
-        for (position, root) in seen.into_iter().enumerate() {
+        self.refill(seen, history);
+        history
+    }
+
+    fn refill(&mut self, roots: Vec<Root>, history: Term) {
+        for (position, root) in roots.into_iter().enumerate() {
             let contents =
                 self.arena.apply(&format!("memory{position}"), &[history], HANDLE, false);
             self.emit(Action::Fill { root, contents });
         }
-        history
     }
 
     /// A term for the identity of a memref. With `expose`, opaque ops can reach it from now on.

@@ -100,13 +100,11 @@ pub fn build(problem: &Problem, assumed: &Cond<Input>, deadline: Deadline) -> Re
         has_stubs: [problem.source, problem.target].iter().any(|it| !it.module.stubs.is_empty()),
         ..Analysis::default()
     };
-    for argument in arguments.iter().filter(|_| is_called) {
-        if let Binding::Buffer(memref) = argument
-            && !memref.by_value
-        {
-            analysis.exposed.extend(memref.root());
-        }
-    }
+    analysis.arguments.extend(arguments.iter().filter_map(|argument| match argument {
+        Binding::Buffer(memref) if !memref.by_value => memref.root(),
+        _ => None,
+    }));
+    analysis.exposed.extend(analysis.arguments.iter().filter(|_| is_called));
     let partners = Partners::new(&mut arena, problem, &mut analysis);
     loop {
         let known = analysis.clone();
@@ -181,6 +179,10 @@ struct Analysis {
     escaping: FxHashMap<Site, bool>,
     /// The arguments and globals that an opaque op can reach, in either program.
     exposed: BTreeSet<Root>,
+    /// The arguments that are memrefs.
+    arguments: Vec<Root>,
+    /// An op without semantics has effects, so it may let other threads at the memory that they share.
+    may_synchronize: bool,
     /// Fresh allocations of the source whose bits may be masked off.
     arbitrary: FxHashSet<Site>,
     /// The target frees a buffer in a way that cannot be followed, so each access to an exposed

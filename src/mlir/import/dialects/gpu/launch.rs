@@ -9,6 +9,7 @@ use crate::mlir::import::{
     layout::is_one_to_one,
     signature,
 };
+use rustc_hash::FxHashSet;
 
 /// Where the axes of the grid and those of a block begin among the six of a launch.
 pub const BLOCKS: usize = 0;
@@ -18,6 +19,9 @@ pub const THREADS: usize = 3;
 const LAUNCH_SIZES: [&str; 6] =
     ["%grid_dim_x", "%grid_dim_y", "%grid_dim_z", "%block_dim_x", "%block_dim_y", "%block_dim_z"];
 const AXES: [&str; 6] = ["block x", "block y", "block z", "thread x", "thread y", "thread z"];
+
+const WORKGROUP: [&str; 2] = ["workgroup", "3"];
+const PRIVATE: [&str; 2] = ["private", "5"];
 
 /// The launch that is being imported.
 pub struct Launch {
@@ -129,13 +133,41 @@ impl<'a> Code<'a> {
     fn ops(&self) -> impl Iterator<Item = Operation<'a>> {
         self.region.blocks().flat_map(api::Block::operations)
     }
+
+    /// An op that makes or is given a memref of which each block or each thread has its own, other
+    /// than the memory that is declared and what a thread allocates for itself.
+    fn stray_memory(&self) -> Option<Operation<'a>> {
+        let ops = self.ops().flat_map(Operation::walk).collect_vec();
+        let inner = ops.iter().flat_map(|op| op.regions()).flat_map(Region::blocks);
+        let declared = self.region.entry()?.arguments().zip(&self.arguments);
+        let declared =
+            declared.filter(|(_, it)| !matches!(it, Argument::Uniform(_))).map(|(it, _)| it);
+        let blocks = inner.chain(self.region.blocks().skip(1));
+        let own =
+            ops.iter().flat_map(|op| op.results()).chain(blocks.flat_map(api::Block::arguments));
+        let own = FxHashSet::from_iter(own.chain(declared));
+        let is_local = |value: api::Value| is_in(value, WORKGROUP) || is_in(value, PRIVATE);
+        ops.into_iter().find(|op| {
+            let is_view = op.operands().any(|it| it.ty().is_mem_ref()) && op.is_pure()
+                || op.regions().len() > 0;
+            let is_stray =
+                |it| is_local(it) && !is_view && !(op.is("memref.alloca") && is_in(it, PRIVATE));
+            op.results().any(is_stray) || op.operands().any(|it| is_local(it) && !own.contains(&it))
+        })
+    }
+}
+
+/// Whether a memref lies in a memory space, given by its name or by the number that devices have for it.
+fn is_in(memref: api::Value, [name, number]: [&str; 2]) -> bool {
+    let space = memref.ty().memory_space().map(|space| space.text().to_lowercase());
+    space.is_some_and(|space| space.contains(name) || space.split(' ').next() == Some(number))
 }
 
 /// An op without semantics might tell the threads apart or make them wait for each other, and so
 /// might a callee. With one in it, the whole launch has none.
 fn run(this: &mut Importer, sizes: Vec<Expr>, code: Code) -> Imported {
-    if let Some(op) = code.ops().flat_map(Operation::walk).find(|&op| dialects::rule(op).is_none())
-    {
+    let unknown = code.ops().flat_map(Operation::walk).find(|&op| dialects::rule(op).is_none());
+    if let Some(op) = unknown.or_else(|| code.stray_memory()) {
         this.blame(op);
         return None;
     }
