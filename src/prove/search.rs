@@ -23,6 +23,9 @@ const MAX_WHOLE: usize = 40;
 /// The share of the time left for the pieces. The rest is for that last region.
 const PIECES_SHARE: f64 = 0.8;
 
+/// That for a kernel in which only one side has some op without semantics.
+const UNSHARED_SHARE: f64 = 0.05;
+
 /// How much work an attempt may do. Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
@@ -104,9 +107,11 @@ impl Progress {
         let is_small = pieces.as_ref().is_none_or(Pieces::is_small);
         // No solver can equate an op without semantics with anything, so it gets no costly try.
         let most = if is_small { Effort::Affine } else { Effort::Quick };
-        if effort > most && whole.unshared_op().is_some() {
-            return None;
-        }
+        let deadline = match (is_small || effort > most) && whole.unshared_op().is_some() {
+            true if effort > most => return None,
+            true => deadline.share(UNSHARED_SHARE),
+            false => deadline,
+        };
         if let Some(pieces) = pieces {
             match pieces.prove(&whole.prover, memory, effort, deadline.share(PIECES_SHARE)) {
                 Ok(proof) => return Some(proof),

@@ -28,7 +28,7 @@ fn a_lifted_term_has_the_value_and_the_poison_of_its_ops() {
         for _ in 0..12 {
             let signature @ (op, flags, from, ty) = &random_op(rng, &types);
             let operand = |ty: &Scalar| {
-                let fitting = made.iter().filter(|(term, _)| arena.type_of(*term) == *ty);
+                let fitting = made.iter().filter(|(term, _)| arena.type_of(*term) == word(*ty));
                 **fitting.collect_vec().choose(rng).unwrap()
             };
             let (operands, values): (Vec<_>, Vec<_>) = from.iter().map(operand).unzip();

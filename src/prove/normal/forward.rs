@@ -47,6 +47,7 @@ fn drop_stores_back(steps: &mut Vec<Step>) {
     steps.retain(|step| {
         match &step.action {
             Action::Require { .. } => {}
+            Action::Opaque { roots, .. } if roots.is_empty() => {}
             Action::Load { var, place } => loaded = Some((*var, place.clone())),
             Action::Store { place, value } => {
                 return loaded.take().is_none_or(|(var, from)| var != *value || from != *place);

@@ -333,7 +333,7 @@ func.func @"empty middle"(%x: memref<?xi8>, %y: memref<?xi8>, %z: memref<?xi8>, 
   return %fits : i1
 }
 
-func.func @"empty middle: the total trip count does not bound the outer loops"(%x: memref<?xi8>, %y: memref<?xi8>, %z: memref<?xi8>, %out: memref<i8>) -> i1 {
+func.func @"empty middle: the total trip count does not bound the outer loops, so unknown"(%x: memref<?xi8>, %y: memref<?xi8>, %z: memref<?xi8>, %out: memref<i8>) -> i1 {
   %c0 = arith.constant 0 : index
   %zero = arith.constant 0 : i8
   %n = memref.dim %x, %c0 : memref<?xi8>
