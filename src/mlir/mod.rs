@@ -24,7 +24,7 @@ mod threads;
 
 pub use anchor::Anchor;
 pub use annotations::Annotation;
-pub use api::{Container, place};
+pub use api::{Container, Strides, place};
 pub use context::{Context, Rejection};
 pub use cut::Stage;
 pub use diagnostic::{Message, Severity, emit};

@@ -5,7 +5,7 @@
 
 use crate::{
     ir::{BufferType, Name, Scalar},
-    mlir::{Container, StatedType, api::Strides},
+    mlir::{Container, StatedType, Strides},
 };
 use itertools::Itertools;
 use std::fmt;

@@ -5,7 +5,7 @@ use super::{
     types::{Holder, Lanes, Type, Typed},
 };
 use crate::{
-    mlir::api::Strides,
+    mlir::Strides,
     refute::{Filling, Given, PATTERN_BASE, Point, points},
 };
 use itertools::Itertools;
