@@ -19,17 +19,22 @@ TOKEN = re.compile(
 )
 # What may stand in front of a program: another that runs it, a setting, a flag or a number.
 PREFIX = re.compile(
-    r"not|env|exec|nice|stdbuf|time|timeout|xargs|if|then|else|do|[!{]|[\d.]+[smh]?"
+    r"not|env|exec|command|nice|nohup|setsid|stdbuf|time|timeout|xargs|prlimit|taskset"
+    r"|if|then|elif|else|while|until|do|[!{]|[\d.]+[smh]?"
 )
-SETTING = re.compile(r"-.*|\w+=.*", re.DOTALL)
+# Their flags whose value is the next word, and a redirection.
+TAKES_VALUE = re.compile(r"-[CILPacdknsu]|--(chdir|kill-after|signal|unset)|\d?(<|>>?)")
+SETTING = re.compile(r"-.*|\w+=.*|\d?[<>].*", re.DOTALL)
 
 
 def programs(line: str) -> Iterator[tuple[str, re.Match[str]]]:
     """Give the name of each program that a line runs, and the word that names it."""
-    expected = True
-    for token in TOKEN.finditer(line):
+    expected, tokens = True, TOKEN.finditer(line)
+    for token in tokens:
         if token["start"]:
             expected = True
+        elif expected and TAKES_VALUE.fullmatch(token[0]):
+            next(tokens, None)
         elif expected and not SETTING.fullmatch(token[0]):
             name = PurePath("".join(shlex.split(token[0]))).name
             if not PREFIX.fullmatch(name):
