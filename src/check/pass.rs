@@ -1,7 +1,10 @@
 //! The checks of one run of a pass, whether the plugin saw it or a dump shows it.
 
-use super::{Callees, Callers, Finding, Lowering, Matching, Options, modules, pass_on_symbol};
-use crate::mlir::{Symbol, SymbolKind, Table};
+use super::{Callees, Callers, Comparison, Finding, Lowering, Matching, Options, pass_on_symbol};
+use crate::{
+    ir::Name,
+    mlir::{Symbol, SymbolKind, Table},
+};
 
 #[derive(Clone, Copy)]
 pub struct PassCheck<'a> {
@@ -16,7 +19,12 @@ impl PassCheck<'_> {
             return self.modules(sides);
         }
         let finding = pass_on_symbol(sides[0], sides[1], siblings, callees, self.options);
-        self.lowering.symbol(finding, sides, siblings, &|sides| self.as_they_are(sides))
+        self.lowering.symbol(finding, sides, siblings, &|lowered| {
+            // An external call may reach an argument through a global that the copies lack.
+            let unseen = siblings.module.is_none().then(|| "(unseen)".into());
+            let variables = Vec::from_iter(siblings.variables.iter().cloned().chain(unseen));
+            self.as_they_are(lowered, &variables)
+        })
     }
 
     /// The findings of the callers of changed functions, in two modules that hold them.
@@ -27,10 +35,23 @@ impl PassCheck<'_> {
     }
 
     fn modules(self, sides: [&Symbol; 2]) -> Vec<Finding> {
-        self.lowering.modules(self.as_they_are(sides), sides, &|sides| self.as_they_are(sides))
+        let compare = |sides: [&Symbol; 2]| self.as_they_are(sides, &[]);
+        self.lowering.modules(compare(sides), sides, &compare)
     }
 
-    fn as_they_are(self, [source, target]: [&Symbol; 2]) -> Vec<Finding> {
-        modules(&source.contents(), target, Matching::ByName, self.options, &|_, _| {})
+    /// Compares two modules, as if they also had these globals that may be stored to.
+    fn as_they_are(self, sides: [&Symbol; 2], variables: &[Name]) -> Vec<Finding> {
+        let mut tables = sides.map(Symbol::contents);
+        tables.iter_mut().for_each(|table| table.variables.extend_from_slice(variables));
+        let ([source, target], root, options) = (&tables, sides[1], self.options);
+        Comparison {
+            root,
+            source,
+            target,
+            matching: Matching::ByName,
+            options,
+            progress: &|_, _| {},
+        }
+        .run()
     }
 }
