@@ -35,6 +35,10 @@ pub enum Reason {
     /// The user's lowering failed with this message.
     NotLowered(String),
     NoDump,
+    /// A caller differs, if dumps that lack their module belong together.
+    NoModule,
+    /// A dump leaves out the elements of a constant.
+    Elided,
 }
 
 /// Why an op without semantics cannot simply equal itself.

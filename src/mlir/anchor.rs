@@ -50,6 +50,17 @@ impl<'a> Symbol<'a> {
     pub fn children(&self) -> impl Iterator<Item = Symbol<'a>> + use<'a> {
         self.op.children().map(Symbol::of)
     }
+
+    /// This op, and all inside it that are in no function.
+    pub fn members(&self) -> Vec<Symbol<'a>> {
+        let (mut found, mut next) = (vec![Symbol::of(self.op)], 0);
+        while let Some(op) = found.get(next) {
+            let inner = (!op.is_code()).then(|| op.children());
+            found.extend(inner.into_iter().flatten());
+            next += 1;
+        }
+        found
+    }
 }
 
 fn is_same(sides: [Operation; 2]) -> bool {

@@ -1,6 +1,6 @@
 //! The summary as one page that needs no other file.
 
-use super::{Summary, reach, summary::FailedCheck};
+use super::{Record, Summary, reach, summary::FailedCheck};
 use minijinja::{Environment, context};
 use serde::Serialize;
 use similar::{DiffTag, TextDiff};
@@ -28,7 +28,8 @@ impl Summary {
         let firsts = self.causes.iter().map(|cause| &self.failures[cause.failures[0]]);
         let diffs: Vec<_> = firsts.map(side_by_side).collect();
         let (passes, reaches) = (&self.passes, reach::lines(&self.functions));
-        let context = context! { summary => self, passes, reaches, diffs, row_limit => ROW_LIMIT };
+        let (row_limit, unseen) = (ROW_LIMIT, Record::UNSEEN);
+        let context = context! { summary => self, passes, reaches, diffs, row_limit, unseen };
         // The name's extension turns escaping on.
         Environment::new()
             .render_named_str("report.html", include_str!("report.html"), context)

@@ -36,7 +36,7 @@ impl Reason {
             Reason::PrivateDiffers => "private-differs",
             Reason::InvalidIr | Reason::Unread(_) => "invalid-ir",
             Reason::NotLowered(_) => "not-lowered",
-            Reason::NoDump => "no-dump",
+            Reason::NoDump | Reason::NoModule | Reason::Elided => "no-dump",
         }
     }
 }
@@ -85,7 +85,9 @@ words! { Reason:
     Self::InvalidIr => "the IR does not verify",
     Self::Unread(op) => "'{op}' does not verify in MLIR 22, and may be spelled for another version",
     Self::NotLowered(message) => "the pipeline that lowers the function failed: {message}",
-    Self::NoDump => "the log has no dump after the pass, which --mlir-print-ir-after-all would give",
+    Self::NoDump => "the log has no dump after the pass, which --mlir-print-ir-after-all gives without --mlir-print-ir-after-change",
+    Self::NoModule => "a changed function may be wrong for this caller, which --mlir-print-ir-module-scope would show",
+    Self::Elided => "the dumps leave out a constant, as --mlir-elide-elementsattrs-if-larger does",
 }
 
 words! { Limit:

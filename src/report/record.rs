@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 /// The one rule of a check whose two programs are the same.
 pub(super) const UNCHANGED: &str = "unchanged";
+/// The assumption of a verdict on a dump that lacks its module.
+pub const UNSEEN_MODULE: &str = "unseen-module";
 
 /// The verdict on one function under one pass, or in one pair of files, and its grounds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,6 +86,10 @@ pub struct Statistics {
 }
 
 impl Record {
+    /// What is assumed of a module that the dumps do not show.
+    pub const UNSEEN: &str = "where the log does not show a function's module, hec takes it that \
+        'index' has 64 bits and that the log shows each caller; --mlir-print-ir-module-scope settles both";
+
     /// What would list this check among the known failures.
     pub(super) fn key(&self) -> KnownFailure {
         KnownFailure { pass: self.pass.clone(), function: self.function.clone() }
@@ -92,6 +98,11 @@ impl Record {
     /// Whether the two programs are the same, so that there was nothing to prove.
     pub fn is_unchanged(&self) -> bool {
         self.rules == [UNCHANGED]
+    }
+
+    /// Whether the verdict is on a dump that lacks its module, and so rests on [`Record::UNSEEN`].
+    pub fn lacks_module(&self) -> bool {
+        self.assumptions.iter().any(|name| name == UNSEEN_MODULE)
     }
 
     /// The rules of a proof and the cheapest forms, as `--explain` prints them.

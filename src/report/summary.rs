@@ -32,6 +32,8 @@ pub struct Summary {
     #[serde(serialize_with = "as_object")]
     pub(super) passes: Vec<(String, Counts)>,
     pub(super) functions: Vec<Reach>,
+    /// How many verdicts are on dumps that lack their module.
+    unseen_module: usize,
     unknown_reasons: Vec<Reason>,
     slowest: Vec<Slow>,
     pub(super) failures: Vec<FailedCheck>,
@@ -136,6 +138,7 @@ impl Summary {
         let passes = passes.into_iter().sorted_by_key(|(_, (first, _))| *first);
         let passes = passes.map(|(pass, (_, counts))| (pass.into(), counts)).collect();
         let functions = reach::reaches(all());
+        let unseen_module = all().filter(|record| record.lacks_module()).count();
         let reasons = all().filter(|record| record.verdict == Verdict::Unknown);
         let reasons = reasons.filter_map(|record| record.reason.clone()).counts();
         let reasons = reasons.into_iter().map(|(reason, count)| (Reverse(count), reason)).sorted();
@@ -164,6 +167,7 @@ impl Summary {
             total,
             passes,
             functions,
+            unseen_module,
             unknown_reasons,
             slowest,
             failures,
@@ -241,6 +245,9 @@ impl fmt::Display for Summary {
         for (pass, Counts { proved, unchanged, failed, known, unknown }) in rows {
             let changed = proved - unchanged;
             writeln!(f, "{unchanged:9} {changed:8} {failed:8} {known:8} {unknown:8}  {pass}")?;
+        }
+        if self.unseen_module > 0 {
+            writeln!(f, "\nfor {} of these: {}", self.unseen_module, Record::UNSEEN)?;
         }
         let reaches = reach::lines(&self.functions).into_iter().map(|line| format!("  {line}"));
         section(f, "proved without a break", reaches)?;

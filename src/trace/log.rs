@@ -4,15 +4,15 @@
 use super::{
     body::Body,
     header::{Header, Moment},
+    lines::lines,
 };
-use crate::{error::Error, files::decoded, limits::MAX_FILE_BYTES, mlir::Anchor};
-use anstream::adapter::strip_bytes;
+use crate::{error::Error, mlir::Anchor};
 use indexmap::IndexSet;
 use itertools::Itertools;
-use memchr::memmem;
+use memchr::{memchr_iter, memmem};
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, Read},
+    io::{self, Read},
     ops::Range,
     os::unix::fs::FileExt,
     path::Path,
@@ -23,8 +23,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 /// What LLVM prints when a program crashes.
 const CRASH: &[u8] = b"PLEASE submit a bug report";
-/// Starts a terminal's code for a color. MLIR never prints it as a part of the IR.
-const ESCAPE: u8 = 0x1b;
+/// What MLIR prints for a constant under `--mlir-elide-elementsattrs-if-larger`.
+pub const ELIDED: &str = "__elided__";
 
 pub struct Log {
     pub name: String,
@@ -43,6 +43,9 @@ pub struct Dump {
     /// That of its header.
     pub line: u32,
     pub digest: u128,
+    /// Whether it may name a symbol other than its own.
+    pub has_references: bool,
+    pub has_elided: bool,
     bytes: Range<u64>,
 }
 
@@ -87,7 +90,7 @@ impl Log {
     }
 
     pub fn text(&self, dump: &Dump) -> io::Result<Vec<u8>> {
-        let mut text = vec![0; (dump.bytes.end - dump.bytes.start) as usize];
+        let mut text = vec![0; dump.size()];
         self.spool.read_exact_at(&mut text, dump.bytes.start).map(|()| text)
     }
 
@@ -97,24 +100,14 @@ impl Log {
     }
 
     fn read(&mut self, file: &str, input: impl Read) -> io::Result<()> {
-        let (file, mut input) = (Rc::from(file), BufReader::new(decoded(input)));
-        let (mut line, mut open) = (Vec::new(), None);
-        for number in 1.. {
-            line.clear();
-            let is_end = input.by_ref().take(MAX_FILE_BYTES).read_until(b'\n', &mut line)? == 0;
-            if line.contains(&ESCAPE) {
-                line = strip_bytes(&line).into_vec();
-            }
-            let header = Header::parse(&line);
-            if (is_end || header.is_some())
-                && let Some((header, start, body)) = open.take()
-            {
-                self.add(header, &file, start, body)?;
-            }
-            if is_end {
-                break;
-            } else if let Some(header) = header {
-                open = Some((header, number, Body::default()));
+        let (file, mut open) = (Rc::from(file), None);
+        for (number, line) in (1..).zip(lines(input)) {
+            let line = line?;
+            if let Some(header) = Header::parse(&line) {
+                if let Some((header, start, body)) = open.replace((header, number, Body::default()))
+                {
+                    self.add(header, &file, start, body)?;
+                }
             } else if !open
                 .as_mut()
                 .is_some_and(|(header, _, body)| body.take(header.without_margin(&line)))
@@ -125,7 +118,7 @@ impl Log {
                 }
             }
         }
-        Ok(())
+        open.map_or(Ok(()), |(header, start, body)| self.add(header, &file, start, body))
     }
 
     fn add(&mut self, header: Header, file: &Rc<str>, line: u32, body: Body) -> io::Result<()> {
@@ -150,7 +143,20 @@ impl Log {
             }
         };
         let (subject, file) = (self.subjects[at].clone(), file.clone());
-        self.dumps.push(Dump { moment, subject, file, line, digest, bytes });
+        // Only the custom form spells the op's own name with an `@`.
+        let own_names = usize::from(!text.starts_with(b"\"") && subject.anchor.symbol.is_some());
+        let has_references = memchr_iter(b'@', text).nth(own_names).is_some();
+        let has_elided = memmem::find(text, ELIDED.as_bytes()).is_some();
+        self.dumps.push(Dump {
+            moment,
+            subject,
+            file,
+            line,
+            digest,
+            has_references,
+            has_elided,
+            bytes,
+        });
         Ok(())
     }
 }
@@ -158,6 +164,10 @@ impl Log {
 impl Dump {
     pub fn place(&self) -> String {
         format!("{}:{}", self.file, self.line)
+    }
+
+    pub fn size(&self) -> usize {
+        (self.bytes.end - self.bytes.start) as usize
     }
 }
 

@@ -4,21 +4,23 @@ use super::log::{Dump, Log};
 use crate::{
     error::Error,
     files::too_deep,
-    mlir::{Context, Owned, Rejection},
+    mlir::{Context, Owned, Rejection, Symbol},
 };
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::Path;
 
-/// The text that one context gets, unless a single pair of dumps is longer.
+/// The text that one context gets, beside the dumps that stay in it from pass to pass.
 const BYTES_PER_CONTEXT: usize = 2 << 20;
 
 pub struct Reader<'a> {
     log: &'a Log,
     color: bool,
     bytes: usize,
-    /// The last dumps, by digest. A pass mostly starts from what the last one left.
-    kept: Vec<(u128, Owned)>,
+    /// The last dumps, by digest, and `None` for one that cannot be read. A pass mostly starts from
+    /// what the last one left.
+    kept: FxHashMap<u128, Option<Owned>>,
     /// Last, because fields are dropped in order.
-    context: Context,
+    pub context: Context,
 }
 
 impl<'a> Reader<'a> {
@@ -26,26 +28,42 @@ impl<'a> Reader<'a> {
         let context = Context::new(color);
         // To quote a line of the log, a diagnostic would load all of it.
         context.add_file(&log.name, b"");
-        Reader { log, color, bytes: 0, kept: Vec::new(), context }
+        Reader { log, color, bytes: 0, kept: FxHashMap::default(), context }
     }
 
-    /// The modules of two dumps, and their context.
-    pub fn read(&mut self, dumps: [&Dump; 2]) -> Result<([&Owned; 2], &Context), Error> {
-        if self.bytes > BYTES_PER_CONTEXT && dumps.iter().any(|dump| self.find(dump).is_none()) {
+    /// Reads the two dumps of a pass, and those of the `others` that it can. It lets go of the rest.
+    pub fn hold(&mut self, pair: [&Dump; 2], others: &[&Dump]) -> Result<(), Error> {
+        let room = BYTES_PER_CONTEXT + 2 * others.iter().map(|dump| dump.size()).sum::<usize>();
+        if self.bytes > room && pair.iter().any(|dump| self.get(dump).is_none()) {
             *self = Reader::new(self.log, self.color);
         }
-        self.kept.retain(|(digest, _)| dumps.iter().any(|dump| dump.digest == *digest));
-        for dump in dumps {
-            if self.find(dump).is_none() {
+        let wanted = FxHashSet::from_iter(pair.iter().chain(others).map(|dump| dump.digest));
+        self.kept.retain(|digest, _| wanted.contains(digest));
+        for dump in pair {
+            if self.get(dump).is_none() {
                 let module = self.parse(dump)?;
-                self.kept.push((dump.digest, module));
+                self.kept.insert(dump.digest, Some(module));
             }
         }
-        Ok((dumps.map(|dump| self.find(dump).expect("it was just read")), &self.context))
+        for dump in others {
+            if !self.kept.contains_key(&dump.digest) {
+                let module = self.parse(dump).ok();
+                self.kept.insert(dump.digest, module);
+            }
+        }
+        Ok(())
     }
 
-    fn find(&self, dump: &Dump) -> Option<&Owned> {
-        self.kept.iter().find(|(digest, _)| *digest == dump.digest).map(|(_, module)| module)
+    pub fn get(&self, dump: &Dump) -> Option<&Owned> {
+        self.kept.get(&dump.digest)?.as_ref()
+    }
+
+    /// The [members](Symbol::members) of those of the dumps that it holds.
+    pub fn members<'d>(
+        &self,
+        dumps: impl Iterator<Item = &'d Dump>,
+    ) -> impl Iterator<Item = Symbol<'_>> {
+        dumps.filter_map(|dump| self.get(dump)).flat_map(|module| module.symbol().members())
     }
 
     fn parse(&mut self, dump: &Dump) -> Result<Owned, Error> {

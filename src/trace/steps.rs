@@ -1,14 +1,17 @@
 //! Pairs the dump before each pass with the one after it.
 //!
 //! A pass may run others, so dumps nest like brackets. With `--mlir-print-ir-after-change`, a pass that
-//! changed nothing leaves its bracket open.
+//! changed nothing leaves its bracket open. But so does `--mlir-print-ir-after=OTHER`, or a cut, so
+//! such a pass counts as unchanged only if later dumps show that.
 
 use super::{
     header::Moment,
     log::{Dump, Log},
+    stretch::Stretch,
 };
 use crate::error::Error;
 use rustc_hash::FxHashSet;
+use std::rc::Rc;
 
 const BOTH_FLAGS: &str = "--mlir-print-ir-before-all and --mlir-print-ir-after-all";
 
@@ -16,31 +19,43 @@ const BOTH_FLAGS: &str = "--mlir-print-ir-before-all and --mlir-print-ir-after-a
 pub struct Step<'a> {
     pub before: &'a Dump,
     pub end: End<'a>,
+    /// Given if its dumps lack their module.
+    pub stretch: Option<Rc<Stretch<'a>>>,
+    /// The place of `before` among the dumps.
+    at: usize,
 }
 
-#[derive(Clone, Copy)]
 pub enum End<'a> {
     Dump(&'a Dump),
     Failed,
     /// No dump follows, since nothing changed.
     Unchanged,
+    /// No dump follows. Nothing changed if these later ones show the op as it was.
+    AsIn(Vec<&'a Dump>),
     /// No dump follows, though the op may have changed.
     Missing,
-    /// The log ends, and does not show whether that is because nothing changed.
-    Unseen,
+    /// The log is cut off before the pass is known to have ended.
+    Cut,
 }
 
 /// The steps in the order in which they began, and what is wrong with the end of the log.
 pub fn of(log: &Log) -> Result<(Vec<Step<'_>>, Option<Error>), Error> {
-    let (mut steps, mut open, mut unconfirmed) = (Vec::<Step>::new(), Vec::new(), Vec::new());
+    let (mut steps, mut open) = (Vec::<Step>::new(), Vec::new());
+    let stretches = Stretch::of_each(&log.dumps);
+    // Where the IR changed, other than inside a pass whose result is shown.
+    let mut gaps = Vec::new();
     let mut skips_unchanged = false;
     for (at, dump) in log.dumps.iter().enumerate() {
+        let change = log.dumps.get(at + 1).and_then(|next| shows_change(dump, next));
         if dump.moment == Moment::Before {
             open.push(steps.len());
-            let change = log.dumps.get(at + 1).and_then(|next| shows_change(dump, next));
-            unconfirmed.extend(change.is_none().then_some(steps.len()));
-            let end = if change == Some(true) { End::Missing } else { End::Unchanged };
-            steps.push(Step { before: dump, end });
+            let end = match change {
+                Some(true) => End::Missing,
+                Some(false) => End::Unchanged,
+                None => End::AsIn(Vec::new()),
+            };
+            gaps.extend((change == Some(true)).then_some(at));
+            steps.push(Step { before: dump, end, stretch: stretches[at].clone(), at });
             continue;
         }
         let begins = |step: usize| &steps[step].before.subject;
@@ -59,6 +74,8 @@ pub fn of(log: &Log) -> Result<(Vec<Step<'_>>, Option<Error>), Error> {
         };
         steps[open[depth]].end =
             if dump.moment == Moment::After { End::Dump(dump) } else { End::Failed };
+        gaps.truncate(gaps.partition_point(|&gap| gap < steps[open[depth]].at));
+        gaps.extend((change == Some(true)).then_some(at));
         skips_unchanged |= open.len() > depth + 1;
         open.truncate(depth);
     }
@@ -73,12 +90,9 @@ pub fn of(log: &Log) -> Result<(Vec<Step<'_>>, Option<Error>), Error> {
         let advice = format!("run the compiler with {BOTH_FLAGS}, and keep its standard error");
         return Err(Error::Unusable(format!("{} has {what}; {advice}", log.name)));
     }
-    if is_selective(&steps) {
-        unconfirmed.retain(|&step| matches!(steps[step].end, End::Unchanged));
-        unconfirmed.into_iter().for_each(|step| steps[step].end = End::Missing);
-    }
-    if cut.is_some() || (!skips_unchanged && open == [steps.len() - 1]) {
-        open.into_iter().for_each(|step| steps[step].end = End::Unseen);
+    weigh_undumped(&mut steps, &log.dumps, &stretches, gaps.last().copied());
+    if cut.is_some() {
+        open.into_iter().for_each(|step| steps[step].end = End::Cut);
     }
     let cut = cut.map(|place| {
         let advice = format!("keep all that the compiler prints with {BOTH_FLAGS}");
@@ -93,6 +107,39 @@ pub fn of(log: &Log) -> Result<(Vec<Step<'_>>, Option<Error>), Error> {
 impl Step<'_> {
     fn is_repeated(&self) -> bool {
         matches!(self.end, End::Dump(after) if after.digest == self.before.digest)
+    }
+}
+
+/// Says what else speaks for or against each pass that has no dump after it.
+fn weigh_undumped<'a>(
+    steps: &mut [Step<'a>],
+    dumps: &'a [Dump],
+    stretches: &[Option<Rc<Stretch<'a>>>],
+    last_gap: Option<usize>,
+) {
+    let is_selective = is_selective(steps);
+    let printed = steps.iter().filter(|step| matches!(step.end, End::Dump(_)));
+    let printed = FxHashSet::from_iter(printed.map(|step| step.before.subject.pass.clone()));
+    for step in steps.iter_mut().filter(|it| matches!(it.end, End::Unchanged | End::AsIn(_))) {
+        let subject = &step.before.subject;
+        let Some(next) = dumps.get(step.at + 1) else {
+            step.end = End::Missing;
+            continue;
+        };
+        let may_run_next = subject.anchor.is_module() && next.subject.anchor != subject.anchor;
+        if printed.contains(&subject.pass) {
+            // The flags treat all runs of a pass alike, so a change would have been printed.
+            step.end = End::Unchanged;
+        } else if may_run_next && (is_selective || last_gap > Some(step.at)) {
+            // The next dump may be from its middle, and some change is not accounted for.
+            step.end = End::Missing;
+        } else if let End::AsIn(later) = &mut step.end {
+            match (&step.stretch, &stretches[step.at + 1]) {
+                (Some(own), _) => later.extend([next].into_iter().chain(own.later)),
+                (None, Some(inner)) => later.extend(&inner.firsts),
+                (None, None) => later.push(next),
+            }
+        }
     }
 }
 
@@ -117,7 +164,7 @@ fn is_selective(steps: &[Step]) -> bool {
 /// Whether a step began during the first that cannot be a part of it.
 fn is_interleaved(steps: &[Step]) -> bool {
     let outer = &steps[0].before.subject;
-    steps[1..].iter().any(|Step { before, end }| {
+    steps[1..].iter().any(|Step { before, end, .. }| {
         let anchor = &before.subject.anchor;
         let is_sibling =
             anchor.op == outer.anchor.op && *anchor != outer.anchor && !anchor.is_module();

@@ -1,14 +1,14 @@
 //! `hec trace`.
 
 use crate::{Status, verdicts::Common};
-use hec::{Error, Policy, Trace, Validated, printable};
+use hec::{Error, Policy, Record, Trace, Validated, printable};
 use std::path::PathBuf;
 
 /// Validate each pass from the IR that a compiler printed
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   my-compiler in.mlir --mlir-print-ir-before-all --mlir-print-ir-after-all \\
-    --mlir-print-op-generic --mlir-disable-threading 2> passes.log
+    --mlir-print-ir-module-scope --mlir-print-op-generic --mlir-disable-threading 2> passes.log
   hec trace passes.log
 
 Exit codes: 0 equivalent, 1 not equivalent, 2 bad input or a fault, 3 unknown.")]
@@ -43,11 +43,12 @@ impl Arguments {
     pub fn run(self) -> Status {
         let (options, policy) = (self.common.options(), self.choice.policy());
         let (trace, mut printer) = (Trace::read(&self.dump)?, self.common.printer());
-        let (mut has_result, mut last_error) = (false, String::new());
+        let (mut has_result, mut lacks_module, mut last_error) = (false, false, String::new());
         for result in trace.validate(&options, &policy)? {
             match result {
                 Ok(Validated::Reports(reports)) => {
                     has_result |= !reports.is_empty();
+                    lacks_module |= reports.iter().any(|report| report.record.lacks_module());
                     reports.iter().try_for_each(|report| printer.add(report).map(drop))?;
                 }
                 Ok(Validated::NoResult(why)) => eprintln!("warning: {}", printable(&why)),
@@ -61,11 +62,17 @@ impl Arguments {
                 }
             }
         }
-        if !has_result && last_error.is_empty() {
-            let dump = self.dump.display();
-            printer.complain(&Error::Unusable(format!(
-                "{dump} has no pass on a function to validate"
-            )));
+        if lacks_module {
+            eprintln!("note: {}", Record::UNSEEN);
+        }
+        let absent = policy.passes.iter().find(|pass| !trace.has_pass(pass));
+        let lack = match absent {
+            Some(pass) => Some(format!("no pass '{pass}'")),
+            None if has_result || !last_error.is_empty() => None,
+            None => Some("no pass on a function to validate".into()),
+        };
+        if let Some(lack) = lack {
+            printer.complain(&Error::Unusable(format!("{} has {lack}", self.dump.display())));
         }
         printer.finish()
     }

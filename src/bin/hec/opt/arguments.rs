@@ -6,7 +6,7 @@ use crate::{
 };
 use clap::Parser;
 use hec::{Error, OnUnknown, Options, Policy};
-use std::{ffi::OsString, os::unix::ffi::OsStrExt, path::PathBuf};
+use std::{ffi::OsString, fs, os::unix::ffi::OsStrExt, path::PathBuf};
 
 /// The flags whose value may be the next argument, of those that are told apart here.
 const WITH_VALUE: &[&str] = &[
@@ -27,9 +27,14 @@ const WITH_VALUE: &[&str] = &[
     "hec-report-dir",
     "hec-known-failures",
 ];
-/// The starts of the flags that change what is printed, or where.
-const PRINTING: &[&str] =
-    &["mlir-print-", "mlir-elide-", "mlir-pretty-debuginfo", "mlir-use-nameloc"];
+/// The starts of the flags that change what is printed, where, or in which order.
+const PRINTING: &[&str] = &[
+    "mlir-print-",
+    "mlir-elide-",
+    "mlir-pretty-debuginfo",
+    "mlir-use-nameloc",
+    "mlir-disable-threading",
+];
 
 pub struct Sorted {
     /// All but hec's own.
@@ -64,7 +69,7 @@ struct Own {
 
 pub fn sort(arguments: Vec<OsString>) -> Result<Sorted, Error> {
     let [mut own, mut plain, mut quiet, mut plugins] = Default::default();
-    let (mut arguments, mut verifies) = (arguments.into_iter(), false);
+    let (mut arguments, mut verifies) = (arguments.into_iter().flat_map(expand), false);
     while let Some(argument) = arguments.next() {
         let text = argument.to_string_lossy().into_owned();
         let flag = text.strip_prefix('-').map_or("", |flag| flag.trim_start_matches('-'));
@@ -99,6 +104,7 @@ pub fn sort(arguments: Vec<OsString>) -> Result<Sorted, Error> {
     let (mut options, mut policy) = (own.flags.options(), own.choice.policy());
     (options.explain, options.driver) = (own.details.explain, plugins);
     (policy.known_failures, policy.plugin_flags) = (own.known_failures, true);
+    policy.prints_constants = true;
     policy.on_unknown = match own.unknown.as_deref() {
         Some("error") => OnUnknown::Error,
         Some("ignore") => OnUnknown::Ignore,
@@ -106,4 +112,12 @@ pub fn sort(arguments: Vec<OsString>) -> Result<Sorted, Error> {
         _ => OnUnknown::Warn,
     };
     Ok(Sorted { plain, quiet, options, policy, details: own.details })
+}
+
+/// As LLVM does, takes `@FILE` for the arguments in that file.
+fn expand(argument: OsString) -> Vec<OsString> {
+    let file = argument.to_str().and_then(|text| text.strip_prefix('@'));
+    let words =
+        file.and_then(|file| shlex::split(&fs::read_to_string(file).ok()?.replace("\r\n", "\n")));
+    words.map_or(vec![argument], |words| words.into_iter().map(OsString::from).collect())
 }

@@ -30,16 +30,17 @@ pub fn run(driver: &Driver, mut arguments: Vec<OsString>) -> Result<Option<ExitS
     let _copies = copy_pipes(&mut arguments).map_err(cannot_run)?;
     let mut sorted = sort(arguments)?;
     sorted.options.driver.insert(0, driver.path().into());
+    let (trace, rehearsal, input) = rehearse(driver, &sorted.quiet).map_err(cannot_run)?;
     for pass in sorted.policy.passes.iter().chain(&sorted.policy.skip) {
-        if !has_flag(driver, &format!("--{pass}"))? {
+        if !trace.has_pass(pass) && !lists_pass(&help(driver)?, pass) {
             return Err(Error::Unusable(format!("'{pass}' is not a pass")));
         }
     }
-    let (trace, rehearsal, input) = rehearse(driver, &sorted.quiet).map_err(cannot_run)?;
-    if trace.is_empty() && !has_flag(driver, DUMP_FLAGS[0])? {
-        return Err(
-            driver.refused(&format!("neither loads the plugin nor takes {}", DUMP_FLAGS[0]))
-        );
+    if trace.is_empty() && !prints_dumps(driver)? {
+        let flag = DUMP_FLAGS[0];
+        return Err(driver.refused(&format!(
+            "neither loads the plugin nor prints dumps to standard error with {flag}"
+        )));
     }
     match validate(&trace, &sorted) {
         Ok(true) => {}
@@ -91,11 +92,7 @@ fn rehearse(
 ) -> io::Result<(Trace, ExitStatus, Option<File>)> {
     let run = |input: &mut File| -> io::Result<_> {
         input.rewind()?;
-        let mut command = driver.command();
-        command.args(DUMP_FLAGS).args(arguments).stdin(input.try_clone()?);
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
-        let trace = Trace::from_reader("<dumps>", child.stderr.take().expect("it is piped"))?;
-        Ok((trace, child.wait()?))
+        dump(driver, arguments, input.try_clone()?.into())
     };
     // Standard input may never end, or be meant for a later program. So a blank stands in at first.
     let mut input = tempfile::tempfile()?;
@@ -110,6 +107,22 @@ fn rehearse(
     let (trace, status) = run(&mut input)?;
     input.rewind()?;
     Ok((trace, status, Some(input)))
+}
+
+fn dump(driver: &Driver, arguments: &[OsString], input: Stdio) -> io::Result<(Trace, ExitStatus)> {
+    let mut command = driver.command();
+    command.args(DUMP_FLAGS).args(arguments).stdin(input);
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+    let trace = Trace::from_reader("<dumps>", child.stderr.take().expect("it is piped"))?;
+    Ok((trace, child.wait()?))
+}
+
+/// Whether a run without dumps is one without passes. A driver may take the flags and ignore them,
+/// and a script round it may send standard error elsewhere.
+fn prints_dumps(driver: &Driver) -> Result<bool, Error> {
+    let probe = dump(driver, &["--pass-pipeline=builtin.module(cse)".into()], Stdio::null());
+    let (trace, status) = probe.map_err(|cause| driver.cannot_run(cause))?;
+    Ok(!trace.is_empty() || !status.success() && help(driver)?.contains(DUMP_FLAGS[0]))
 }
 
 /// An input such as `<(...)` can be read only once, so a copy takes its place.
@@ -129,8 +142,15 @@ fn copy_pipes(arguments: &mut [OsString]) -> io::Result<Vec<NamedTempFile>> {
     Ok(copies)
 }
 
-fn has_flag(driver: &Driver, flag: &str) -> Result<bool, Error> {
+fn help(driver: &Driver) -> Result<String, Error> {
     let help = driver.command().arg("--help").stdin(Stdio::null()).output();
-    let help = help.map_err(|cause| driver.cannot_run(cause))?.stdout;
-    Ok(String::from_utf8_lossy(&help).split_whitespace().any(|word| word == flag))
+    Ok(String::from_utf8_lossy(&help.map_err(|cause| driver.cannot_run(cause))?.stdout).into())
+}
+
+/// The help lists each pass under one heading, and its options one level deeper.
+fn lists_pass(help: &str, pass: &str) -> bool {
+    let lines = help.lines().skip_while(|line| line.trim() != "Passes:").skip(1);
+    let lines = lines.take_while(|line| line.trim() != "Pass Pipelines:");
+    let mut flags = lines.filter_map(|line| line.strip_prefix("      --")?.split(' ').next());
+    flags.any(|flag| flag == pass)
 }
