@@ -18,7 +18,7 @@ pub use bug::BugReport;
 pub use folder::{AFTER, BEFORE, Modules, REPLAY};
 pub use known::read_known_failures;
 pub use pass::{Pass, Run};
-pub use record::{Note, Record, Statistics, UNSEEN_MODULE};
+pub use record::{Note, Record, Statistics};
 pub use reporter::{Cause, Reporter, remark};
 pub use summary::Summary;
 

@@ -9,8 +9,6 @@ use serde::{Deserialize, Serialize};
 
 /// The one rule of a check whose two programs are the same.
 pub(super) const UNCHANGED: &str = "unchanged";
-/// The assumption of a verdict on a dump that lacks its module.
-pub const UNSEEN_MODULE: &str = "unseen-module";
 
 /// The verdict on one function under one pass, or in one pair of files, and its grounds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,6 +56,9 @@ pub struct Record {
     /// The cheapest forms of the two programs, if they were asked for.
     pub forms: Option<[String; 2]>,
     pub(super) assumptions: Vec<String>,
+    /// Whether the verdict is on a dump of the function without its module.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_module: bool,
     pub(crate) seconds: Seconds,
     pub(super) statistics: Statistics,
     /// Whether the file of known failures lists this one.
@@ -86,9 +87,10 @@ pub struct Statistics {
 }
 
 impl Record {
-    /// What is assumed of a module that the dumps do not show.
-    pub const UNSEEN: &str = "where the log does not show a function's module, hec takes it that \
-        'index' has 64 bits and that the log shows each caller; --mlir-print-ir-module-scope settles both";
+    /// How far a verdict on a dump without its module reaches.
+    pub const UNSEEN: &str = "where the log does not show a function's module, the verdict is on the \
+        IR as printed: 'index' has 64 bits, and only the callers in the log are checked; add \
+        --mlir-print-ir-module-scope";
 
     /// What would list this check among the known failures.
     pub(super) fn key(&self) -> KnownFailure {
@@ -98,11 +100,6 @@ impl Record {
     /// Whether the two programs are the same, so that there was nothing to prove.
     pub fn is_unchanged(&self) -> bool {
         self.rules == [UNCHANGED]
-    }
-
-    /// Whether the verdict is on a dump that lacks its module, and so rests on [`Record::UNSEEN`].
-    pub fn lacks_module(&self) -> bool {
-        self.assumptions.iter().any(|name| name == UNSEEN_MODULE)
     }
 
     /// The rules of a proof and the cheapest forms, as `--explain` prints them.

@@ -192,6 +192,7 @@ impl Reporter<'_> {
             rewrites: Vec::new(),
             forms: None,
             assumptions: assumptions.chain(lowering).collect(),
+            lacks_module: false,
             seconds: finding.seconds,
             statistics: Statistics::default(),
             known: false,

@@ -138,7 +138,7 @@ impl Summary {
         let passes = passes.into_iter().sorted_by_key(|(_, (first, _))| *first);
         let passes = passes.map(|(pass, (_, counts))| (pass.into(), counts)).collect();
         let functions = reach::reaches(all());
-        let unseen_module = all().filter(|record| record.lacks_module()).count();
+        let unseen_module = all().filter(|record| record.lacks_module).count();
         let reasons = all().filter(|record| record.verdict == Verdict::Unknown);
         let reasons = reasons.filter_map(|record| record.reason.clone()).counts();
         let reasons = reasons.into_iter().map(|(reason, count)| (Reverse(count), reason)).sorted();

@@ -2,7 +2,8 @@
 //!
 //! A pass may run others, so dumps nest like brackets. With `--mlir-print-ir-after-change`, a pass that
 //! changed nothing leaves its bracket open. But so does `--mlir-print-ir-after=OTHER`, or a cut, so
-//! such a pass counts as unchanged only if later dumps show that.
+//! such a pass counts as unchanged only if later dumps show that. If no dump speaks for or against it,
+//! it gets no verdict.
 
 use super::{
     header::Moment,
@@ -21,6 +22,8 @@ pub struct Step<'a> {
     pub end: End<'a>,
     /// Given if its dumps lack their module.
     pub stretch: Option<Rc<Stretch<'a>>>,
+    /// Whether the whole log is as `--mlir-print-ir-after-change` would print it.
+    pub fits_after_change: bool,
     /// The place of `before` among the dumps.
     at: usize,
 }
@@ -55,7 +58,8 @@ pub fn of(log: &Log) -> Result<(Vec<Step<'_>>, Option<Error>), Error> {
                 None => End::AsIn(Vec::new()),
             };
             gaps.extend((change == Some(true)).then_some(at));
-            steps.push(Step { before: dump, end, stretch: stretches[at].clone(), at });
+            let stretch = stretches[at].clone();
+            steps.push(Step { before: dump, end, stretch, fits_after_change: false, at });
             continue;
         }
         let begins = |step: usize| &steps[step].before.subject;
@@ -91,6 +95,8 @@ pub fn of(log: &Log) -> Result<(Vec<Step<'_>>, Option<Error>), Error> {
         return Err(Error::Unusable(format!("{} has {what}; {advice}", log.name)));
     }
     weigh_undumped(&mut steps, &log.dumps, &stretches, gaps.last().copied());
+    let fits = repeats == 0 && !steps.iter().any(|step| matches!(step.end, End::Missing));
+    steps.iter_mut().for_each(|step| step.fits_after_change = fits);
     if cut.is_some() {
         open.into_iter().for_each(|step| steps[step].end = End::Cut);
     }
@@ -122,10 +128,7 @@ fn weigh_undumped<'a>(
     let printed = FxHashSet::from_iter(printed.map(|step| step.before.subject.pass.clone()));
     for step in steps.iter_mut().filter(|it| matches!(it.end, End::Unchanged | End::AsIn(_))) {
         let subject = &step.before.subject;
-        let Some(next) = dumps.get(step.at + 1) else {
-            step.end = End::Missing;
-            continue;
-        };
+        let Some(next) = dumps.get(step.at + 1) else { continue };
         let may_run_next = subject.anchor.is_module() && next.subject.anchor != subject.anchor;
         if printed.contains(&subject.pass) {
             // The flags treat all runs of a pass alike, so a change would have been printed.

@@ -8,12 +8,12 @@ use super::{
     stretch::Round,
 };
 use crate::{
-    check::{Callers, Finding, Gate, Options, Outcome, PassCheck},
+    check::{Callers, Finding, Gate, Options, Outcome, PassCheck, Verdict},
     error::Error,
     files::{Report, with_lowering},
     mlir::{Context, Symbol, SymbolKind},
     reason::Reason,
-    report::{Cause, Modules, Pass, Reporter, Run, UNSEEN_MODULE, read_known_failures},
+    report::{Cause, Modules, Pass, Reporter, Run, read_known_failures},
 };
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -74,7 +74,18 @@ impl<'a> Validator<'a> {
         let report = |findings, sides: [&Symbol; 2]| self.report(findings, &pass, sides, context);
         let is_missing = match step.end {
             End::AsIn(_) => {
-                !is_among(&sides[0], &reader.members(later.iter().copied()).collect_vec())
+                let shown = reader.members(later.iter().copied()).collect_vec();
+                let is_other = |dump: &&Dump| {
+                    let [own, other] = [subject, &dump.subject].map(|it| &it.anchor);
+                    own.symbol.is_some() && !own.is_module() && own.op == other.op && own != other
+                };
+                if step.fits_after_change && later.iter().all(is_other) {
+                    return no_result(
+                        "has no dump after it, so it has no verdict: it changed nothing, or the log \
+                         leaves that dump out; drop --mlir-print-ir-after-change to tell which",
+                    );
+                }
+                !is_among(&sides[0], &shown)
             }
             _ => matches!(step.end, End::Missing),
         };
@@ -91,13 +102,11 @@ impl<'a> Validator<'a> {
             if after.has_elided && !self.prints_constants {
                 doubt_elided(&mut findings, &sides[1]);
             }
-            for finding in findings.iter_mut().filter(|_| stretch.is_some()) {
-                if !matches!(finding.outcome, Outcome::Unchanged | Outcome::Unknown(..)) {
-                    finding.assumed.push(UNSEEN_MODULE);
-                }
-            }
             let is_proved = findings.iter().all(|finding| finding.outcome.is_equivalent());
             let mut reports = report(findings, sides.each_ref());
+            for Report { record, .. } in reports.iter_mut().filter(|_| stretch.is_some()) {
+                record.lacks_module = !record.is_unchanged() && record.verdict != Verdict::Unknown;
+            }
             let goes_on = sides[0].kind == SymbolKind::Function
                 && !reports.iter().any(|it| it.fails)
                 && !reports.iter().all(|it| it.record.is_unchanged());

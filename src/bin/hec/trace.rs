@@ -48,7 +48,7 @@ impl Arguments {
             match result {
                 Ok(Validated::Reports(reports)) => {
                     has_result |= !reports.is_empty();
-                    lacks_module |= reports.iter().any(|report| report.record.lacks_module());
+                    lacks_module |= reports.iter().any(|report| report.record.lacks_module);
                     reports.iter().try_for_each(|report| printer.add(report).map(drop))?;
                 }
                 Ok(Validated::NoResult(why)) => eprintln!("warning: {}", printable(&why)),
