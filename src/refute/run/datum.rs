@@ -310,7 +310,16 @@ impl<'t> Application<'t> {
         }
         let licensed = u32::from(freedom == Some(Freedom::Rounding));
         let roundings = operands.iter().fold(licensed, |sum, d| sum.saturating_add(d.roundings()));
+        // No sum is reordered across an op without a license.
+        let is_licensed = licensed > 0 || self.flags.intersects(Flags::REASSOC | Flags::CONTRACT);
+        let roundings = if is_licensed { roundings } else { roundings.min(1) };
         let own = match freedom {
+            Some(Freedom::Rounding)
+                if self.op == Op::AddF && self.flags.contains(Flags::ACCUMULATES) =>
+            {
+                rounding_error(self.op, centers, center, format, roundings)?;
+                Tolerance::of(format).of_accumulation(centers[0], centers[1], roundings)
+            }
             Some(Freedom::Rounding) => rounding_error(self.op, centers, center, format, roundings)?,
             // Up to zero it lies between 0 and 1, also where an approximation clamps.
             Some(Freedom::Accuracy) if is_exp && centers[0] <= 0.0 => {
@@ -386,6 +395,9 @@ impl<'t> Application<'t> {
 }
 
 impl Tolerance {
+    /// How many roundings a step of an accumulation counts for: twice those of both runs.
+    pub const ORDERS: f64 = 4.0;
+
     pub fn of(format: FloatFormat) -> Tolerance {
         let (margin, range) = match format {
             FloatFormat::F16 => (16.0, 7),
@@ -397,6 +409,13 @@ impl Tolerance {
         let unit = 0.5f64.powi(format.precision() as i32);
         let spread = if format == FloatFormat::F16 { 2 * range } else { 4 * range } as u32;
         Tolerance { unit, margin, moderate: 2f64.powi(-range)..2f64.powi(range), spread }
+    }
+
+    /// The error that one step of an accumulation may add. Two orders of n terms differ by at most
+    /// 2n roundings of each. A term pays for the steps before it, and the sum for those after.
+    fn of_accumulation(&self, sum: f64, term: f64, roundings: u32) -> f64 {
+        let own = 2.0 * term.abs() * (self.margin + f64::from(roundings));
+        (own + sum.abs()) * Tolerance::ORDERS * self.unit
     }
 }
 

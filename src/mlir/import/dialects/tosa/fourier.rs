@@ -36,15 +36,18 @@ pub fn transform(this: &mut Importer, op: Operation) -> Imported {
             let [cos, sin] = [MathFunction::Cos, MathFunction::Sin]
                 .map(|function| this.scalar(Op::Math(function), Flags::empty(), &[angle], ty));
             let cell = [&point[..1], &at].concat();
-            let [real, imaginary] =
-                [0, 1].map(|part| parts.get(part).map_or(zero, |it| this.load(*it, &cell)));
-            let terms = [(Op::AddF, real, imaginary), (Op::SubF, imaginary, real)];
-            let next = izip!(terms, sums).map(|((join, own, other), sum)| {
-                let (own, other) =
-                    (plain(this, Op::MulF, own, cos), plain(this, Op::MulF, other, sin));
-                let term = this.binary(join, Flags::UNSETTLED, own, other);
-                accumulate(this, *sum, term)
-            });
+            let real = this.load(parts[0], &cell);
+            let (along, across) =
+                (plain(this, Op::MulF, real, cos), plain(this, Op::MulF, real, sin));
+            let terms = match parts.get(1).map(|part| this.load(*part, &cell)) {
+                None => [along, this.scalar(Op::NegF, Flags::empty(), &[across], ty)],
+                Some(imaginary) => {
+                    let [turned, kept] = [sin, cos].map(|it| plain(this, Op::MulF, imaginary, it));
+                    [(Op::AddF, along, turned), (Op::SubF, kept, across)]
+                        .map(|(join, a, b)| this.binary(join, Flags::UNSETTLED, a, b))
+                }
+            };
+            let next = izip!(sums, terms).map(|(sum, term)| accumulate(this, *sum, term));
             Some(next.collect())
         })?;
         izip!(&results, sums).for_each(|(result, sum)| this.store(*result, point, sum));

@@ -141,11 +141,18 @@ impl Translator<'_, '_> {
         let mut radius = self.ins().fadd(grown, own);
         let mut is_bounded = Vec::new();
         if let Some(roundings) = result.planes[ROUNDINGS].filter(|_| rounds_freely) {
-            let magnitude = if op == Op::MulF { size } else { self.ins().fadd(a, b) };
             let roundings = self.ins().fcvt_from_sint(F64, roundings);
             let units = self.plus(roundings, tolerance.margin);
-            let share = self.times(units, tolerance.unit);
-            let error = self.ins().fmul(magnitude, share);
+            let error = if op == Op::AddF && flags.contains(Flags::ACCUMULATES) {
+                let units = self.times(units, 2.0);
+                let own = self.ins().fmul(b, units);
+                let both = self.ins().fadd(own, a);
+                self.times(both, Tolerance::ORDERS)
+            } else {
+                let magnitude = if op == Op::MulF { size } else { self.ins().fadd(a, b) };
+                self.ins().fmul(magnitude, units)
+            };
+            let error = self.times(error, tolerance.unit);
             radius = self.ins().fadd(radius, error);
             is_bounded.extend([a, b, size].map(|it| self.is_moderate(it, &tolerance)));
         }
@@ -177,8 +184,8 @@ impl Translator<'_, '_> {
     fn roundings(&mut self, operands: [Datum; 2], rounds_freely: bool) -> Option<Register> {
         let own = rounds_freely.then(|| self.constant(1));
         let counts = operands.into_iter().filter_map(|it| it.planes[ROUNDINGS]).chain(own);
-        let (sum, most) =
-            (counts.reduce(|x, y| self.ins().iadd(x, y))?, self.constant(u32::MAX.into()));
+        let sum = counts.reduce(|x, y| self.ins().iadd(x, y))?;
+        let most = self.constant(if rounds_freely { u32::MAX.into() } else { 1 });
         Some(self.ins().umin(sum, most))
     }
 
