@@ -66,7 +66,8 @@ pub fn natively(jobs: &[Job]) -> Outcome<Vec<Vec<i64>>> {
     let mut text = harness(&functions, &words) + &main;
     if text.contains("tosa.") {
         let pipeline = format!("--pass-pipeline={}", spell(&FROM_TOSA.map(String::from)));
-        text = run("mlir-opt", &[&pipeline], &text, &[0])?;
+        // MLIR cannot read back how it prints some subscripts of the harness.
+        text = run("mlir-opt", &["--mlir-print-op-generic", &pipeline], &text, &[0])?;
     }
     let lowered = run("mlir-opt", &TO_LLVM, &text, &[0])?;
     let library = llvm().join("lib/libmlir_c_runner_utils.so");
