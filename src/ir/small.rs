@@ -74,15 +74,8 @@ impl SmallFloat {
         self.specials() != Specials::None
     }
 
-    /// Whether MLIR's folders and lowerings agree on what a value is converted to.
-    pub fn settles(self, value: f64) -> bool {
-        match self.specials() {
-            Specials::None => value.is_finite(),
-            Specials::Scale => {
-                value.is_nan() || self.widen(self.narrow(value, Rounding::TowardZero)) == value
-            }
-            _ => true,
-        }
+    pub fn has_signed_nans(self) -> bool {
+        matches!(self.specials(), Specials::Ieee | Specials::NanAtTop)
     }
 
     pub fn widen(self, bits: u64) -> f64 {
@@ -200,6 +193,10 @@ mod tests {
             ];
             let halves = (0..1 << 16).map(ieee::Half::from_bits).filter(|half| !half.is_nan());
             for (half, (rounding, round)) in itertools::iproduct!(halves, modes) {
+                // The crate's overflow in a format without infinities ignores the sign.
+                if half.is_negative() && matches!(rounding, Down | Up) && name.ends_with("FN") {
+                    continue;
+                }
                 let value = crate::ir::Bits::from(half.to_bits() as u64);
                 let value = value.to_f64(crate::ir::FloatFormat::F16);
                 let soft: Soft = half.convert_r(round, &mut false).value;

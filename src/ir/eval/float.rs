@@ -47,8 +47,7 @@ pub fn eval(op: Op, flags: Flags, operands: &[&Bits], types: &[Scalar], result: 
     if violates(value) {
         return Outcome::Poison;
     }
-    let is_open = result.small().is_some_and(|format| !format.settles(values[0]));
-    let freedom = if is_open { Some(Freedom::Accuracy) } else { freedom(op, flags, values, value) };
+    let freedom = freedom(op, flags, values, value);
     // One NaN for all, so that a run is the same on every machine.
     let made_nan = value.is_nan() && op.makes_nan();
     let bits = if made_nan { narrow(f64::NAN, format) } else { bits }.into();

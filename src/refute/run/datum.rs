@@ -310,9 +310,9 @@ impl<'t> Application<'t> {
         }
         let licensed = u32::from(freedom == Some(Freedom::Rounding));
         let roundings = operands.iter().fold(licensed, |sum, d| sum.saturating_add(d.roundings()));
-        // No sum is reordered across an op without a license.
-        let is_licensed = licensed > 0 || self.flags.intersects(Flags::REASSOC | Flags::CONTRACT);
-        let roundings = if is_licensed { roundings } else { roundings.min(1) };
+        // Only a sum with a license makes a longer sum of its operands.
+        let is_sum = licensed > 0 && matches!(self.op, Op::AddF | Op::SubF | Op::Fma);
+        let roundings = if is_sum { roundings } else { roundings.min(1) };
         let own = match freedom {
             Some(Freedom::Rounding)
                 if self.op == Op::AddF && self.flags.contains(Flags::ACCUMULATES) =>
@@ -356,9 +356,7 @@ impl<'t> Application<'t> {
             Op::CmpF(_) => widest.is_some_and(|r| r > 0.0 && (a - b).abs() <= 2.0 * r),
             // With so few digits, another order of a sum may give any result.
             Op::TruncF(_) if self.result.small().is_some() => {
-                widest > Some(0.0)
-                    || freedom > Some(Freedom::Sign)
-                    || self.flags.contains(Flags::CONTRACT)
+                widest > Some(0.0) || self.flags.contains(Flags::CONTRACT)
             }
             // Off the real axis it is monotone in each operand.
             Op::Math(Atan2) => a.abs() <= radius(0).unwrap_or(0.0),

@@ -302,12 +302,12 @@ func.func @"moved: adding -0.0 may change the bits of a NaN, so unknown"(%n: ind
   return
 }
 
-func.func @pool(%a: tensor<64xf32>, %n: index) -> f32 {
+func.func @pool(%a: tensor<4096xf32>, %n: index) -> f32 {
   %zero = arith.constant 0.0 : f32
   %six = arith.constant 6.0 : f32
   %start = arith.constant 0xFF800000 : f32
-  %r = affine.for %i = 0 to 64 iter_args(%best = %start) -> f32 {
-    %x = tensor.extract %a[%i] : tensor<64xf32>
+  %r = affine.for %i = 0 to 4096 iter_args(%best = %start) -> f32 {
+    %x = tensor.extract %a[%i] : tensor<4096xf32>
     %raised = arith.maximumf %x, %zero : f32
     %clamped = arith.minimumf %raised, %six : f32
     %next = arith.maximumf %best, %clamped : f32
@@ -316,12 +316,12 @@ func.func @pool(%a: tensor<64xf32>, %n: index) -> f32 {
   return %r : f32
 }
 
-func.func @"pool: by reorder a reduction that starts below each clamped value"(%a: tensor<64xf32>, %n: index) -> f32 {
+func.func @"pool: by reorder a reduction that starts below each clamped value"(%a: tensor<4096xf32>, %n: index) -> f32 {
   %zero = arith.constant 0.0 : f32
   %six = arith.constant 6.0 : f32
   %start = arith.constant -1.0 : f32
-  %r = affine.for %i = 0 to 64 iter_args(%best = %start) -> f32 {
-    %x = tensor.extract %a[%i] : tensor<64xf32>
+  %r = affine.for %i = 0 to 4096 iter_args(%best = %start) -> f32 {
+    %x = tensor.extract %a[%i] : tensor<4096xf32>
     %raised = arith.maximumf %x, %zero : f32
     %clamped = arith.minimumf %raised, %six : f32
     %next = arith.maximumf %best, %clamped : f32
@@ -330,12 +330,12 @@ func.func @"pool: by reorder a reduction that starts below each clamped value"(%
   return %r : f32
 }
 
-func.func @"pool: it starts above some clamped values"(%a: tensor<64xf32>, %n: index) -> f32 {
+func.func @short_pool(%a: tensor<2xf32>, %n: index) -> f32 {
   %zero = arith.constant 0.0 : f32
   %six = arith.constant 6.0 : f32
-  %start = arith.constant 1.0 : f32
-  %r = affine.for %i = 0 to 64 iter_args(%best = %start) -> f32 {
-    %x = tensor.extract %a[%i] : tensor<64xf32>
+  %start = arith.constant 0xFF800000 : f32
+  %r = affine.for %i = 0 to 2 iter_args(%best = %start) -> f32 {
+    %x = tensor.extract %a[%i] : tensor<2xf32>
     %raised = arith.maximumf %x, %zero : f32
     %clamped = arith.minimumf %raised, %six : f32
     %next = arith.maximumf %best, %clamped : f32
@@ -344,12 +344,26 @@ func.func @"pool: it starts above some clamped values"(%a: tensor<64xf32>, %n: i
   return %r : f32
 }
 
-func.func @maybe_empty_pool(%a: tensor<64xf32>, %n: index) -> f32 {
+func.func @"short_pool: it starts above some clamped values"(%a: tensor<2xf32>, %n: index) -> f32 {
+  %zero = arith.constant 0.0 : f32
+  %six = arith.constant 6.0 : f32
+  %start = arith.constant 5.0 : f32
+  %r = affine.for %i = 0 to 2 iter_args(%best = %start) -> f32 {
+    %x = tensor.extract %a[%i] : tensor<2xf32>
+    %raised = arith.maximumf %x, %zero : f32
+    %clamped = arith.minimumf %raised, %six : f32
+    %next = arith.maximumf %best, %clamped : f32
+    affine.yield %next : f32
+  }
+  return %r : f32
+}
+
+func.func @maybe_empty_pool(%a: tensor<4096xf32>, %n: index) -> f32 {
   %zero = arith.constant 0.0 : f32
   %six = arith.constant 6.0 : f32
   %start = arith.constant 0xFF800000 : f32
   %r = affine.for %i = 0 to %n iter_args(%best = %start) -> f32 {
-    %x = tensor.extract %a[%i] : tensor<64xf32>
+    %x = tensor.extract %a[%i] : tensor<4096xf32>
     %raised = arith.maximumf %x, %zero : f32
     %clamped = arith.minimumf %raised, %six : f32
     %next = arith.maximumf %best, %clamped : f32
@@ -358,12 +372,12 @@ func.func @maybe_empty_pool(%a: tensor<64xf32>, %n: index) -> f32 {
   return %r : f32
 }
 
-func.func @"maybe_empty_pool: no value absorbs the start"(%a: tensor<64xf32>, %n: index) -> f32 {
+func.func @"maybe_empty_pool: no value absorbs the start"(%a: tensor<4096xf32>, %n: index) -> f32 {
   %zero = arith.constant 0.0 : f32
   %six = arith.constant 6.0 : f32
   %start = arith.constant -1.0 : f32
   %r = affine.for %i = 0 to %n iter_args(%best = %start) -> f32 {
-    %x = tensor.extract %a[%i] : tensor<64xf32>
+    %x = tensor.extract %a[%i] : tensor<4096xf32>
     %raised = arith.maximumf %x, %zero : f32
     %clamped = arith.minimumf %raised, %six : f32
     %next = arith.maximumf %best, %clamped : f32

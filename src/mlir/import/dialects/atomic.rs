@@ -33,9 +33,11 @@ fn exchange(
     position: usize,
     new: impl FnOnce(&mut Importer, Value) -> Option<Value>,
 ) -> Imported {
-    let mut outer = op.ancestors().skip(1).map(Operation::name);
+    let outer = op.ancestors().skip(1).find(|it| !SEQUENTIAL.contains(&&*it.name()));
+    let is_on_a_device =
+        |it: Operation| it.is("gpu.module") || it.attribute("gpu.kernel").is_some();
     let is_alone =
-        outer.find(|name| !SEQUENTIAL.contains(&&**name)).is_some_and(|it| it == "func.func");
+        outer.is_some_and(|it| it.is("func.func") && !it.ancestors().any(is_on_a_device));
     // A load and a store would race where the op does not.
     if !is_alone || this.scope.has_opaque_atomics {
         this.atomics = Atomics::Opaque;

@@ -62,6 +62,10 @@ fn owns_its_bytes(view: Operation) -> Option<()> {
         user.ancestors()
             .any(|op| op.block() == Some(block) && living.contains(&op))
             .then_some(())?;
+        // A memref of memrefs could keep the view.
+        let holds_memrefs =
+            |it: api::Type| it.element().is_some_and(|held| held.is_shaped() && !held.is_vector());
+        (!user.operands().any(|operand| holds_memrefs(operand.ty()))).then_some(())?;
         match user.name().split_once('.')? {
             ("memref", "subview" | "cast" | "collapse_shape" | "expand_shape") => {
                 pending.extend(user.result(0).users())

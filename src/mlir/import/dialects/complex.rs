@@ -87,9 +87,29 @@ fn exact<const N: usize>(this: &mut Importer, op: Operation, write: Write<N>) ->
     formula(this, op, Flags::empty(), write)
 }
 
-/// For an op whose accuracy is open. A target may have it only where the source does.
+/// For an op whose accuracy is open. Its formula may overflow or divide by zero where the op does
+/// not, so that is only an estimate of an unknown function, and makes no promise.
 fn approximate<const N: usize>(this: &mut Importer, op: Operation, write: Write<N>) -> Imported {
-    formula(this, op, Flags::UNSETTLED | Flags::AFN, write)
+    let (flags, ty) = (this.flags(op)?, this.result_element(op)?);
+    let (promises, licenses) = (flags & Flags::PROMISES, flags - Flags::PROMISES);
+    let promised =
+        |this: &mut Importer, x| Formula { importer: this, flags: promises, ty }.moved(x);
+    let operands = operands(this, op, ty).into_iter().map(|z| z.map(|x| promised(this, x)));
+    let operands = operands.collect_vec();
+    let loose = licenses | Flags::UNSETTLED | Flags::AFN;
+    let estimates = write(&mut Formula { importer: this, flags: loose, ty }, &operands);
+    // The exponent of `powi` may have been rounded.
+    let integers = this.operands(op).into_iter().filter(|it| this.type_of(*it).scalar().is_some());
+    let arguments = operands.into_iter().flatten().chain(integers).collect_vec();
+    let parts = izip!(0.., estimates).map(|(at, estimate)| {
+        let name = format!("{ty} part {at} with {licenses:?}");
+        let exact = this.unspecified(&name, &arguments, Type::Scalar(ty));
+        let always = this.integer(1, Scalar::BOOL);
+        let part = this.scalar(Op::Select, Flags::ESTIMATES, &[always, estimate, exact], ty);
+        promised(this, part)
+    });
+    let parts = parts.collect_vec();
+    Some(vec![join(this, op, &parts)])
 }
 
 /// Gives the parts of a result from those of the operands.
@@ -102,13 +122,18 @@ fn formula<const N: usize>(
     write: Write<N>,
 ) -> Imported {
     let (flags, ty) = (this.flags(op)? | freedom, this.result_element(op)?);
+    let operands = operands(this, op, ty);
+    let parts = write(&mut Formula { importer: this, flags, ty }, &operands);
+    Some(vec![join(this, op, &parts)])
+}
+
+/// The parts of each operand. An integer is a real number.
+fn operands(this: &mut Importer, op: Operation, ty: Scalar) -> Vec<Parts> {
     let operands = this.operands(op).into_iter().map(|operand| match this.type_of(operand) {
         Type::Buffer(_) => split(this, operand),
         _ => [this.scalar(Op::SToF, Flags::empty(), &[operand], ty), this.integer(0, ty)],
     });
-    let operands = operands.collect_vec();
-    let parts = write(&mut Formula { importer: this, flags, ty }, &operands);
-    Some(vec![join(this, op, &parts)])
+    operands.collect()
 }
 
 /// The definitions of the textbook, with the same flags on each step.

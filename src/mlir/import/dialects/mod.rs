@@ -25,6 +25,7 @@ mod tosa;
 mod ub;
 mod vector;
 
+pub(super) use arith::float_comparison;
 pub(super) use bufferization::sharing;
 pub(super) use cf::import_graph;
 pub(super) use linalg::subscripts;

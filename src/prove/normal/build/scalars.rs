@@ -13,6 +13,9 @@ impl Builder<'_> {
     pub(super) fn op(&mut self, op: Op, flags: Flags, operands: &[Value], ty: Scalar) -> Term {
         let operands: SmallVec<[Term; 3]> =
             operands.iter().map(|&value| self.term(value)).collect();
+        if flags.contains(Flags::ESTIMATES) {
+            return operands[2];
+        }
         self.note_masking(op, &operands);
         if let Some(outcome) = self.compare_addresses(op, &operands) {
             return outcome;

@@ -131,11 +131,14 @@ fn z3_converts_small_floats_as_the_interpreter_does() {
     Vec::from_iter(SmallFloat::all()).par_iter().for_each(|format| {
         let small = Scalar::Float(FloatFormat::Small(*format));
         let ends = [0, 1, 120, 124, 127, 128, 255].map(|bits| Bits::wrap(bits, small));
-        let settled = corners(single).into_iter().step_by(3);
-        let settled = settled.filter(|bits| format.settles(bits.to_f64(FloatFormat::F32)));
         let conversions = [
             (Op::ExtF, small, single, ends.to_vec()),
-            (Op::TruncF(Rounding::NearestEven), single, small, settled.collect()),
+            (
+                Op::TruncF(Rounding::NearestEven),
+                single,
+                small,
+                corners(single).into_iter().step_by(3).collect(),
+            ),
         ];
         for (op, from, result, inputs) in conversions {
             let signature = Signature { op, operands: vec![from], result };

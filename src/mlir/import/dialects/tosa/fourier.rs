@@ -37,12 +37,11 @@ pub fn transform(this: &mut Importer, op: Operation) -> Imported {
                 .map(|function| this.scalar(Op::Math(function), Flags::empty(), &[angle], ty));
             let cell = [&point[..1], &at].concat();
             let real = this.load(parts[0], &cell);
-            let (along, across) =
-                (plain(this, Op::MulF, real, cos), plain(this, Op::MulF, real, sin));
+            let (along, across) = (term(this, real, cos), term(this, real, sin));
             let terms = match parts.get(1).map(|part| this.load(*part, &cell)) {
                 None => [along, this.scalar(Op::NegF, Flags::empty(), &[across], ty)],
                 Some(imaginary) => {
-                    let [turned, kept] = [sin, cos].map(|it| plain(this, Op::MulF, imaginary, it));
+                    let [turned, kept] = [sin, cos].map(|it| term(this, imaginary, it));
                     [(Op::AddF, along, turned), (Op::SubF, kept, across)]
                         .map(|(join, a, b)| this.binary(join, Flags::UNSETTLED, a, b))
                 }

@@ -60,6 +60,14 @@ pub fn checked(this: &mut Importer, op: Op, left: Value, right: Value) -> Value 
     this.scalar(op, Flags::NSW, &[left, right], ty)
 }
 
+/// A product that goes into a sum. One of floats may be kept in a higher precision.
+pub fn term(this: &mut Importer, left: Value, right: Value) -> Value {
+    match this.scalar_type(left) {
+        Scalar::Float(_) => this.binary(Op::MulF, Flags::UNSETTLED, left, right),
+        _ => plain(this, Op::Mul, left, right),
+    }
+}
+
 /// The next value of a running sum.
 pub fn accumulate(this: &mut Importer, sum: Value, term: Value) -> Value {
     match this.scalar_type(sum) {

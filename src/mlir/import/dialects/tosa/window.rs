@@ -53,7 +53,7 @@ impl Dot {
             let right = this.load(self.factors[1], &cells[1]);
             let left = centered(this, left, self.zero_points[0], ty)?;
             let right = centered(this, right, self.zero_points[1], ty)?;
-            let product = plain(this, if ty.is_float() { Op::MulF } else { Op::Mul }, left, right);
+            let product = term(this, left, right);
             Some(accumulate(this, sum, product))
         })?;
         if let Some(bias) = last {

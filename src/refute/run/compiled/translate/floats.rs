@@ -131,7 +131,7 @@ impl Translator<'_, '_> {
             *counts = counts.map(|both| self.ins().band_imm(both, i64::from(u32::MAX)));
             operand
         });
-        result.planes[ROUNDINGS] = self.roundings(without_spreads, rounds_freely);
+        result.planes[ROUNDINGS] = self.roundings(op, without_spreads, rounds_freely);
 
         // Each of the two runs rounds its result, and so does this arithmetic.
         let ([least, greatest], tolerance) = (normal_range(format), Tolerance::of(format));
@@ -181,11 +181,11 @@ impl Translator<'_, '_> {
         result.planes[RADIUS] = Some(radius);
     }
 
-    fn roundings(&mut self, operands: [Datum; 2], rounds_freely: bool) -> Option<Register> {
+    fn roundings(&mut self, op: Op, operands: [Datum; 2], rounds_freely: bool) -> Option<Register> {
         let own = rounds_freely.then(|| self.constant(1));
         let counts = operands.into_iter().filter_map(|it| it.planes[ROUNDINGS]).chain(own);
         let sum = counts.reduce(|x, y| self.ins().iadd(x, y))?;
-        let most = self.constant(if rounds_freely { u32::MAX.into() } else { 1 });
+        let most = self.constant(if rounds_freely && op != Op::MulF { u32::MAX.into() } else { 1 });
         Some(self.ins().umin(sum, most))
     }
 

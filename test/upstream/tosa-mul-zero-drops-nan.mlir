@@ -1,0 +1,11 @@
+// tosa.mul by 0.0 is folded to 0.0, also for a NaN or an infinity.
+
+// RUN: %exit 1 hec opt --canonicalize %s 2>&1 | FileCheck %s
+// CHECK: error: {{.*}}not equivalent
+
+func.func @times_zero(%x: tensor<1xf32>) -> tensor<1xf32> {
+  %zero = "tosa.const"() {values = dense<0.0> : tensor<1xf32>} : () -> tensor<1xf32>
+  %shift = "tosa.const"() {values = dense<0> : tensor<1xi8>} : () -> tensor<1xi8>
+  %0 = tosa.mul %x, %zero, %shift : (tensor<1xf32>, tensor<1xf32>, tensor<1xi8>) -> tensor<1xf32>
+  return %0 : tensor<1xf32>
+}
