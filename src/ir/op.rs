@@ -124,8 +124,8 @@ bitflags::bitflags! {
         /// With `UNORDERED`, the one step of an accumulation that starts anew for each result. So
         /// all the runs of this op that feed each other are one reduction, and may be reordered.
         const ACCUMULATES = 1 << 12;
-        /// On a `Select` of a true constant: the first arm only estimates the second. A run takes
-        /// the estimate, with its slack, and a proof takes the other.
+        /// On a `Select` of a true constant, with more than three operands: it is an unknown function
+        /// of those others. Its arms are an estimate, which a run takes with its slack.
         const ESTIMATES = 1 << 13;
     }
 }

@@ -2,13 +2,16 @@
 
 use super::{Importer, dialects};
 use crate::{
-    ir::{BufferType, Contents, Effects, Kind, Name, Opaque, Scalar, Sharing, Type, Value},
+    ir::{
+        BufferType, Contents, Effects, Flags, Kind, Name, Op, Opaque, Scalar, Sharing, Type, Value,
+    },
     limits::with_stack,
     mlir::api::{self, Attribute, Operation, prelude::*},
 };
 use indexmap::IndexSet;
 use itertools::Itertools;
 use std::iter::successors;
+use xxhash_rust::xxh3::xxh3_64;
 
 impl Importer {
     /// Imports `op` as an unknown function of its operands and of what its regions capture.
@@ -58,6 +61,14 @@ impl Importer {
             _ => what.into(),
         };
         self.define(Kind::Opaque(Opaque::pure(identity, operands).into()), ty)
+    }
+
+    /// A value that a proof knows only as the function of this name, and a run as `estimate`.
+    pub fn estimated(&mut self, function: &str, operands: &[Value], estimate: Value) -> Value {
+        let name = self.constant(xxh3_64(function.as_bytes()).into(), Scalar::Int(64));
+        let operands =
+            [&[self.integer(1, Scalar::BOOL), estimate, estimate, name], operands].concat();
+        self.scalar(Op::Select, Flags::ESTIMATES, &operands, self.scalar_type(estimate))
     }
 
     /// The address of the allocation under a memref.

@@ -95,7 +95,8 @@ impl Importer {
         };
         let is_settled =
             self.scalar(float_comparison(outcomes), Flags::empty(), &operands, Scalar::BOOL);
-        let open = self.pure(&format!("{op:?} of {from} to {ty}"), &[x], Type::Scalar(ty));
+        let unsettled = self.converted(op, Flags::UNSETTLED, x, ty);
+        let open = self.estimated(&format!("{op:?} of {from}"), &[x], unsettled);
         self.scalar(Op::Select, Flags::empty(), &[is_settled, usual, open], ty)
     }
 

@@ -225,7 +225,9 @@ impl<'t> Application<'t> {
         let bits: SmallVec<[_; 3]> = operands.iter().map(|datum| datum.bits.clone()).collect();
         let exact = operands.iter().all(|datum| datum.slack == Slack::Exact);
         let (value, freedom) = match eval(self.op, self.flags, &bits, self.types, self.result) {
-            Outcome::Value(value) if exact => return Ok(Datum::exact(value)),
+            Outcome::Value(value) if exact && !self.is_open_conversion() => {
+                return Ok(Datum::exact(value));
+            }
             Outcome::Undefined(reason) => return Err(Stop::undefined(reason)),
             Outcome::Poison if exact || bits.contains(&None) => return Ok(Datum::POISON),
             Outcome::Poison => return Ok(Datum::unknown()),
@@ -356,7 +358,7 @@ impl<'t> Application<'t> {
             Op::CmpF(_) => widest.is_some_and(|r| r > 0.0 && (a - b).abs() <= 2.0 * r),
             // With so few digits, another order of a sum may give any result.
             Op::TruncF(_) if self.result.small().is_some() => {
-                widest > Some(0.0) || self.flags.contains(Flags::CONTRACT)
+                widest > Some(0.0) || self.is_open_conversion()
             }
             // Off the real axis it is monotone in each operand.
             Op::Math(Atan2) => a.abs() <= radius(0).unwrap_or(0.0),
@@ -367,6 +369,10 @@ impl<'t> Application<'t> {
             Op::Math(Sin | Cos) => widest.is_some_and(|r| r > 0.25),
             _ => false,
         }
+    }
+
+    fn is_open_conversion(self) -> bool {
+        self.flags.contains(Flags::CONTRACT) && self.result.small().is_some()
     }
 
     fn is_large_exponent(self, exponent: &Datum) -> bool {

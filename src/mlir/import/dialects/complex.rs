@@ -102,10 +102,8 @@ fn approximate<const N: usize>(this: &mut Importer, op: Operation, write: Write<
     let integers = this.operands(op).into_iter().filter(|it| this.type_of(*it).scalar().is_some());
     let arguments = operands.into_iter().flatten().chain(integers).collect_vec();
     let parts = izip!(0.., estimates).map(|(at, estimate)| {
-        let name = format!("{ty} part {at} with {licenses:?}");
-        let exact = this.unspecified(&name, &arguments, Type::Scalar(ty));
-        let always = this.integer(1, Scalar::BOOL);
-        let part = this.scalar(Op::Select, Flags::ESTIMATES, &[always, estimate, exact], ty);
+        let name = format!("part {at} of {} with {licenses:?}", op.name());
+        let part = this.estimated(&name, &arguments, estimate);
         promised(this, part)
     });
     let parts = parts.collect_vec();

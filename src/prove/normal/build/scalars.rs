@@ -14,7 +14,7 @@ impl Builder<'_> {
         let operands: SmallVec<[Term; 3]> =
             operands.iter().map(|&value| self.term(value)).collect();
         if flags.contains(Flags::ESTIMATES) {
-            return operands[2];
+            return self.arena.apply(&format!("estimated {ty}"), &operands[3..], ty, false);
         }
         self.note_masking(op, &operands);
         if let Some(outcome) = self.compare_addresses(op, &operands) {

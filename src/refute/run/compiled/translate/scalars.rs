@@ -19,7 +19,9 @@ impl Translator<'_, '_> {
         let flags = Application::new(op, flags, &types, ty, self.around.reassoc).flags();
         let on_integers = !ty.is_float() && !types.iter().any(|ty| ty.is_float());
         let inline = match op {
-            Op::Select if flags.is_empty() || on_integers => return self.select(&operands),
+            Op::Select if Flags::ESTIMATES.contains(flags) || on_integers => {
+                return self.select(&operands);
+            }
             _ if on_integers => self.integer_op(op, flags, &operands, ty),
             _ => self.float_op(op, flags, &operands, ty),
         };
