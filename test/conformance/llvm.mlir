@@ -71,7 +71,6 @@ func.func @float_extremum(%a: f32, %b: f32) -> f32 {
 
 // each OP: fabs | sqrt | ceil | floor | round | roundeven | trunc | exp | log | sin | tanh
 // with %a: -2.5 | 0.5 | 1.5
-// skips: 1 open
 func.func @unary(%a: f64) -> f64 {
   %0 = llvm.intr.$OP(%a) : (f64) -> f64
   return %0 : f64

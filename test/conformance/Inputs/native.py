@@ -68,6 +68,8 @@ def results(
     source, plain, lowered = (folder / f"{name}.mlir" for name in ("native", "plain", "lowered"))
     source.write_text(program(suite, trials), encoding="utf-8")
     first = [f"--pass-pipeline=builtin.module({tools.first})", str(source), "-o", str(plain)]
+    # MLIR 22 cannot read a negative case of `cf.switch` back from its custom form.
+    first.append("--mlir-print-op-generic")
     for arguments in (first, [*TO_LLVM, str(plain), "-o", str(lowered)]):
         if subprocess.run(["mlir-opt", *arguments], check=False).returncode:
             raise SystemExit("mlir-opt could not lower the cases")
