@@ -19,6 +19,8 @@ pub struct Finding {
     pub seconds: Seconds,
     /// The standing assumptions that a proof rests on.
     pub assumed: Vec<&'static str>,
+    /// Whether it is on a dump of the function without its module.
+    pub lacks_module: bool,
     /// What became of each argument and result whose type changed.
     pub signature: Vec<String>,
     /// Each side's name, and a module of it and what it needs. Kept only for a report folder.
@@ -88,6 +90,7 @@ impl Finding {
             outcome,
             seconds: Seconds::default(),
             assumed: Vec::new(),
+            lacks_module: false,
             signature: Vec::new(),
             excerpts: None,
             unlowered: None,

@@ -91,7 +91,7 @@ impl Facts {
         if deadline.passed() {
             return None;
         }
-        let question = self.relevant(!goal);
+        let question = tied_to(!goal, self.guards());
         let mut unknowns = Unknowns::default();
         let mut linear: Vec<_> = question.iter().map(|cond| unknowns.linear(cond)).collect();
         let large = question.iter().any(has_large_number);
@@ -108,20 +108,19 @@ impl Facts {
             _ => contradict(&question, large, arena, deadline.share(0.2)).then_some(Solver::Z3),
         }
     }
+}
 
-    /// `seed` and the facts that a chain of shared leaves ties to it.
-    fn relevant(&self, seed: Guard) -> Vec<Guard> {
-        let mut found = vec![seed];
-        let mut rest: Vec<_> = self.guards().collect();
-        loop {
-            let known: FxHashSet<_> = leaves(&found).into_iter().collect();
-            let count = found.len();
-            found.extend(rest.extract_if(.., |fact| {
-                leaves(std::slice::from_ref(fact)).iter().any(|leaf| known.contains(leaf))
-            }));
-            if found.len() == count {
-                return found;
-            }
+/// `seed` and those of the guards that a chain of shared leaves ties to it.
+pub fn tied_to(seed: Guard, guards: impl Iterator<Item = Guard>) -> Vec<Guard> {
+    let (mut found, mut rest) = (vec![seed], Vec::from_iter(guards));
+    loop {
+        let known: FxHashSet<_> = leaves(&found).into_iter().collect();
+        let count = found.len();
+        found.extend(rest.extract_if(.., |fact| {
+            leaves(std::slice::from_ref(fact)).iter().any(|leaf| known.contains(leaf))
+        }));
+        if found.len() == count {
+            return found;
         }
     }
 }

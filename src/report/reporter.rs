@@ -192,7 +192,7 @@ impl Reporter<'_> {
             rewrites: Vec::new(),
             forms: None,
             assumptions: assumptions.chain(lowering).collect(),
-            lacks_module: false,
+            lacks_module: finding.lacks_module,
             seconds: finding.seconds,
             statistics: Statistics::default(),
             known: false,

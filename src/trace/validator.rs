@@ -8,7 +8,7 @@ use super::{
     stretch::Round,
 };
 use crate::{
-    check::{Callers, Finding, Gate, Options, Outcome, PassCheck, Verdict},
+    check::{Callers, Finding, Gate, Options, Outcome, PassCheck},
     error::Error,
     files::{Report, with_lowering},
     mlir::{Context, Symbol, SymbolKind},
@@ -102,11 +102,12 @@ impl<'a> Validator<'a> {
             if after.has_elided && !self.prints_constants {
                 doubt_elided(&mut findings, &sides[1]);
             }
+            for finding in findings.iter_mut().filter(|_| stretch.is_some()) {
+                finding.lacks_module =
+                    !matches!(finding.outcome, Outcome::Unchanged | Outcome::Unknown(..));
+            }
             let is_proved = findings.iter().all(|finding| finding.outcome.is_equivalent());
             let mut reports = report(findings, sides.each_ref());
-            for Report { record, .. } in reports.iter_mut().filter(|_| stretch.is_some()) {
-                record.lacks_module = !record.is_unchanged() && record.verdict != Verdict::Unknown;
-            }
             let goes_on = sides[0].kind == SymbolKind::Function
                 && !reports.iter().any(|it| it.fails)
                 && !reports.iter().all(|it| it.record.is_unchanged());

@@ -25,7 +25,7 @@ func.func @ties(%a: f32) -> f32 {
 // each OP: acos | acosh | asin | asinh | atan | atanh | cbrt | cos | cosh | erf | erfc | exp |
 //   exp2 | expm1 | log | log10 | log1p | log2 | rsqrt | sin | sinh | tan | tanh
 // each T: f64 | vector<2xf32>
-// skips: 171 open
+// skips: 165 open
 func.func @approximate(%a: $T) -> $T {
   %0 = math.$OP %a : $T
   return %0 : $T

@@ -6,7 +6,7 @@ use crate::{
     limits::with_stack,
     prove::{
         arena::{Arena, Guard, Index, Root, Variance},
-        facts::Facts,
+        facts::{Facts, tied_to},
         normal::{Action, Step, Substitution, allocated},
         prover::Prover,
     },
@@ -60,7 +60,9 @@ pub fn may_conflict(
             a.subscripts.iter().zip(b.subscripts).map(|(a, b)| a.clone().equals(b.clone()));
         let conflict = Cond::all(same_cell.chain([order, &a.guard, &b.guard].map(Guard::clone)));
         let required = Cond::all([conflict.clone(), a.required.clone(), b.required.clone()]);
-        let is_ruled_out = [conflict, required].into_iter().dedup().any(|conflict| {
+        // The other axes only multiply isl's cases. A part that cannot hold rules out the whole.
+        let part = Cond::all(tied_to(order.clone(), conflict.conjuncts().iter().cloned()));
+        let is_ruled_out = [part, conflict, required].into_iter().dedup().any(|conflict| {
             harmless.contains(&conflict)
                 || count < MAX_PAIRS
                     && prover.gate(facts, &!conflict.clone())
