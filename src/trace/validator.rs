@@ -74,7 +74,6 @@ impl<'a> Validator<'a> {
         let report = |findings, sides: [&Symbol; 2]| self.report(findings, &pass, sides, context);
         let is_missing = match step.end {
             End::AsIn(_) => {
-                let shown = reader.members(later.iter().copied()).collect_vec();
                 let is_other = |dump: &&Dump| {
                     let [own, other] = [subject, &dump.subject].map(|it| &it.anchor);
                     own.symbol.is_some() && !own.is_module() && own.op == other.op && own != other
@@ -85,7 +84,7 @@ impl<'a> Validator<'a> {
                          leaves that dump out; drop --mlir-print-ir-after-change to tell which",
                     );
                 }
-                !is_among(&sides[0], &shown)
+                !is_among(&sides[0], &reader.members(later.iter().copied()).collect_vec())
             }
             _ => matches!(step.end, End::Missing),
         };

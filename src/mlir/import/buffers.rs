@@ -299,6 +299,11 @@ impl Importer {
     }
 }
 
+/// The shape of a type that states these sizes as far as they are constant.
+pub fn shape_of(sizes: &[Expr]) -> Vec<Option<i64>> {
+    sizes.iter().map(|size| size.as_constant()?.try_into().ok()).collect()
+}
+
 /// The sizes of the axes that follow those of a type, and make up one of its elements.
 pub fn element_sizes(ty: api::Type) -> Vec<Expr> {
     element_axes(ty).into_iter().map(Expr::constant).collect()

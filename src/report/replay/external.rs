@@ -115,13 +115,10 @@ impl Side<'_> {
         let (results, types) =
             (convention.pass(&mut body, &results, &signature[1]), convention.types(&signature[1]));
         body.terminate("return", &results, &types);
-        let parameters = names
-            .iter()
-            .zip(convention.types(&signature[0]))
-            .map(|(name, ty)| format!("{name}: {ty}"));
+        let parameters = lowered::parameters(&names, &convention.types(&signature[0]));
         Some(body.finish(&format!(
             "func.func private {name}({}) -> ({})",
-            parameters.format(", "),
+            parameters.join(", "),
             types.join(", ")
         )))
     }
@@ -204,8 +201,7 @@ fn runtime(callee: &Symbol, name: &str) -> Option<Vec<String>> {
         let given = body
             .define_all(results.len(), format!("llvm.call {real}({}) : {ty}", names.join(", ")));
         body.terminate("return", &given, &results);
-        let parameters =
-            names.iter().zip(arguments).map(|(name, ty)| format!("{name}: {ty}")).join(", ");
+        let parameters = lowered::parameters(&names, &arguments).join(", ");
         parts.push(body.finish(&format!(
             "func.func private {name}({parameters}) -> ({})",
             results.join(", ")

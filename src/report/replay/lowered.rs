@@ -121,6 +121,11 @@ pub fn memref_at(body: &mut Body, pointer: &str, ty: Type) -> Option<Typed> {
     ))
 }
 
+/// Each name with its type.
+pub fn parameters(names: &[String], types: &[String]) -> Vec<String> {
+    names.iter().zip(types).map(|(name, ty)| format!("{name}: {ty}")).collect()
+}
+
 /// The header of an `llvm.func`, which has at most one result.
 pub fn header(name: &str, parameters: &[String], results: &[StatedType]) -> String {
     let result = results.iter().map(|ty| format!(" -> {ty}")).join("");
@@ -138,7 +143,5 @@ pub fn forward(declaration: &Symbol, name: &str, callee: &str, ty: &str) -> Opti
     let call = format!("llvm.call {address}({}) : {POINTER}, {own}", names.join(", "));
     let given = body.define_all(results.len(), call);
     body.terminate("llvm.return", &given, &results);
-    let parameters =
-        Vec::from_iter(names.iter().zip(arguments).map(|(name, ty)| format!("{name}: {ty}")));
-    Some(body.finish(&header(name, &parameters, &signature[1])))
+    Some(body.finish(&header(name, &parameters(&names, &arguments), &signature[1])))
 }

@@ -277,7 +277,7 @@ fn slab(this: &mut Importer, stated: api::Type) -> Option<Value> {
 }
 
 fn buffer(this: &mut Importer, element: Scalar, sizes: &[Expr], contents: Contents) -> Value {
-    let shape = sizes.iter().map(|size| size.as_constant()?.try_into().ok()).collect();
+    let shape = shape_of(sizes);
     let ty = Type::Buffer(
         BufferType { element, shape, by_value: false, layout: None, space: None }.into(),
     );

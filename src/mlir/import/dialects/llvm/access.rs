@@ -144,12 +144,12 @@ fn copied_cells(this: &mut Importer, op: Operation, bytes: Value) -> Option<[Val
     let [target, source] = [target, source].map(|pointer| {
         let (buffer, sizes) = (pointer.memory.buffer, &pointer.memory.sizes);
         let start = pointer.distance(this).filter(|_| !pointer.has_flags() && !sizes.is_empty())?;
-        let shape = vec![count.as_constant().and_then(|count| count.try_into().ok())];
+        let count = std::slice::from_ref(&count);
+        let shape = shape_of(count);
         let ty =
             BufferType { shape, layout: Some("flat".into()), ..this.buffer_type(buffer).clone() };
         let locate = |at: &[Expr]| delinearize(start + at[0].clone(), sizes);
         this.reach(buffer);
-        let count = std::slice::from_ref(&count);
         Some(this.define_view(buffer, Type::Buffer(ty.into()), count, locate, Extent::Part))
     });
     Some([target?, source?])

@@ -198,7 +198,7 @@ impl Request<'_> {
         this.note_ambiguity(Ambiguity::Undefined(Cond::all(
             sizes.iter().map(|it| it.clone().at_least(0)),
         )));
-        let shape = sizes.iter().map(|size| size.as_constant()?.try_into().ok()).collect();
+        let shape = shape_of(&sizes);
         let ty = Type::Buffer(BufferType { shape, ..element.buffer(false) }.into());
         // A lowering aligns any other element than a scalar to its size, without being asked to.
         let alignment =

@@ -259,7 +259,7 @@ impl Descriptor {
 
     /// A type that states its sizes as far as they are constant. Its elements are scalars.
     fn inferred_type(&self, this: &Importer) -> Option<BufferType> {
-        let shape = self.sizes.iter().map(|size| size.as_constant()?.try_into().ok()).collect();
+        let shape = shape_of(&self.sizes);
         let is_plain = self.offset == 0.into()
             && self
                 .strides

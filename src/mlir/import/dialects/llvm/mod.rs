@@ -19,8 +19,7 @@ mod storage;
 mod vectors;
 
 pub use allocation::global;
-pub use calls::is_callable;
-pub use calls::only_aborts;
+pub use calls::{is_callable, only_aborts};
 pub use convention::{Convention, enter, gather, leave, lower, raise};
 pub use descriptors::{adopt, passed};
 

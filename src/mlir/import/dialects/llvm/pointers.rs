@@ -1,11 +1,10 @@
 //! A pointer is a buffer and a distance, and an access finds its subscripts from those.
 //!
-//! In a buffer of constant sizes that is plain division. Otherwise the distance is not affine, or ranges
-//! cannot show that it fits. But a lowering
-//! writes it as a sum of subscripts times the strides. If those subscripts are in bounds they name the
-//! cell, and no step of the sum overflows, since each is part of an address in the buffer and strides
-//! are positive. Out of bounds the access may well be defined, so only a target is
-//! [read](Reading) that way.
+//! In a buffer of constant sizes that is plain division. In any other, the distance is not affine or
+//! may not fit, but a lowering writes it as a sum of subscripts times the strides. If those subscripts
+//! are in bounds they name the cell, and no step of the sum overflows, since each is part of an address
+//! in the buffer and strides are positive. Out of bounds the access may well be defined, so only a
+//! target is [read](Reading) that way.
 
 use super::{
     Note,
