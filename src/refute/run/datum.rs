@@ -301,8 +301,7 @@ impl<'t> Application<'t> {
         {
             return Some(Slack::Payload);
         }
-        // MLIR folds a narrowing and a widening away when both carry `contract`.
-        let folds = matches!(self.op, Op::TruncF(_)) && self.flags.contains(Flags::CONTRACT);
+        let folds = matches!(self.op, Op::TruncF(_)) && self.is_open_conversion();
         let freedom = if folds { Some(Freedom::Rounding) } else { freedom };
         // The sign of a zero does not reach a result that is not zero.
         let mut radii = operands.iter().filter_map(|datum| datum.radius());
@@ -371,8 +370,10 @@ impl<'t> Application<'t> {
         }
     }
 
+    /// MLIR folds a narrowing and a widening away when both carry `contract`.
     fn is_open_conversion(self) -> bool {
-        self.flags.contains(Flags::CONTRACT) && self.result.small().is_some()
+        self.flags.contains(Flags::CONTRACT)
+            && (matches!(self.op, Op::TruncF(_)) || self.result.small().is_some())
     }
 
     fn is_large_exponent(self, exponent: &Datum) -> bool {
