@@ -50,6 +50,7 @@ from_tosa = (
 )
 # `-B` keeps the bytecode of its modules out of the source tree.
 harness = f"{quoted(sys.executable)} -B {quoted(root / 'test/conformance/Inputs')}"
+miscompile = f"sh {quoted(root / 'test/upstream/Inputs/miscompile.sh')}"
 config.environment["PATH"] = os.pathsep.join(
     [str(build), llvm_config("--bindir"), os.environ["PATH"]]
 )
@@ -60,6 +61,7 @@ config.substitutions += [
     ("%root", quoted(root)),
     ("%python", quoted(sys.executable)),
     ("%exit", f"sh {quoted(root / 'test/Inputs/exit.sh')}"),
+    *((f"%{mode}", f"{miscompile} {mode} %t") for mode in ("refute", "replay", "confirm")),
     ("%runner_utils", runner_utils),
     ("%conform", f"{harness}/conform.py {runner_utils},{float_utils}"),
     ("%from_tosa", quoted(from_tosa)),

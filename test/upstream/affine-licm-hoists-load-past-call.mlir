@@ -1,7 +1,6 @@
 // A load is hoisted out of a loop in which a call writes its cell.
 
-// RUN: %exit 1 hec opt --affine-loop-invariant-code-motion %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --affine-loop-invariant-code-motion %s
 
 func.func @double(%cell: memref<1xi32>) {
   affine.for %i = 0 to 3 {

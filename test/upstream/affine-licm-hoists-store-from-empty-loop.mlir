@@ -1,7 +1,6 @@
 // An invariant store is hoisted out of a loop that may run zero times.
 
-// RUN: %exit 1 hec opt --affine-loop-invariant-code-motion %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --affine-loop-invariant-code-motion %s
 
 func.func @affine_licm_hoists_store_from_empty_loop(%flag: memref<1xi32>, %n: index) {
   %c100 = arith.constant 100 : i32

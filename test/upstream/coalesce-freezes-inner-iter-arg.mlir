@@ -1,7 +1,6 @@
 // The inner affine.for iter_arg is replaced by its initial value, which loses the prefix sum.
 
-// RUN: %exit 1 hec opt --affine-loop-coalescing %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --affine-loop-coalescing %s
 
 func.func @coalesce_freezes_inner_iter_arg(%x: memref<3x5xi32>) {
   %c0 = arith.constant 0 : i32

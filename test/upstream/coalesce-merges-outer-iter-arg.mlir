@@ -1,7 +1,6 @@
 // The inner body reads the outer iter_arg; coalescing merges it with the inner one.
 
-// RUN: %exit 1 hec opt --affine-loop-coalescing %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --affine-loop-coalescing %s
 
 func.func @coalesce_merges_outer_iter_arg(%x: i32) -> i32 {
   %c0 = arith.constant 0 : index

@@ -1,7 +1,6 @@
 // Two negative trip counts multiply to a positive one, so an empty nest runs.
 
-// RUN: %exit 1 hec opt --affine-loop-coalescing %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %refute --affine-loop-coalescing %s
 
 func.func @mark(%m: index, %n: index, %flag: memref<1xi32>, %v: i32) {
   affine.for %i = 0 to %m {

@@ -1,8 +1,6 @@
 // A buffer and its cast get separate copies, so a load misses the store before it.
 
-// RUN: %exit 1 hec opt --affine-data-copy-generate='generate-dma=false fast-mem-space=0' \
-// RUN:   %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --affine-data-copy-generate='generate-dma=false fast-mem-space=0' %s
 
 func.func @forward(%a: memref<4xi32>, %out: memref<4xi32>, %v: i32) {
   %same = memref.cast %a : memref<4xi32> to memref<?xi32>

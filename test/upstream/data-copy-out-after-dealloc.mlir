@@ -1,8 +1,6 @@
 // The copy back to a buffer comes after its dealloc.
 
-// RUN: %exit 1 hec opt --affine-data-copy-generate='generate-dma=false fast-mem-space=0' \
-// RUN:   %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %refute --affine-data-copy-generate='generate-dma=false fast-mem-space=0' %s
 
 func.func @scratch(%v: i32) {
   %scratch = memref.alloc() : memref<3xi32>

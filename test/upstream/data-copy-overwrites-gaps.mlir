@@ -1,8 +1,6 @@
 // A stride-2 write gets no copy-in, so the copy-out fills the odd cells with uninitialized data.
 
-// RUN: %exit 1 hec opt --affine-data-copy-generate='generate-dma=false fast-mem-space=0' %s \
-// RUN:   2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --affine-data-copy-generate='generate-dma=false fast-mem-space=0' %s
 
 func.func @data_copy_overwrites_gaps(%out: memref<8xi32>) {
   %mark = arith.constant 100 : i32

@@ -1,8 +1,6 @@
 // The copy is made even if the loop is empty, and then reads out of bounds.
 
-// RUN: %exit 1 hec opt --affine-data-copy-generate='generate-dma=false fast-mem-space=0' \
-// RUN:   %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --affine-data-copy-generate='generate-dma=false fast-mem-space=0' %s
 
 func.func @spread(%n: index, %a: memref<?xi32>, %out: memref<4xi32>) {
   affine.for %i = 0 to %n {

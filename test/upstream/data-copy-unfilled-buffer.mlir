@@ -1,9 +1,7 @@
 // A memref.store blocks the redirect to the fast buffer, but that uninitialized buffer is still
 // copied out.
 
-// RUN: %exit 1 hec opt --affine-data-copy-generate='generate-dma=false fast-mem-space=0' %s \
-// RUN:   2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --affine-data-copy-generate='generate-dma=false fast-mem-space=0' %s
 
 func.func @data_copy_unfilled_buffer(%x: memref<6xi32>) {
   %c60 = arith.constant 60 : i32

@@ -1,7 +1,6 @@
 // Its analysis leaves the first iteration's index in vector.extract, as that of sccp does.
 
-// RUN: %exit 1 hec opt --remove-dead-values %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --remove-dead-values %s
 
 func.func @sum_of_lanes() -> i32 {
   %c0 = arith.constant 0 : index

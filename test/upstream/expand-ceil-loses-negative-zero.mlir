@@ -1,7 +1,6 @@
 // The expansion of math.ceil loses the sign of zero.
 
-// RUN: %exit 1 hec opt --math-expand-ops %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --math-expand-ops %s
 
 func.func @expand_ceil_loses_negative_zero(%x: f32) -> f32 {
   %r = math.ceil %x : f32

@@ -1,7 +1,6 @@
 // The expansion of extf gives 0.0 for the least f8E8M0FNU, which is 2^-127.
 
-// RUN: %exit 1 hec opt --arith-expand=include-f8e8m0 %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %refute --arith-expand=include-f8e8m0 %s
 
 func.func @scale(%x: f8E8M0FNU) -> f32 {
   %0 = arith.extf %x : f8E8M0FNU to f32

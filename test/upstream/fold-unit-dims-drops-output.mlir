@@ -1,7 +1,6 @@
 // A generic that updates only part of its output gets an empty one, so the rest is lost.
 
-// RUN: %exit 1 hec opt --linalg-fold-unit-extent-dims %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --linalg-fold-unit-extent-dims %s
 
 func.func @add_to_tail(%a: tensor<2xi32>, %b: tensor<3xi32>) -> tensor<3xi32> {
   %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i + 1)>],

@@ -1,7 +1,6 @@
 // A call that writes through a memref.cast moves ahead of the producer loop.
 
-// RUN: %exit 1 hec opt --affine-loop-fusion='mode=producer maximal' %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --affine-loop-fusion='mode=producer maximal' %s
 
 func.func @fusion_crosses_call_on_cast(%in: memref<6xi32>, %tmp: memref<6xi32>, %out: memref<6xi32>) {
   affine.for %i = 0 to 6 {

@@ -1,8 +1,7 @@
 // The producer loop calls a function that edits tmp[0]; the fused consumer reads it after one call,
 // not six.
 
-// RUN: %exit 1 hec opt --affine-loop-fusion='mode=producer maximal' %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --affine-loop-fusion='mode=producer maximal' %s
 
 func.func @fusion_ignores_call_in_producer(%in: memref<6xi32>, %tmp: memref<6xi32>, %out: memref<6xi32>) {
   affine.for %i = 0 to 6 {

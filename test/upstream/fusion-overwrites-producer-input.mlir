@@ -1,7 +1,6 @@
 // The consumer overwrites x[0], which later producer iterations still read.
 
-// RUN: %exit 1 hec opt --affine-loop-fusion %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --affine-loop-fusion %s
 
 func.func @fusion_overwrites_producer_input(%x: memref<8xi32>, %tmp: memref<8xi32>) {
   affine.for %i = 0 to 8 {

@@ -1,7 +1,6 @@
 // An in-place producer is kept and also recomputed in the consumer, so head gets x+14 for x+7.
 
-// RUN: %exit 1 hec opt --affine-loop-fusion %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --affine-loop-fusion %s
 
 func.func @fusion_repeats_in_place_update(%x: memref<10xi32>, %head: memref<6xi32>) {
   %c7 = arith.constant 7 : i32

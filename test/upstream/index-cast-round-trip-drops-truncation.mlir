@@ -1,7 +1,6 @@
 // index -> i8 -> index is folded to the identity.
 
-// RUN: %exit 1 hec opt --canonicalize %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --canonicalize %s
 
 func.func @index_cast_round_trip_drops_truncation(%x: index) -> index {
   %byte = arith.index_cast %x : index to i8

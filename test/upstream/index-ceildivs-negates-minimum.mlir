@@ -1,7 +1,8 @@
 // The lowering of index.ceildivs negates the dividend, which overflows for the minimum.
 
-// RUN: %exit 1 hec opt --convert-index-to-llvm %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %replay --convert-index-to-llvm %s | FileCheck %s
+// The right value is negative.
+// CHECK: target: result #0 = 3074457345618258602
 
 func.func @third(%x: index) -> i64 {
   %three = index.constant 3

@@ -1,7 +1,8 @@
 // The value of an index_switch is cut to 32 bits, so 2^32 takes case 0.
 
-// RUN: %exit 1 hec opt --convert-scf-to-cf %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %replay --convert-scf-to-cf %s | FileCheck %s
+// The right value is 1.
+// CHECK: target: result #0 = 0
 
 func.func @index_switch(%i: index, %x: i32, %y: i32) -> i32 {
   %r = scf.index_switch %i -> i32

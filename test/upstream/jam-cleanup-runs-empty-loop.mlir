@@ -1,8 +1,6 @@
 // For a negative trip count the cleanup loop starts below zero and runs.
 
-// RUN: %exit 1 hec opt --pass-pipeline='builtin.module(func.func(affine-loop-unroll-jam))' \
-// RUN:   %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --pass-pipeline='builtin.module(func.func(affine-loop-unroll-jam))' %s
 
 func.func @mark(%n: index, %flag: memref<1xi32>, %v: i32) {
   affine.for %i = 0 to affine_map<()[n] -> (n - 1)>()[%n] {

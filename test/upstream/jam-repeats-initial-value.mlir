@@ -1,8 +1,6 @@
 // Each copy of a reduction starts from the initial value, so it is counted four times.
 
-// RUN: %exit 1 hec opt --pass-pipeline='builtin.module(func.func(affine-loop-unroll-jam))' \
-// RUN:   %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --pass-pipeline='builtin.module(func.func(affine-loop-unroll-jam))' %s
 
 func.func @sum(%a: memref<4xi32>, %start: i32) -> i32 {
   %total = affine.for %i = 0 to 4 iter_args(%sum = %start) -> i32 {

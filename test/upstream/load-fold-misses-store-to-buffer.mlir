@@ -1,7 +1,6 @@
 // A load from a to_buffer becomes a read of the tensor, although the buffer was stored to.
 
-// RUN: %exit 1 hec opt --canonicalize %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %refute --canonicalize %s
 
 func.func @load_fold_misses_store_to_buffer(%t: tensor<2xi32>, %i: index, %j: index, %x: i32) -> i32 {
   %m = bufferization.to_buffer %t : tensor<2xi32> to memref<2xi32>

@@ -1,7 +1,8 @@
 // The lowering of ceildiv negates INT_MIN.
 
-// RUN: %exit 1 hec opt --lower-affine %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %replay --lower-affine %s | FileCheck %s
+// The right value is negative.
+// CHECK: target: result #0 = 2305843009213693952
 
 func.func @lower_affine_ceildiv_min_dividend(%x: index) -> index {
   %r = affine.apply affine_map<()[s0] -> (s0 ceildiv 4)>()[%x]

@@ -1,7 +1,6 @@
 // The outer mask replaces the transfer's own.
 
-// RUN: %exit 1 hec opt --lower-vector-mask %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %refute --lower-vector-mask %s
 
 func.func @twice(%row: memref<2xi8>, %own: vector<2xi1>, %outer: vector<2xi1>, %padding: i8) -> vector<2xi8> {
   %zero = arith.constant 0 : index

@@ -1,7 +1,6 @@
 // A masked-off reduction over an axis of size one gives the source for the accumulator.
 
-// RUN: %exit 1 hec opt --canonicalize %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %refute --canonicalize %s
 
 func.func @masked_unit_reduction(%v: vector<2x1xi32>, %start: vector<2xi32>, %mask: vector<2x1xi1>) -> vector<2xi32> {
   %r = vector.mask %mask {

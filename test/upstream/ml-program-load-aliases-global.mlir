@@ -1,7 +1,6 @@
 // A global_load becomes the global's own buffer, so a later store changes the loaded tensor.
 
-// RUN: %exit 1 hec opt --one-shot-bufferize=bufferize-function-boundaries %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %refute --one-shot-bufferize=bufferize-function-boundaries %s
 
 ml_program.global private mutable @g(dense<0> : tensor<i32>) : tensor<i32>
 

@@ -1,7 +1,6 @@
 // A global_store is taken to overwrite its operand unread, so an uninitialized buffer is copied to the global.
 
-// RUN: %exit 1 hec opt --one-shot-bufferize=bufferize-function-boundaries %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %refute --one-shot-bufferize=bufferize-function-boundaries %s
 
 ml_program.global private mutable @g(dense<0> : tensor<i32>) : tensor<i32>
 

@@ -1,8 +1,7 @@
 // (x+100)+60 becomes x+(-96) with nsw kept, which adds poison; range analysis then folds the
 // comparison.
 
-// RUN: %exit 1 hec opt --canonicalize --int-range-optimizations %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %refute --canonicalize --int-range-optimizations %s
 
 func.func @nsw_reassociation_flips_sign_test(%x: i8) -> i32 {
   %c0 = arith.constant 0 : i8

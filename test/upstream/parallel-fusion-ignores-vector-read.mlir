@@ -1,7 +1,6 @@
 // The dependence check does not see vector.load, so the second loop sums a half-written buffer.
 
-// RUN: %exit 1 hec opt --scf-parallel-loop-fusion %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %refute --scf-parallel-loop-fusion %s
 
 func.func @parallel_fusion_ignores_vector_read(%out: memref<4xi32>) {
   %c0 = arith.constant 0 : index

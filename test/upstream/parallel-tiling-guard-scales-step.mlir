@@ -1,8 +1,6 @@
 // The tail guard multiplies an already stepped offset by the step again, so i=4 is skipped.
 
-// RUN: %exit 1 hec opt --scf-parallel-loop-tiling='parallel-loop-tile-sizes=3 no-min-max-bounds=true' %s \
-// RUN:   2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --scf-parallel-loop-tiling='parallel-loop-tile-sizes=3 no-min-max-bounds=true' %s
 
 func.func @parallel_tiling_guard_scales_step(%out: memref<8xi32>) {
   %c0 = arith.constant 0 : index

@@ -1,8 +1,6 @@
 // The tail guard compares unsigned, so iterations -2 and -1 are skipped.
 
-// RUN: %exit 1 hec opt --scf-parallel-loop-tiling='parallel-loop-tile-sizes=4 no-min-max-bounds=true' %s \
-// RUN:   2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --scf-parallel-loop-tiling='parallel-loop-tile-sizes=4 no-min-max-bounds=true' %s
 
 func.func @parallel_tiling_unsigned_guard(%out: memref<5xi32>) {
   %lo = arith.constant -2 : index

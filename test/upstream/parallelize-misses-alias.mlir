@@ -1,7 +1,6 @@
 // A recurrence through a subview and its source is made parallel.
 
-// RUN: %exit 1 hec opt --affine-parallelize %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %refute --affine-parallelize %s
 
 func.func @shift(%a: memref<8xi32>) {
   %rest = memref.subview %a[1] [7] [1] : memref<8xi32> to memref<7xi32, strided<[1], offset: 1>>

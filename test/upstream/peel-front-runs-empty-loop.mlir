@@ -1,7 +1,6 @@
 // The first iteration is peeled with no check that the loop has one.
 
-// RUN: %exit 1 hec opt --scf-for-loop-peeling=peel-front=true %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --scf-for-loop-peeling=peel-front=true %s
 
 func.func @peel_front_runs_empty_loop(%n: index) -> index {
   %c0 = arith.constant 0 : index

@@ -1,7 +1,6 @@
 // With from > to the split point falls below the upper bound, so the remainder loop runs once.
 
-// RUN: %exit 1 hec opt --scf-for-loop-peeling %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --scf-for-loop-peeling %s
 
 func.func @peel_last_runs_empty_loop(%from: index, %to: index) -> index {
   %c0 = arith.constant 0 : index

@@ -1,7 +1,6 @@
 // Range inference gives ceildivsi(INT_MIN, 5) a positive value and folds it.
 
-// RUN: %exit 1 hec opt --int-range-optimizations %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --int-range-optimizations %s
 
 func.func @range_ceildivsi_min_dividend(%x: i32) -> i32 {
   %min = arith.constant -2147483648 : i32

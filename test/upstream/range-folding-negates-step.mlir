@@ -1,7 +1,6 @@
 // A product with -1 is folded into the bounds and the step, which becomes negative.
 
-// RUN: %exit 1 hec opt --scf-for-loop-range-folding %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %refute --scf-for-loop-range-folding %s
 
 func.func @reverse(%a: memref<4xi32>, %v: i32) {
   %c-1 = arith.constant -1 : index

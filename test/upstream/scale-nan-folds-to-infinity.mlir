@@ -1,7 +1,8 @@
 // extf of the NaN of f8E8M0FNU is folded to infinity.
 
-// RUN: %exit 1 hec opt --canonicalize %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %replay --canonicalize %s | FileCheck %s
+// The right value is NaN.
+// CHECK: target: result #0 = inf
 
 func.func @widen() -> f32 {
   %nan = arith.constant 0xFF : f8E8M0FNU

@@ -1,7 +1,6 @@
 // A 4-lane store is deleted as dead because a 2-lane store starts at the same index.
 
-// RUN: %exit 1 hec opt --affine-scalrep %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --affine-scalrep %s
 
 func.func @scalrep_drops_wider_vector_store(%out: memref<8xi32>) {
   %wide = arith.constant dense<100> : vector<4xi32>

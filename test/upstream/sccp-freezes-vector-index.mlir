@@ -1,7 +1,6 @@
 // A speculative fold leaves the first iteration's index in vector.extract; returns 2 for 532.
 
-// RUN: %exit 1 hec opt --sccp %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --sccp %s
 
 func.func @sccp_freezes_vector_index() -> i32 {
   %c0 = arith.constant 0 : index

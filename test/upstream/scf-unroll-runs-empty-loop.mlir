@@ -1,7 +1,6 @@
 // When the bounds cross, the trip count is negative and the epilogue runs.
 
-// RUN: %exit 1 hec opt --test-loop-unrolling=unroll-factor=4 %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --test-loop-unrolling=unroll-factor=4 %s
 
 func.func @count(%n: index) -> index {
   %c1 = arith.constant 1 : index

@@ -1,8 +1,7 @@
 // The i8 bound 130 of an unsigned loop is read as negative, the epilogue is dropped and 10
 // iterations become 12.
 
-// RUN: %exit 1 hec opt --test-loop-unrolling=unroll-factor=3 %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --test-loop-unrolling=unroll-factor=3 %s
 
 func.func @scf_unroll_unsigned_bound(%x: i32) -> i32 {
   %lo = arith.constant 120 : i8

@@ -1,8 +1,7 @@
 // A k*k subscript makes dependence analysis fail, which is read as independence; with plain k the
 // pass refuses to tile.
 
-// RUN: %exit 1 hec opt --affine-loop-tile=tile-size=2 %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %confirm --affine-loop-tile=tile-size=2 %s
 
 func.func @tile_trusts_failed_analysis(%a: memref<4x6x9xi32>, %k: index) {
   affine.for %i = 0 to 4 {

@@ -1,7 +1,8 @@
 // argmax starts from -FLT_MAX, so that value does not win over an earlier -inf.
 
-// RUN: %exit 1 hec opt --pass-pipeline='builtin.module(func.func(tosa-to-linalg))' %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %replay --pass-pipeline='builtin.module(func.func(tosa-to-linalg))' %s | FileCheck %s
+// The right value is 1.
+// CHECK: target: result #0[] = 0
 
 func.func @position(%x: f32) -> tensor<i32> {
   %least = arith.constant 0xFF800000 : f32

@@ -1,7 +1,6 @@
 // A cast from ui8 becomes extsi, so 200 gives -56. The folder gives 200.
 
-// RUN: %exit 1 hec opt --pass-pipeline='builtin.module(func.func(tosa-to-linalg))' %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %refute --pass-pipeline='builtin.module(func.func(tosa-to-linalg))' %s
 
 func.func @widen(%bytes: tensor<1xui8>) -> tensor<1xi32> {
   %0 = tosa.cast %bytes : (tensor<1xui8>) -> tensor<1xi32>

@@ -1,7 +1,8 @@
 // With nan_mode IGNORE, a window of NaNs gives -FLT_MAX for NaN.
 
-// RUN: %exit 1 hec opt --pass-pipeline='builtin.module(func.func(tosa-to-linalg-named))' %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %replay --pass-pipeline='builtin.module(func.func(tosa-to-linalg-named))' %s | FileCheck %s
+// The right value is NaN.
+// CHECK: target: result #0[0, 0, 0, 0] = -3.40282e+38
 
 func.func @pool() -> tensor<1x1x1x1xf32> {
   %image = arith.constant dense<0x7FC00000> : tensor<1x2x1x1xf32>

@@ -1,7 +1,8 @@
 // tosa.mul by 0.0 is folded to 0.0, also for a NaN or an infinity.
 
-// RUN: %exit 1 hec opt --canonicalize %s 2>&1 | FileCheck %s
-// CHECK: error: {{.*}}not equivalent
+// RUN: %replay --canonicalize %s | FileCheck %s
+// The right value is -0.0.
+// CHECK: target: result #0[0] = 0,
 
 func.func @times_zero(%x: tensor<1xf32>) -> tensor<1xf32> {
   %zero = "tosa.const"() {values = dense<0.0> : tensor<1xf32>} : () -> tensor<1xf32>
