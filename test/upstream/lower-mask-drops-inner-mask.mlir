@@ -1,6 +1,8 @@
 // The outer mask replaces the transfer's own.
 
-// RUN: %refute --lower-vector-mask %s
+// RUN: %replay --lower-vector-mask %s | FileCheck %s
+// The right value is the padding, 0.
+// CHECK: target: result #0[0] = 1
 
 func.func @twice(%row: memref<2xi8>, %own: vector<2xi1>, %outer: vector<2xi1>, %padding: i8) -> vector<2xi8> {
   %zero = arith.constant 0 : index

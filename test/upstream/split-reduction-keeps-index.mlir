@@ -1,0 +1,26 @@
+// A loop is split in two, and linalg.index then gives the position in only one of them.
+
+// RUN: %confirm --transform-interpreter %s
+
+func.func @split_reduction_keeps_index(%a: tensor<4xi64>, %start: tensor<i64>) -> tensor<i64> {
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> ()>],
+      iterator_types = ["reduction"]}
+      ins(%a : tensor<4xi64>) outs(%start : tensor<i64>) {
+  ^bb0(%unused: i64, %sum: i64):
+    %i = linalg.index 0 : index
+    %term = arith.index_cast %i : index to i64
+    %next = arith.addi %sum, %term : i64
+    linalg.yield %next : i64
+  } -> tensor<i64>
+  return %r : tensor<i64>
+}
+
+!op = !transform.any_op
+
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match ops{["linalg.generic"]} in %root : (!op) -> !op
+    %parts:4 = transform.structured.split_reduction %op {split_factor = 2} : (!op) -> (!op, !op, !op, !op)
+    transform.yield
+  }
+}
