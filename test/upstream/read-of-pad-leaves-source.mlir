@@ -2,14 +2,15 @@
 
 // RUN: %confirm --transform-interpreter %s
 
-func.func @read_of_pad_leaves_source(%row: tensor<1x2xi32>, %x: i32) -> vector<2xi32> {
+func.func @read_of_pad_leaves_source(%row: tensor<1x2xi32>) -> vector<2xi32> {
+  %seven = arith.constant 7 : i32
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %padded = tensor.pad %row low[0, 0] high[1, 0] {
   ^bb0(%i: index, %j: index):
-    tensor.yield %x : i32
+    tensor.yield %seven : i32
   } : tensor<1x2xi32> to tensor<2x2xi32>
-  %r = vector.transfer_read %padded[%c1, %c0], %x {in_bounds = [true]} : tensor<2x2xi32>, vector<2xi32>
+  %r = vector.transfer_read %padded[%c1, %c0], %seven {in_bounds = [true]} : tensor<2x2xi32>, vector<2xi32>
   return %r : vector<2xi32>
 }
 
