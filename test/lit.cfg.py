@@ -62,6 +62,7 @@ config.substitutions += [
     ("%python", quoted(sys.executable)),
     ("%exit", f"sh {quoted(root / 'test/Inputs/exit.sh')}"),
     *((f"%{mode}", f"{miscompile} {mode} %t") for mode in ("refute", "replay", "confirm")),
+    ("%execute", f"sh {quoted(root / 'test/upstream/Inputs/execute.sh')}"),
     ("%runner_utils", runner_utils),
     ("%conform", f"{harness}/conform.py {runner_utils},{float_utils}"),
     ("%from_tosa", quoted(from_tosa)),

@@ -1,6 +1,6 @@
 // The dependence check does not see vector.load, so the second loop sums a half-written buffer.
 
-// RUN: %refute --scf-parallel-loop-fusion %s
+// RUN: %confirm --scf-parallel-loop-fusion %s
 
 func.func @parallel_fusion_ignores_vector_read(%out: memref<4xi32>) {
   %c0 = arith.constant 0 : index
@@ -18,5 +18,7 @@ func.func @parallel_fusion_ignores_vector_read(%out: memref<4xi32>) {
     %sum = vector.reduction <add>, %all : vector<4xi32> into i32
     memref.store %sum, %out[%i] : memref<4xi32>
   }
+  %first = memref.load %out[%c0] : memref<4xi32>
+  vector.print %first : i32
   return
 }

@@ -1,8 +1,8 @@
 // A product with -1 is folded into the bounds and the step, which becomes negative.
 
-// RUN: %refute --scf-for-loop-range-folding %s
+// RUN: %confirm --scf-for-loop-range-folding %s
 
-func.func @reverse(%a: memref<4xi32>, %v: i32) {
+func.func @reverse() {
   %c-1 = arith.constant -1 : index
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
@@ -10,7 +10,7 @@ func.func @reverse(%a: memref<4xi32>, %v: i32) {
   scf.for %i = %c0 to %c3 step %c1 {
     %negated = arith.muli %i, %c-1 : index
     %at = arith.addi %negated, %c3 : index
-    memref.store %v, %a[%at] : memref<4xi32>
+    vector.print %at : index
   }
   return
 }

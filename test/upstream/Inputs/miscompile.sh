@@ -14,17 +14,20 @@ cat "$folder/errors" >&2
 [ $code = 1 ] && grep -q 'error: .*not equivalent' "$folder/errors" || fail "no pass is refuted"
 [ "$mode" = refute ] && exit
 
+. "${0%/*}/environment.sh"
 set -- "$folder"/*/replay.mlir
 [ $# = 1 ] && [ -f "$1" ] && cd "${1%/*}" || fail "expected one replay"
-# glibc then fills fresh and freed memory with fixed bytes, so that reading it is not left to chance.
-export GLIBC_TUNABLES=glibc.malloc.perturb=165:glibc.malloc.tcache_count=0
-sed -n 's|^//   ||p' replay.mlir | LLVM_DISABLE_SYMBOLIZATION=1 sh > printed
+sed -n 's|^//   ||p' replay.mlir | sh > printed
 code=$?
 cat printed
 grep -qx 'source returns' printed || fail "the source did not run to its end"
 [ "$mode" = replay ] && exit
 [ $code -gt 128 ] && ! grep -qx 'target returns' printed && exit
 [ $code = 0 ] || fail "the replay failed"
+
+# A fault in the replay's own lowering must not pass for the difference.
+right=$(sed -n 's/.*error: [%@r].* is \(-\{0,1\}[0-9]*\) in the source.*/\1/p' "$folder/errors")
+[ -z "$right" ] || grep -q "^source: .* = $right\$" printed || fail "the source is not $right"
 
 last=$(grep -n '^source' printed | tail -n 1 | cut -d : -f 1)
 source=$(sed -n "1,$last { s/^source//; p; }" printed)
