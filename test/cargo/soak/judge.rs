@@ -1,16 +1,18 @@
 //! Holds hec's verdicts to what `mlir-runner` shows.
 
 use crate::{
-    execute::{Job, interpreter_agrees, natively},
-    input::Input,
-    tools::{Outcome, Record, batch, check, module},
+    frame::Observed,
+    input::{Domain, Input},
+    interpret::{self, Run},
+    module,
+    native::{self, Build, Job},
+    tally::timed,
+    tools::{Failure, Outcome, Record, batch, check},
+    types::{Datum, Signature},
 };
+use indexmap::IndexSet;
 use itertools::Itertools;
-use std::slice;
-
-/// The time for one pair, and for a second try. The first cuts many checks short, which must never
-/// make a verdict wrong.
-const TIMEOUTS: [&str; 2] = ["--timeout=0.1", "--timeout=1"];
+use rand::{SeedableRng, rngs::SmallRng};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Pair {
@@ -18,113 +20,198 @@ pub struct Pair {
     pub target: String,
 }
 
-#[derive(Clone)]
-pub enum Ruling {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Label {
     /// Proved, and the two agree on each sample.
     Proved,
     /// Refuted, and the two differ on the counterexample.
-    Replayed(String),
-    /// Refuted by undefined behavior, poison or a leak, or on a huge input, which no run can confirm.
-    Unconfirmed(String),
-    Unknown(String),
+    Replayed,
+    /// Refuted by undefined behavior, poison or a wrong free, or on a huge input, which no run can confirm.
+    Unconfirmed,
+    Unknown,
     /// A property is broken.
-    Wrong(String),
+    Wrong,
+    /// MLIR cannot read or compile a side, so the pair does not count.
+    Dropped,
+}
+
+#[derive(Clone)]
+pub struct Ruling {
+    pub label: Label,
+    pub reason: String,
 }
 
 pub struct Judge {
-    pub nonnegative: bool,
-    pub samples: Vec<Input>,
+    pub seed: u64,
+    pub domain: Domain,
+    /// The seconds that hec has for one pair.
+    pub timeout: f64,
+    /// Whether hec is to hold its compiled runs to its interpreter, and report an error if they disagree.
+    pub audits: bool,
 }
 
-impl Ruling {
-    /// A word for its kind, and the reason if it has one.
-    pub fn describe(&self) -> (&'static str, &str) {
-        match self {
-            Ruling::Proved => ("proved", ""),
-            Ruling::Replayed(reason) => ("replayed", reason),
-            Ruling::Unconfirmed(reason) => ("unconfirmed", reason),
-            Ruling::Unknown(reason) => ("unknown", reason),
-            Ruling::Wrong(reason) => ("wrong", reason),
-        }
-    }
+/// A verdict that runs can put to the test.
+struct Claim<'a> {
+    /// The position of the pair.
+    at: usize,
+    pair: &'a Pair,
+    signature: Signature,
+    inputs: Vec<Input>,
+    is_proof: bool,
 }
 
 impl Judge {
     pub fn rule(&self, pairs: &[Pair]) -> Vec<Ruling> {
-        let records = batch(pairs, &|pairs| self.check(pairs));
-        let witnesses = records.iter().map(|record| witness(record.as_ref().ok()?)).collect_vec();
-        let inputs = records.iter().zip(&witnesses).map(|(record, witness)| match record {
-            Ok(record) if record.verdict == "equivalent" => Some(&self.samples[..]),
-            _ => witness.as_ref().map(slice::from_ref),
-        });
-        let inputs = inputs.collect_vec();
-        let jobs = pairs.iter().zip(&inputs).filter_map(|(pair, inputs)| {
-            Some([(&*pair.source, (*inputs)?), (&*pair.target, (*inputs)?)])
-        });
-        let jobs: Vec<Job> = jobs.flatten().collect();
-        let mut runs = batch(&jobs, &natively).into_iter().tuples();
-        let (mut rulings, mut defined) = (Vec::new(), Vec::new());
-        for ((record, inputs), pair) in records.into_iter().zip(inputs).zip(pairs) {
-            let runs = inputs.and_then(|_| runs.next());
-            let first =
-                runs.as_ref().and_then(|(source, _)| source.as_ref().ok()?.first().copied());
-            rulings.push(record.map_or_else(Ruling::Wrong, |record| ruling(record, runs)));
-            if let (Some(Ruling::Proved), Some(hash)) = (rulings.last(), first) {
-                defined.extend([&*pair.source, &*pair.target].map(|side| (side, hash)));
+        let all = pairs.iter().collect_vec();
+        let records = timed("hec", || batch(&all, &|pairs| self.check(pairs)));
+        let claims = records.iter().zip(pairs).enumerate();
+        let claims =
+            claims.filter_map(|(at, (record, pair))| self.claim(at, pair, record.as_ref().ok()?));
+        let claims = claims.collect_vec();
+        let mut rulings = records.into_iter().map(untested).collect_vec();
+        let mut objections = objections_to(&claims.iter().collect_vec(), Build::Quick);
+        let (doubted, places): (Vec<_>, Vec<_>) = (claims.iter().zip(&mut objections))
+            .filter(|(_, it)| it.as_ref().is_some_and(|it| it.label == Label::Wrong))
+            .unzip();
+        for (place, second) in places.into_iter().zip(objections_to(&doubted, Build::Careful)) {
+            // The first objection stands if the careful build cannot run.
+            if second.as_ref().is_none_or(|it| it.label == Label::Wrong) {
+                *place = second;
             }
         }
-        let defined = defined.into_iter().unique().collect_vec();
-        let agreed = batch(&defined, &|runs| interpreter_agrees(runs, &self.samples[0]));
-        for ((function, _), _) in
-            defined.iter().zip(agreed).filter(|(_, agreed)| *agreed != Ok(true))
-        {
-            let is_in = |pair: &Pair| pair.source == *function || pair.target == *function;
-            let position = pairs.iter().position(is_in).expect("it came from a pair");
-            rulings[position] = Ruling::Wrong("the interpreter differs from mlir-runner".into());
+        for (claim, objection) in claims.iter().zip(objections) {
+            let ruling = &mut rulings[claim.at];
+            match objection {
+                Some(it) => *ruling = Ruling::new(it.label, it.reason + "\n" + &ruling.reason),
+                None if claim.is_proof => ruling.label = Label::Proved,
+                None => ruling.label = Label::Replayed,
+            }
         }
         rulings
     }
 
-    pub fn check(&self, pairs: &[Pair]) -> Outcome<Vec<Record>> {
-        let mut records = self.check_within(TIMEOUTS[0], &pairs.iter().collect_vec())?;
-        let (places, again): (Vec<_>, Vec<_>) =
-            records.iter_mut().zip(pairs).filter(|(record, _)| record.verdict == "unknown").unzip();
-        if !again.is_empty() {
-            let retried = self.check_within(TIMEOUTS[1], &again)?;
-            places.into_iter().zip(retried).for_each(|(place, record)| *place = record);
-        }
-        Ok(records)
-    }
-
-    fn check_within(&self, timeout: &str, pairs: &[&Pair]) -> Outcome<Vec<Record>> {
+    pub fn check(&self, pairs: &[&Pair]) -> Outcome<Vec<Record>> {
         let (sources, targets): (Vec<_>, Vec<_>) =
             pairs.iter().map(|pair| (&pair.source, &pair.target)).unzip();
-        let flags = [timeout].into_iter().chain(self.nonnegative.then_some("--assume-nonnegative"));
-        check(&module(&sources), &module(&targets), "f", &flags.collect_vec())
+        let timeout = format!("--timeout={}", self.timeout);
+        let flags = [&*timeout]
+            .into_iter()
+            .chain(self.domain.nonnegative.then_some("--assume-nonnegative"));
+        check(
+            &module::join(&sources),
+            &module::join(&targets),
+            "f",
+            &flags.collect_vec(),
+            self.audits,
+        )
+    }
+
+    fn claim<'a>(&self, at: usize, pair: &'a Pair, record: &Record) -> Option<Claim<'a>> {
+        let signature = Signature::of(&pair.source).expect("a source is not lowered");
+        let is_proof = record.verdict == "equivalent";
+        let inputs = if is_proof {
+            self.domain.samples(&signature, &mut SmallRng::seed_from_u64(self.seed))
+        } else {
+            let (reason, unseen) =
+                (record.reason.as_ref()?, ["undefined behavior", "poison", "leak", "has freed"]);
+            unseen.iter().all(|words| !reason.contains(words)).then_some(())?;
+            vec![self.domain.input(&signature, record.counterexample.as_ref()?)?]
+        };
+        Some(Claim { at, pair, signature, inputs, is_proof })
     }
 }
 
-/// The input of a counterexample in which two values differ.
-fn witness(record: &Record) -> Option<Input> {
-    let reason = record.reason.as_ref()?;
-    let unseen = ["undefined behavior", "poison", "leak"];
-    unseen.iter().all(|words| !reason.contains(words)).then_some(())?;
-    Input::of(record.counterexample.as_ref()?)
+impl Ruling {
+    fn new(label: Label, reason: impl Into<String>) -> Ruling {
+        Ruling { label, reason: reason.into() }
+    }
+
+    fn of(failure: &Failure) -> Ruling {
+        Ruling::new(
+            if failure.is_crash { Label::Wrong } else { Label::Dropped },
+            &failure.complaint,
+        )
+    }
 }
 
-type Hashes = Outcome<Vec<i64>>;
+/// The ruling on a verdict that no run has tested.
+fn untested(record: Outcome<Record>) -> Ruling {
+    let Record { verdict, reason, .. } = match record {
+        Ok(record) => record,
+        Err(failure) => return Ruling::of(&failure),
+    };
+    let label = match &*verdict {
+        "not-equivalent" => Label::Unconfirmed,
+        "unknown" => Label::Unknown,
+        _ => Label::Wrong,
+    };
+    Ruling::new(label, reason.unwrap_or(verdict))
+}
 
-fn ruling(record: Record, runs: Option<(Hashes, Hashes)>) -> Ruling {
-    let reason = record.reason.unwrap_or_default();
-    match (&*record.verdict, runs) {
-        (_, Some((Err(failure), _) | (_, Err(failure)))) => {
-            Ruling::Wrong(format!("the verdict is {}, but {failure}", record.verdict))
-        }
-        ("equivalent", Some((source, target))) if source == target => Ruling::Proved,
-        ("equivalent", _) => Ruling::Wrong("a proved pair differs when it is run".into()),
-        (_, Some((source, target))) if source != target => Ruling::Replayed(reason),
-        (_, Some(_)) => Ruling::Wrong(format!("the counterexample does not replay: {reason}")),
-        ("not-equivalent", None) => Ruling::Unconfirmed(reason),
-        _ => Ruling::Unknown(reason),
+/// For each claim, what the runs have against it.
+fn objections_to(claims: &[&Claim], build: Build) -> Vec<Option<Ruling>> {
+    let jobs = claims.iter().flat_map(|claim| {
+        claim.sides().map(|program| Job {
+            program,
+            signature: &claim.signature,
+            inputs: &claim.inputs,
+        })
+    });
+    let runs = timed("mlir-runner", || native::run(&jobs.collect_vec(), build));
+    let runs = runs.chunks(2).map(|sides| Ok([sides[0].as_deref()?, sides[1].as_deref()?]));
+    let runs: Vec<Result<_, &Failure>> = runs.collect();
+    let interpreted = claims.iter().zip(&runs).map(|(claim, runs)| match runs {
+        Ok(runs) if claim.is_proof => claim.to_interpret(*runs),
+        _ => Vec::new(),
+    });
+    let interpreted = interpreted.collect_vec();
+    let distinct: IndexSet<_> = interpreted.iter().flatten().copied().collect();
+    let differences = timed("interpreter", || {
+        batch(&distinct.iter().copied().collect_vec(), &interpret::differences)
+    });
+    let difference = |run| {
+        let found = differences[distinct.get_index_of(run).expect("it is listed")].clone();
+        let found = found.unwrap_or_else(|failure| Some(failure.complaint))?;
+        Some(format!("the interpreter, as a target, differs from mlir-runner: {found}"))
+    };
+    let objection = |(claim, runs, interpreted): (&&Claim, Result<[&[Observed]; 2], _>, _)| {
+        let [source, target] = match runs {
+            Ok(runs) => runs,
+            Err(failure) => return Some(Ruling::of(failure)),
+        };
+        let reason = match (source.iter().zip(target).position(|(a, b)| a != b), claim.is_proof) {
+            (Some(at), true) => Some(format!(
+                "a proved pair differs\non {}\nthe source leaves {}\nthe target leaves {}",
+                show(&claim.inputs[at].arguments),
+                show(&source[at]),
+                show(&target[at])
+            )),
+            (None, true) => <[Run]>::iter(interpreted).find_map(difference),
+            (None, false) => Some(format!(
+                "the counterexample does not replay\non {}\nboth leave {}",
+                show(&claim.inputs[0].arguments),
+                show(&source[0])
+            )),
+            (Some(_), false) => None,
+        };
+        reason.map(|reason| Ruling::new(Label::Wrong, reason))
+    };
+    itertools::izip!(claims, runs, interpreted.iter().map(Vec::as_slice)).map(objection).collect()
+}
+
+impl Claim<'_> {
+    fn sides(&self) -> [&str; 2] {
+        [&self.pair.source, &self.pair.target]
     }
+
+    fn to_interpret<'a>(&'a self, runs: [&'a [Observed]; 2]) -> Vec<Run<'a>> {
+        let sides = self.sides().into_iter().zip(runs).filter(|(it, _)| interpret::can_run(it));
+        sides
+            .map(|(program, runs)| Run { program, input: &self.inputs[0], observed: &runs[0] })
+            .collect()
+    }
+}
+
+fn show(data: &[Datum]) -> String {
+    data.iter().map(|datum| format!("{:x?}", datum.cells)).join(" ")
 }

@@ -1,167 +1,95 @@
-//! Random compositions of upstream's passes.
+//! Runs the passes of `passes.txt`.
 
-use crate::tools::{Outcome, module, run};
+use crate::{
+    module,
+    template::paragraphs,
+    tools::{Outcome, keep, optimize},
+};
 use itertools::Itertools;
-use proptest::{collection::vec, prelude::*, sample::select};
+use xxhash_rust::xxh3::xxh3_64;
 
-/// In each of these, `#` stands for a small factor.
-const AFFINE: &[&str] = &[
-    "affine-loop-tile{tile-size=#}",
-    "affine-loop-tile{tile-size=# separate}",
-    "affine-loop-unroll{unroll-factor=#}",
-    "affine-loop-unroll{unroll-factor=-1}",
-    "affine-loop-unroll-jam{unroll-jam-factor=#}",
-    "affine-loop-fusion",
-    "affine-loop-fusion{mode=producer maximal}",
-    "affine-loop-fusion{mode=sibling}",
-    "affine-scalrep",
-    "affine-loop-invariant-code-motion",
-    "affine-loop-normalize",
-    "affine-loop-normalize{promote-single-iter}",
-    "affine-loop-coalescing",
-    "affine-parallelize",
-    "affine-simplify-structures",
-    "affine-data-copy-generate{generate-dma=false fast-mem-space=0}",
-    "affine-super-vectorize{virtual-vector-size=#}",
-    "affine-fold-memref-alias-ops",
-];
-
-const SCF: &[&str] = &[
-    "scf-for-loop-peeling",
-    "scf-for-loop-peeling{peel-front}",
-    "scf-for-loop-range-folding",
-    "scf-for-loop-specialization",
-    "scf-for-to-while",
-    "scf-parallel-loop-fusion",
-    "scf-parallel-loop-tiling{parallel-loop-tile-sizes=#}",
-    "test-loop-unrolling{unroll-factor=#}",
-    "affine-loop-coalescing",
-    "fold-memref-alias-ops",
-    "expand-strided-metadata",
-];
-
-const TENSORS: &[&str] = &[
-    "linalg-generalize-named-ops",
-    "linalg-fuse-elementwise-ops",
-    "eliminate-empty-tensors",
-    "fold-tensor-subset-ops",
-];
-
-const TOSA: &[&str] = &[
+/// The passes whose names start so run on the module, and the others on each function.
+const ON_MODULE: &[&str] = &[
+    "affine-expand",
+    "bufferization-lower",
     "canonicalize",
-    "tosa-layerwise-constant-fold",
-    "tosa-optional-decompositions",
-    "tosa-reduce-transposes",
-];
-
-/// After each of these, fewer tosa ops are left.
-pub const FROM_TOSA: [&str; 4] = [
-    "tosa-to-linalg-named",
-    "tosa-to-linalg",
-    "tosa-to-arith{include-apply-rescale}",
-    "tosa-to-tensor",
-];
-
-const BUFFERS: &[&str] = &[
-    "buffer-hoisting",
-    "buffer-loop-hoisting",
-    "buffer-deallocation-simplification",
-    "optimize-allocation-liveness",
-    "convert-linalg-to-loops",
-    "expand-strided-metadata",
-];
-
-const BUFFERIZE: &str = "one-shot-bufferize";
-const DEALLOCATE: &str = "ownership-based-buffer-deallocation";
-
-/// What the sources of a round are written in.
-#[derive(Clone, Copy)]
-pub enum Level {
-    Affine,
-    Scf,
-    Tosa,
-    Tensors,
-    /// Bufferized, and with frees.
-    Buffers,
-}
-
-impl Level {
-    /// The passes that make a source of a program.
-    pub fn preparation(self) -> Vec<String> {
-        let passes: &[&str] = match self {
-            Level::Affine | Level::Tosa | Level::Tensors => &[],
-            Level::Scf => &["lower-affine"],
-            Level::Buffers => &[BUFFERIZE, DEALLOCATE],
-        };
-        passes.iter().map(|pass| pass.to_string()).collect()
-    }
-}
-
-const GENERAL: &[&str] = &[
-    "canonicalize",
-    "canonicalize",
+    "convert-",
     "cse",
-    "sccp",
+    "expand-strided",
+    "finalize",
     "inline",
-    "loop-invariant-code-motion",
-    "control-flow-sink",
-    "int-range-optimizations",
-    "arith-expand",
-    "sroa",
-    "mem2reg",
-    "promote-buffers-to-stack",
+    "lower-affine",
+    "memref-expand",
+    "one-shot",
+    "reconcile",
+    "test-compose-subview",
 ];
 
-pub fn pipeline(level: Level) -> BoxedStrategy<Vec<String>> {
-    let some = |special, count| {
-        let pass = (prop_oneof![2 => select(special), 1 => select(GENERAL)], 2..5u8);
-        vec(pass.prop_map(|(pass, factor)| pass.replace('#', &factor.to_string())), count)
+/// The lines of the paragraph that has this name.
+pub fn section(name: &str) -> Vec<&'static str> {
+    let found =
+        paragraphs(include_str!("passes.txt")).find(|lines| lines[0] == format!("[{name}]"));
+    found.unwrap_or_else(|| panic!("passes.txt has no [{name}]")).split_off(1)
+}
+
+/// The lines as `--pass-pipeline` takes them.
+pub fn spell(lines: &[String]) -> String {
+    let spelled = |pass: &str| match pass.split_once(": ") {
+        Some((subject, ops)) => script(subject, ops),
+        None if ON_MODULE.iter().any(|start| pass.starts_with(start)) => pass.to_owned(),
+        None => format!("func.func({pass})"),
     };
-    let lowering = |pass: &str, after| {
-        let pass = vec![pass.to_owned()];
-        let passes = some(after, 0..2).prop_map(move |after| [pass.clone(), after].concat());
-        prop::option::weighted(0.2, passes).prop_map(Option::unwrap_or_default)
-    };
-    let only = |pass: &str| Just(vec![pass.to_owned()]).boxed();
-    match level {
-        Level::Affine => vec![some(AFFINE, 1..4).boxed(), lowering("lower-affine", SCF).boxed()],
-        Level::Scf => vec![some(SCF, 1..4).boxed(), lowering("convert-scf-to-cf", GENERAL).boxed()],
-        Level::Tosa => {
-            let lowered = |count| FROM_TOSA.map(String::from)[..count].to_vec();
-            vec![some(TOSA, 0..3).boxed(), (0..=FROM_TOSA.len()).prop_map(lowered).boxed()]
+    let passes = lines.iter().flat_map(|line| line.split("; "));
+    format!("builtin.module({})", passes.map(spelled).format(","))
+}
+
+/// What a pipeline makes of each program.
+pub fn transform(programs: &[&str], pipeline: &str) -> Outcome<Vec<String>> {
+    let flag = format!("--pass-pipeline={pipeline}");
+    let output = optimize(&module::join(programs), &[&flag], 2).map_err(|mut failure| {
+        // It would take too long to find the program on which a pass hangs.
+        if failure.complaint.contains("SIGKILL") {
+            failure.at_fault.extend(0..programs.len());
         }
-        Level::Tensors => {
-            let frees = prop_oneof![only(DEALLOCATE), some(BUFFERS, 0..2)];
-            vec![some(TENSORS, 0..3).boxed(), only(BUFFERIZE), frees.boxed()]
+        failure
+    });
+    Ok(module::split(&output?))
+}
+
+/// The passes that apply some patterns to each function, or transform ops to each `%op` of a kind.
+fn script(subject: &str, ops: &str) -> String {
+    let name = format!("script_{:x}", xxh3_64(format!("{subject}{ops}").as_bytes()));
+    let (subject, body) = match subject {
+        "patterns" => {
+            let sets =
+                ops.split(", ").map(|set| format!("transform.apply_patterns.{set}")).join("\n");
+            (
+                "ops{[\"func.func\"]}".into(),
+                format!("transform.apply_patterns to %op {{\n{sets}\n}} : !op"),
+            )
         }
-        Level::Buffers => vec![some(BUFFERS, 1..4).boxed()],
-    }
-    .prop_map(|parts| parts.concat())
-    .boxed()
-}
-
-/// The passes as `--pass-pipeline` takes them.
-pub fn spell(passes: &[String]) -> String {
-    let nested = |pass: &String| match pass.as_str() {
-        "inline" | BUFFERIZE => pass.clone(),
-        _ => format!("func.func({pass})"),
+        "linalg" => ("interface{LinalgOp}".into(), ops.to_owned()),
+        _ => (format!("ops{{[\"{subject}\"]}}"), ops.to_owned()),
     };
-    format!("builtin.module({})", passes.iter().map(nested).format(","))
-}
-
-/// What the passes make of each function, with one op on each line.
-pub fn transform(functions: &[String], passes: &[String]) -> Outcome<Vec<String>> {
-    transform_module(&module(functions), passes)
-}
-
-pub fn transform_module(module: &str, passes: &[String]) -> Outcome<Vec<String>> {
-    let pipeline = format!("--pass-pipeline={}", spell(passes));
-    let flags = [&pipeline, "--mlir-print-local-scope", "--mlir-disable-threading"];
-    let output = run("mlir-opt", &flags, module, &[0])?;
-    let function = |text: &str| {
-        let (_, rest) = text.split_once('(')?;
-        Some(format!("func.func @f({}\n}}\n", rest.split_once("\n  }\n")?.0.replace("\n  ", "\n")))
-    };
-    let functions = output.split("func.func @f").skip(1).map(function);
-    functions.collect::<Option<_>>().ok_or(output)
+    let text = format!(
+        "!op = !transform.any_op
+module attributes {{transform.with_named_sequence}} {{
+  transform.named_sequence @{name}(%root: !op {{transform.readonly}}) {{
+    %all = transform.structured.match {subject} in %root : (!op) -> !op
+    transform.foreach %all : !op {{
+    ^each(%one: !op):
+      transform.sequence %one : !op failures(suppress) {{
+      ^attempt(%op: !op):
+        {body}
+      }}
+    }}
+    transform.yield
+  }}
+}}\n"
+    );
+    format!(
+        "transform-preload-library{{transform-library-paths={}}},\
+         transform-interpreter{{entry-point={name} disable-expensive-checks}}",
+        keep(&format!("scripts/{name}.mlir"), &text).display()
+    )
 }

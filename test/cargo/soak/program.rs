@@ -45,9 +45,6 @@ pub enum Statement {
     },
     /// A call that updates a buffer.
     Call(Value),
-    /// A chain of ops on tensors.
-    Tensors(Vec<[Pick; 4]>),
-    Tosa(Vec<[Pick; 4]>),
 }
 
 #[derive(Clone, Debug)]
@@ -118,10 +115,6 @@ impl Pick {
 
 pub fn pick() -> impl Strategy<Value = Pick> + Clone {
     (0..5040usize).prop_map(Pick)
-}
-
-pub fn chain() -> impl Strategy<Value = Vec<[Pick; 4]>> {
-    vec([pick(), pick(), pick(), pick()], 2..7)
 }
 
 pub fn in_loops() -> impl Strategy<Value = Program> {

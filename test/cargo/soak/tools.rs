@@ -1,11 +1,26 @@
-//! Runs MLIR's tools and hec, on many functions at a time.
+//! Runs MLIR's tools and hec, on many programs at a time.
 
+use crate::{input::Binding, module};
 use serde::Deserialize;
-use std::{env, fs, io::Write, path::PathBuf, process::Command};
+use std::{
+    env, fs,
+    io::Write,
+    path::PathBuf,
+    process::{Command, Output},
+};
 use tempfile::NamedTempFile;
 
-/// The failure is what a tool said.
-pub type Outcome<T> = Result<T, String>;
+pub type Outcome<T> = Result<T, Failure>;
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// What the tool said.
+    pub complaint: String,
+    /// The positions of the programs that it names.
+    pub at_fault: Vec<usize>,
+    /// Whether it died while it checked or ran a program, as opposed to refusing it.
+    pub is_crash: bool,
+}
 
 /// The part of hec's JSON record that the properties speak of.
 #[derive(Debug, Deserialize)]
@@ -13,18 +28,12 @@ pub struct Record {
     pub function: String,
     pub verdict: String,
     pub reason: Option<String>,
-    pub counterexample: Option<Vec<crate::input::Binding>>,
+    pub counterexample: Option<Vec<Binding>>,
 }
 
-/// The functions as `@f0`, `@f1` and so on, after those that they may call.
-pub fn module(functions: &[impl AsRef<str>]) -> String {
-    let numbered = functions.iter().enumerate();
-    let numbered = numbered.map(|(at, text)| text.as_ref().replacen("@f(", &format!("@f{at}("), 1));
-    include_str!("callees.mlir").to_owned() + &numbered.collect::<String>()
-}
-
-/// Does `work` on all items at once. If that fails, it halves them until it finds those at fault.
-pub fn batch<T, R>(items: &[T], work: &impl Fn(&[T]) -> Outcome<Vec<R>>) -> Vec<Outcome<R>> {
+/// Does `work` on all items at once. If that fails, it goes on without those at fault, or halves
+/// the items until it finds them.
+pub fn batch<T: Copy, R>(items: &[T], work: &impl Fn(&[T]) -> Outcome<Vec<R>>) -> Vec<Outcome<R>> {
     if items.is_empty() {
         return Vec::new();
     }
@@ -34,61 +43,115 @@ pub fn batch<T, R>(items: &[T], work: &impl Fn(&[T]) -> Outcome<Vec<R>>) -> Vec<
             results.into_iter().map(Ok).collect()
         }
         Err(failure) if items.len() == 1 => vec![Err(failure)],
-        Err(_) => {
+        Err(failure) if failure.at_fault.iter().all(|at| *at >= items.len()) => {
             items.chunks(items.len().div_ceil(2)).flat_map(|half| batch(half, work)).collect()
+        }
+        Err(failure) => {
+            let is_sound = |at: &usize| !failure.at_fault.contains(at);
+            let sound = Vec::from_iter((0..items.len()).filter(is_sound).map(|at| items[at]));
+            let mut results = batch(&sound, work).into_iter();
+            let mut next = |at| is_sound(&at).then(|| results.next()).flatten();
+            (0..items.len()).map(|at| next(at).unwrap_or_else(|| Err(failure.clone()))).collect()
         }
     }
 }
 
-/// Runs a tool with a file of `input` as its last argument. It must exit with one of `codes`.
-pub fn run(tool: &str, flags: &[&str], input: &str, codes: &[i32]) -> Outcome<String> {
-    // A tool that computes for so many seconds has hung. Some passes do.
-    let hec = env::var_os("SOAK_HEC").unwrap_or(env!("CARGO_BIN_EXE_hec").into());
-    let (program, patience) = match tool {
-        "hec" => (hec.into(), "--cpu=1000"),
-        _ if flags[0].starts_with("--pass-pipeline") => (llvm().join("bin").join(tool), "--cpu=1"),
-        _ => (llvm().join("bin").join(tool), "--cpu=20"),
-    };
-    let file = file(input);
-    let mut command = Command::new("prlimit");
-    command.args([patience, "--core=0"]).arg(program).args(flags).arg(file.path());
-    // hec then holds its compiled runs to its interpreter, and reports an error if they disagree.
-    command.env("HEC_AUDIT", "1");
-    let output = command.env("LLVM_DISABLE_SYMBOLIZATION", "1").output().expect("prlimit runs");
-    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-    match output.status.code() {
-        Some(code) if codes.contains(&code) => Ok(text(&output.stdout)),
-        _ => Err(format!("{tool} ended with {}\n{}", output.status, text(&output.stderr))),
+/// What `mlir-opt` prints, with one op on each line. It may take so many seconds, since some passes hang.
+pub fn optimize(text: &str, flags: &[&str], seconds: u32) -> Outcome<String> {
+    let mut command = limited(llvm().join("bin/mlir-opt"), seconds);
+    command.args(flags).args(["--mlir-print-local-scope", "--mlir-disable-threading"]);
+    let output = run(command.arg("--mlir-print-op-on-diagnostic=false"), text);
+    match output.status.success() {
+        true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+        false => Err(Failure::of("mlir-opt", &output, text)),
     }
 }
 
-/// hec's records for the functions whose names are `prefix` and a number, in order.
-pub fn check(before: &str, after: &str, prefix: &str, flags: &[&str]) -> Outcome<Vec<Record>> {
-    let before = file(before);
-    let path = before.path().to_str().expect("a temporary path is text");
-    let json = run("hec", &[&["check", "--format=json", path], flags].concat(), after, &[0, 1, 3])?;
-    let mut records: Vec<Record> =
-        serde_json::from_str(&json).map_err(|error| error.to_string())?;
-    let number = |record: &Record| record.function.strip_prefix(prefix)?.parse::<usize>().ok();
+/// What the function `main` writes. It starts with one byte before each of its jobs.
+pub fn execute(text: &str, flags: &[&str], input: &[u8]) -> Outcome<Vec<u8>> {
+    let library = llvm().join("lib/libmlir_c_runner_utils.so");
+    let mut command = limited(llvm().join("bin/mlir-runner"), 20);
+    command.args(flags).arg("--entry-point-result=void");
+    command.arg(format!("--shared-libs={}", library.display()));
+    let output = run(command.stdin(file(input).reopen().expect("it was just written")), text);
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let job = output.stdout.len().checked_sub(1);
+    let failure = Failure::of("mlir-runner", &output, "");
+    Err(Failure { at_fault: Vec::from_iter(job), is_crash: job.is_some(), ..failure })
+}
+
+/// hec's records for the function of that name in each program, in order.
+pub fn check(
+    before: &str,
+    after: &str,
+    name: &str,
+    flags: &[&str],
+    audits: bool,
+) -> Outcome<Vec<Record>> {
+    let hec = env::var_os("SOAK_HEC").unwrap_or(env!("CARGO_BIN_EXE_hec").into());
+    let (mut command, before) = (limited(hec.into(), 1000), file(before.as_bytes()));
+    command.envs(audits.then_some(("HEC_AUDIT", "1")));
+    let output =
+        run(command.args(["check", "--format=json"]).args(flags).arg(before.path()), after);
+    let records = serde_json::from_slice::<Vec<Record>>(&output.stdout);
+    let mut records = records.ok().filter(|it| !it.is_empty()).ok_or_else(|| {
+        let failure = Failure::of("hec", &output, after);
+        Failure { is_crash: failure.at_fault.is_empty(), ..failure }
+    })?;
+    let number = |record: &Record| {
+        record.function.strip_prefix(name)?.strip_prefix('.')?.parse::<usize>().ok()
+    };
     records.retain(|record| number(record).is_some());
     records.sort_by_key(number);
     Ok(records)
 }
 
-pub fn llvm() -> PathBuf {
-    env::var_os("MLIR_SYS_220_PREFIX").unwrap_or("/usr/lib/llvm-22".into()).into()
-}
-
 /// Leaves a file for a person to look at, and gives its path.
 pub fn keep(name: &str, text: &str) -> PathBuf {
     let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("soak").join(name);
-    fs::create_dir_all(path.parent().expect("it is in a folder")).expect("target is writable");
-    fs::write(&path, text).expect("target is writable");
+    let folder = path.parent().expect("it is in a folder");
+    fs::create_dir_all(folder).expect("target is writable");
+    // Another soak may be reading a file of that name.
+    let draft = NamedTempFile::new_in(folder).expect("target is writable");
+    fs::write(&draft, text).expect("target is writable");
+    draft.persist(&path).expect("target is writable");
     path
 }
 
-fn file(text: &str) -> NamedTempFile {
+impl Failure {
+    pub fn new(complaint: String) -> Failure {
+        Failure { complaint, at_fault: Vec::new(), is_crash: false }
+    }
+
+    fn of(tool: &str, output: &Output, text: &str) -> Failure {
+        let said = String::from_utf8_lossy(&output.stderr);
+        let start = Vec::from_iter(said.lines().take(4)).join("\n");
+        let complaint = format!("{tool} ended with {}\n{start}", output.status);
+        Failure { complaint, at_fault: module::at_fault(text, &said), is_crash: false }
+    }
+}
+
+fn limited(program: PathBuf, seconds: u32) -> Command {
+    let mut command = Command::new("prlimit");
+    command.arg(format!("--cpu={seconds}")).args(["--core=0", "--data=4000000000"]).arg(program);
+    command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
+    command
+}
+
+/// Runs a tool with a file of `text` as its last argument.
+fn run(command: &mut Command, text: &str) -> Output {
+    let file = file(text.as_bytes());
+    command.arg(file.path()).output().expect("prlimit runs")
+}
+
+fn llvm() -> PathBuf {
+    env::var_os("MLIR_SYS_220_PREFIX").unwrap_or("/usr/lib/llvm-22".into()).into()
+}
+
+fn file(bytes: &[u8]) -> NamedTempFile {
     let mut file = NamedTempFile::new().expect("a temporary file can be made");
-    file.write_all(text.as_bytes()).expect("a temporary file can be written");
+    file.write_all(bytes).expect("a temporary file can be written");
     file
 }

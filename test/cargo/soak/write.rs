@@ -149,8 +149,6 @@ impl Writer {
                 self.scope.buffers.push(buffer.clone());
                 return on_heap.then_some(buffer);
             }
-            Statement::Tensors(ops) => self.tensors(ops, Writer::tensor_op),
-            Statement::Tosa(ops) => self.tensors(ops, Writer::tosa_op),
             Statement::Call(value) => {
                 let value = self.value(value, false);
                 self.line(format!("func.call @bump(%B, {value}) : (memref<24xi32>, i32) -> ()"));
