@@ -94,3 +94,16 @@ func.func @lanes(%a: memref<4x8xf32>, %v: vector<2x4xf32>, %mask: vector<4xi1>, 
   %total = vector.reduction <add>, %loaded, %first : vector<4xf32> into f32
   return %sum, %total : vector<2x4xf32>, f32
 }
+
+// A subscript from data has no range, so only the source's bounds show that no step to the address wraps.
+// CHECK: llvm.func @scattered
+func.func @scattered(%rows: memref<2x128xi64>, %cache: memref<2x1024x128xf32>, %x: f32) {
+  affine.for %i = 0 to 2 {
+    affine.for %j = 0 to 128 {
+      %row = memref.load %rows[%i, %j] : memref<2x128xi64>
+      %k = arith.index_cast %row : i64 to index
+      memref.store %x, %cache[%i, %k, %j] : memref<2x1024x128xf32>
+    }
+  }
+  return
+}

@@ -182,7 +182,8 @@ impl Arena {
         if flags.contains(Flags::NUW)
             && !(fits && values.iter().chain([&value]).all(|v| natural(self, v)))
         {
-            return None;
+            flags.contains(Flags::NSW).then_some(())?;
+            defined.push(no_unsigned_wrap(op, &values)?);
         }
         if flags.contains(Flags::NSW) && !fits {
             defined.push(Interval::of(ty).holds(&value));
@@ -322,6 +323,26 @@ impl Arena {
 impl Lifted {
     fn exact(value: Index, defined: Guard) -> Lifted {
         Lifted { value, exact: true, defined }
+    }
+}
+
+/// When an op that does not wrap as signed does not as unsigned either. A lowering marks each step
+/// to an address with both flags, also where a subscript comes from data and has no range.
+fn no_unsigned_wrap(op: Op, operands: &[Index]) -> Option<Guard> {
+    let natural = |value: &Index| value.clone().at_least(0);
+    match (op, operands) {
+        // As unsigned, a negative operand lies so far below the top as it does below zero.
+        (Op::Add, [a, b]) => {
+            let stays_below = Cond::any([natural(a), natural(b)]);
+            let stays_below = Cond::all([stays_below, (a.clone() + b.clone()).below(0)]);
+            Some(Cond::any([Cond::all([natural(a), natural(b)]), stays_below]))
+        }
+        // And in the upper half, so no multiple of it fits.
+        (Op::Mul, [a, b]) => {
+            let is_multiple = |factor: &Index| factor.as_constant().is_some_and(|it| it >= 2);
+            is_multiple(b).then(|| natural(a)).or_else(|| is_multiple(a).then(|| natural(b)))
+        }
+        _ => None,
     }
 }
 
