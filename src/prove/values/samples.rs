@@ -10,7 +10,10 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-const INPUTS: usize = 20;
+const INPUTS: usize = 24;
+/// The floats of these first inputs are finite. Only they are in a fingerprint, since `fastmath` lets
+/// equal terms differ on the rest.
+const ORDINARY: usize = 20;
 
 /// The values of `Var` and `Apply` terms.
 pub type Model = FxHashMap<Term, Bits>;
@@ -50,25 +53,38 @@ impl Samples {
             }
             _ => hash(&sample.bits),
         };
-        hash((ty, self.rows[&term].each_ref().map(blurred)))
+        hash((ty, std::array::from_fn::<_, ORDINARY, _>(|at| blurred(&self.rows[&term][at]))))
     }
 
     /// Whether a term has more than one value.
     pub fn varies(&mut self, terms: &Terms, term: Term) -> bool {
         self.fill(terms, &[term]);
         let row = &self.rows[&term];
-        row.iter().any(|sample| sample.bits != row[0].bits)
+        row[..ORDINARY].iter().any(|sample| sample.bits != row[0].bits)
     }
 
-    /// An input that meets the facts, and on which the target does not refine the source.
-    pub fn refute(&mut self, terms: &Terms, facts: &[Term], pair: Pair) -> Option<usize> {
+    /// An input that meets the facts, and on which the target does not refine the source. With
+    /// `any_zero`, the two zeros of a float are one value.
+    pub fn refute(
+        &mut self,
+        terms: &Terms,
+        facts: &[Term],
+        pair: Pair,
+        any_zero: bool,
+    ) -> Option<usize> {
         self.fill(terms, &[facts, &[pair.0, pair.1]].concat());
+        let is_free_zero = |sample: &Sample| match terms.type_of(pair.0) {
+            Scalar::Float(format) => any_zero && sample.bits.to_f64(format) == 0.0,
+            _ => false,
+        };
         (0..INPUTS).find(|&input| {
             let at = |term: Term| &self.rows[&term][input];
             let (source, target) = (at(pair.0), at(pair.1));
+            let is_same =
+                target.bits == source.bits || is_free_zero(source) && is_free_zero(target);
             !source.poison
                 && !source.free
-                && (target.poison || target.bits != source.bits)
+                && (target.poison || !is_same)
                 && facts.iter().all(|&fact| !at(fact).poison && at(fact).bits == 1.into())
         })
     }
@@ -136,14 +152,19 @@ impl Samples {
 }
 
 /// The first inputs are small, so that they meet the bounds of loops and overflow nothing. Some
-/// lie where integers wrap.
+/// lie where integers wrap, and the last where floats end.
 fn arbitrary(random: u64, input: usize, ty: Scalar) -> Bits {
     let small = i128::from(random >> 32) % 16;
     match (ty, input / 4) {
         (Scalar::Float(format), 0) => Bits::from_f64((small + 1) as f64 / 8.0, format),
         (Scalar::Float(format), 1) => Bits::from_f64((small - 5) as f64, format),
+        (Scalar::Float(format), 5) => {
+            let corners = [f64::NEG_INFINITY, f64::INFINITY, -0.0, 0.0];
+            let corner = if input < ORDINARY + 2 { input } else { small as usize };
+            Bits::from_f64(corners[corner % corners.len()], format)
+        }
         (Scalar::Float(format), _) => Bits::from_f64(f64::from(random as i32) / 3e7, format),
-        (_, 0) => Bits::wrap(small, ty),
+        (_, 0 | 5) => Bits::wrap(small, ty),
         (_, 1) => Bits::wrap(i128::from(random as i8), ty),
         (_, 2) => {
             let extreme = BigInt::from(random & 1) << ty.width().saturating_sub(1);

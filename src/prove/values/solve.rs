@@ -89,8 +89,8 @@ impl Solver {
         let (terms, (source, target)) = window.settled();
         // No solver regroups floats, so what differs as it is written has no proof here.
         let mut samples = Samples::new(Options { reassoc: false, ..self.options(window) });
-        let refuted = samples.refute(&terms, &window.facts, (source, target));
-        if let Some(input) = refuted.filter(|_| !window.allows_any_zero()) {
+        let any_zero = window.allows_any_zero();
+        if let Some(input) = samples.refute(&terms, &window.facts, (source, target), any_zero) {
             let roots = [&[source, target], &window.facts[..]].concat();
             return Decision::Model(samples.model(&terms, &roots, input));
         }
@@ -148,7 +148,7 @@ impl Solver {
                     let mut run = Samples::pinned(self.options(window), model.clone());
                     let pair = (window.source, window.target);
                     if encoding == Encoding::Exact
-                        || run.refute(&window.terms, &window.facts, pair).is_some()
+                        || run.refute(&window.terms, &window.facts, pair, false).is_some()
                     {
                         return Decision::Model(model);
                     }

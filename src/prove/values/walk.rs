@@ -66,7 +66,7 @@ impl<'a> Walk<'a> {
                 return Ok(());
             }
             let arena = &mut walk.values.arena;
-            if let Some(input) = arena.samples.refute(&arena.terms, facts, root) {
+            if let Some(input) = arena.samples.refute(&arena.terms, facts, root, false) {
                 return Err(arena.samples.model(
                     &arena.terms,
                     &[facts, &[root.0, root.1]].concat(),
@@ -122,7 +122,7 @@ impl<'a> Walk<'a> {
         self.results.insert(pair, Status::Open(target));
         let arena = &mut self.values.arena;
         if arena.traits(source).shape != arena.traits(target).shape
-            && arena.samples.refute(&arena.terms, self.facts, pair).is_some()
+            && arena.samples.refute(&arena.terms, self.facts, pair, false).is_some()
         {
             return None;
         }
