@@ -9,7 +9,11 @@ use crate::{
     limits::{Deadline, Limit, MAX_MEMORY_GIB, Watched, with_stack},
     mlir::{Symbol, Table},
     problem::Problem,
-    prove::{self, Input, Search, Stuck},
+    prove::{
+        self,
+        Effort::{Affine, Full, Quick},
+        Input, Search, Stuck,
+    },
     reason::{Change, Reason},
     refute::{self, Counterexample, Refuter},
 };
@@ -21,9 +25,23 @@ use std::{
 
 /// The share of the time left that a proof gets. The rest is for the search.
 const PROOF_SHARE: f64 = 0.7;
+/// That for the proof that comes before a long run.
+const HASTY_SHARE: f64 = 0.2;
 /// The share of the time left for a precondition or for advice, which are only notes on a verdict.
 const NOTE_SHARE: f64 = 0.2;
 const STALE_READ: &str = "a read of a tensor whose buffer was overwritten";
+
+/// The prover and the refuter take turns, since each would spend long on a pair that the other
+/// settles at once.
+const TURNS: [Turn; 4] = [Turn::With(Quick), Turn::With(Affine), Turn::LongRun, Turn::With(Full)];
+
+#[derive(Clone, Copy)]
+enum Turn {
+    With(prove::Effort),
+    /// For a model. Z3 settles a right layer at once and spends seconds on a wrong one, and a run
+    /// takes seconds either way. So the prover gets a moment, and then the run comes first.
+    LongRun,
+}
 
 /// Two symbols to compare, and the tables in which they find others.
 #[derive(Clone, Copy)]
@@ -161,22 +179,33 @@ impl Check<'_> {
         }
         let (mut stuck, mut out_of_time) = (Stuck::timeout(), false);
         let mut refuter = LazyCell::new(|| Refuter::new(problem, deadline));
-        // The two take turns, since each would spend long on a pair that the other settles at once.
-        for effort in [prove::Effort::Quick, prove::Effort::Affine, prove::Effort::Full] {
-            let until = deadline.share(PROOF_SHARE);
-            stuck = match timed(proving, || search.prove(effort, explain, until)) {
-                Ok(proof) => return Outcome::Proved(proof),
-                Err(stuck) => stuck,
+        for turn in TURNS {
+            // The prover may also give up on an assert, which a run can get past.
+            let is_futile = |stuck: &Stuck| stuck.is_hopeless && lacks_semantics(problem);
+            let proof = match turn {
+                Turn::LongRun if !runnable || is_futile(&stuck) || !refuter.needs_long_run() => {
+                    continue;
+                }
+                Turn::LongRun => {
+                    timed(proving, || search.prove_in_haste(deadline.share(HASTY_SHARE)))
+                }
+                Turn::With(effort) => {
+                    let until = deadline.share(PROOF_SHARE);
+                    let outcome = timed(proving, || search.prove(effort, explain, until));
+                    out_of_time |= until.passed();
+                    outcome.map_err(|place| stuck = place).ok()
+                }
             };
-            out_of_time |= until.passed();
-            let effort = match effort {
+            if let Some(proof) = proof {
+                return Outcome::Proved(proof);
+            }
+            let effort = match turn {
                 _ if !runnable => continue,
-                prove::Effort::Quick => refute::Effort::Quick,
-                prove::Effort::Affine => refute::Effort::Modest { hints: &stuck.hints },
-                prove::Effort::Full if self.wanted == Wanted::Proof => continue,
-                // The prover may also give up on an assert, which a run can get past.
-                prove::Effort::Full if stuck.is_hopeless && lacks_semantics(problem) => continue,
-                prove::Effort::Full => refute::Effort::Thorough { hints: &stuck.hints },
+                Turn::With(Quick) => refute::Effort::Quick,
+                Turn::With(Affine) => refute::Effort::Modest { hints: &stuck.hints },
+                Turn::LongRun => refute::Effort::LongRun,
+                Turn::With(Full) if self.wanted == Wanted::Proof || is_futile(&stuck) => continue,
+                Turn::With(Full) => refute::Effort::Thorough { hints: &stuck.hints },
             };
             if let Some(counterexample) = timed(refuting, || refuter.refute(effort)) {
                 drop((search, refuter));

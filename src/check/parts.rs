@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     ir::{Block, Conditions, Function, Kind, Name, Outside, Statement},
+    mlir::SymbolKind,
     problem::{Problem, Program},
     prove::{Effort, Proof, Search},
 };
@@ -46,7 +47,11 @@ impl Check<'_> {
     pub(super) fn run(&mut self) -> Outcome {
         let Pair { source, target, tables, callees, .. } = self.pair;
         let is_called = callees.calls.contains_key(&source.name);
-        if !is_called && source.references().is_empty() || target.lowers(source) {
+        let is_part = |name: &Name| {
+            callees.affected.contains_key(name)
+                || tables[0].symbols.get(name).is_some_and(|it| it.kind == SymbolKind::Function)
+        };
+        if !is_called && !source.references().iter().any(is_part) || target.lowers(source) {
             return self.inlined();
         }
         let summary =

@@ -84,11 +84,20 @@ impl Search {
         let proof = due.find_map(|next| {
             (tried < Some(next) && next <= effort).then(|| progress.attempt(next, deadline))?
         });
-        let mut proof = proof.ok_or_else(|| progress.stuck(deadline))?;
-        progress.pieces.iter_mut().for_each(|pieces| pieces.conclude(&mut proof));
-        proof.relies_on = progress.relies_on.clone();
-        proof.forms = explain.then(|| progress.whole.cheapest_forms());
-        Ok(proof)
+        let proof = proof.ok_or_else(|| progress.stuck(deadline))?;
+        Ok(progress.conclude(proof))
+    }
+
+    /// Tries all methods on the pieces of a long function, in far less time than they may need. So
+    /// no failure is remembered, and [`prove`](Self::prove) may still succeed.
+    pub fn prove_in_haste(&mut self, deadline: Deadline) -> Option<Proof> {
+        let progress = self.0.as_mut().ok()?;
+        let Progress { whole, pieces, memory, .. } = progress;
+        let pieces =
+            pieces.as_mut().filter(|it| !it.is_small() && whole.unshared_op().is_none())?;
+        let proof =
+            pieces.prove(&whole.prover, &mut memory.blank(), Effort::Full, deadline).ok()?;
+        Some(progress.conclude(proof))
     }
 
     /// The e-graph of the pieces so far, if the programs were cut.
@@ -129,6 +138,13 @@ impl Progress {
             _ => Effort::Quick,
         };
         whole.run(effort, deadline).then(|| whole.proof())
+    }
+
+    fn conclude(&mut self, mut proof: Proof) -> Proof {
+        self.pieces.iter_mut().for_each(|pieces| pieces.conclude(&mut proof));
+        proof.relies_on = self.relies_on.clone();
+        proof.forms = self.memory.explain.then(|| self.whole.cheapest_forms());
+        proof
     }
 
     fn stuck(&self, deadline: Deadline) -> Stuck {

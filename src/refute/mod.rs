@@ -32,9 +32,10 @@ use crate::{
 pub enum Effort<'a> {
     /// A few tiny inputs, cheap enough to try before every proof.
     Quick,
-    /// The inputs at which a proof failed, small sizes, and one input at real sizes if no run is
-    /// short: less work than Z3 would have with the pair.
+    /// The inputs at which a proof failed, and small sizes: less work than Z3 would have with the pair.
     Modest { hints: &'a [Hint] },
+    /// One input at real sizes, for a pair that [needs it](Refuter::needs_long_run).
+    LongRun,
     /// Every kind of input, starting with those at which a proof failed.
     Thorough { hints: &'a [Hint] },
 }
@@ -48,6 +49,11 @@ pub struct Refuter<'a> {
 impl<'a> Refuter<'a> {
     pub fn new(problem: &Problem<'a>, deadline: Deadline) -> Refuter<'a> {
         Refuter { bench: trial::Bench::new(*problem, deadline), seen: Default::default() }
+    }
+
+    /// Whether each run so far was too long to end, so that the searches have shown next to nothing.
+    pub fn needs_long_run(&self) -> bool {
+        self.seen.needs_long_run()
     }
 
     /// Looks for an input on which the source is defined and the target does something else.

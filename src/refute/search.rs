@@ -40,7 +40,7 @@ const RANDOM_INPUTS: usize = 20_000;
 /// A phase ends after so many inputs that show nothing, as long as no run has reached its end.
 const PATIENCE: u64 = 1_000;
 /// The share of the time left for a compiled run that comes before the last proof.
-const EARLY_SHARE: f64 = 0.4;
+const EARLY_SHARE: f64 = 0.6;
 /// Until compiled runs have taken this many steps, the recipes are used again with other values.
 const REPEATED_NETWORKS: u64 = 3_000_000;
 
@@ -59,8 +59,15 @@ pub struct Experience {
     /// How many inputs for a network are done with, and the steps that they took.
     networks: usize,
     compiled_steps: u64,
-    /// The [leads](Bench::leads) of the first of them that are yet to be tried.
+    /// The [leads](Bench::leads) that are yet to be tried. Only the first input has any, unless
+    /// runs are cheap.
     leads: Vec<Input>,
+}
+
+impl Experience {
+    pub fn needs_long_run(&self) -> bool {
+        !self.finished && self.too_long > 0
+    }
 }
 
 struct Search<'a, 'b> {
@@ -88,6 +95,7 @@ pub fn search<'a>(
     match effort {
         Effort::Quick => search.phase(QUICK, Search::tiny),
         Effort::Modest { hints } => search.modest(hints),
+        Effort::LongRun => search.long_run(),
         Effort::Thorough { hints } => search.thorough(hints),
     }
     if search.best.as_ref()?.flaws != Flaws::default() {
@@ -110,13 +118,14 @@ impl Search<'_, '_> {
         self.phase(MODEST, Search::sizes);
         self.phase(TILES, Search::second_tile);
         self.phase(MODEST, |search| search.overlapping(Search::tiny));
-        // A proof that fails here is stuck at a layer. Z3 would take seconds over it, and seldom helps.
-        if !self.seen.finished && self.seen.too_long > 0 {
-            let deadline = self.bench.stage.deadline;
-            self.bench.stage.deadline = deadline.share(EARLY_SHARE);
-            self.networks(1, COMPILED.phase);
-            self.bench.stage.deadline = deadline;
-        }
+    }
+
+    fn long_run(&mut self) {
+        self.guesser.study(&self.bench.stage.problem);
+        let deadline = self.bench.stage.deadline;
+        self.bench.stage.deadline = deadline.share(EARLY_SHARE);
+        self.networks(1, COMPILED.phase);
+        self.bench.stage.deadline = deadline;
     }
 
     fn thorough(&mut self, hints: &[Hint]) {
@@ -225,7 +234,7 @@ impl Search<'_, '_> {
                 search.seen.networks =
                     if is_futile { usize::MAX } else { search.seen.networks + 1 };
                 search.seen.compiled_steps += search.bench.spent - start;
-                if search.seen.networks == 1 {
+                if search.seen.networks == 1 || search.seen.compiled_steps < REPEATED_NETWORKS {
                     search.seen.leads = std::mem::take(&mut search.bench.leads);
                     search.follow_leads()?;
                 }

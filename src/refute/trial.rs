@@ -175,8 +175,9 @@ impl<'a> Bench<'a> {
             Err(Stop::Exhausted) => return Trial::TooLong,
             Err(_) => return Trial::Invalid,
         }
-        let target =
-            self.run(&input, Some(&source), steps.max(TARGET_ALLOWANCE * source.steps), mode);
+        // The steps of a compiled run are as many as a check has time for.
+        let allowance = if mode == Mode::Compiled { 1 } else { TARGET_ALLOWANCE };
+        let target = self.run(&input, Some(&source), steps.max(allowance * source.steps), mode);
         match target.end {
             Ok(()) => {
                 let slots = parting::inputs_of_near_miss([&source.layers.all, &target.layers.all]);

@@ -64,15 +64,15 @@ impl Walk<'_> {
 
     /// The region with the clamps that make its inputs, if there are any. At a cut their bounds are
     /// lost, and a maximum of clamped values may rest on them.
-    pub(super) fn with_clamps(&self, region: Region) -> Option<Region> {
+    pub(super) fn with_clamps(&self, region: &Region) -> Option<Region> {
         let seeds = [SOURCE, TARGET].map(|side| {
-            let inputs = self.pieces_of(&region, side).flat_map(Piece::inputs);
+            let inputs = self.pieces_of(region, side).flat_map(Piece::inputs);
             let makers = inputs.flat_map(|state| self.back_to_clamp(side, state));
             region.pieces[side].iter().copied().chain(makers.flatten()).unique().collect_vec()
         });
-        let may_help = self.pieces_of(&region, TARGET).any(|it| self.stores(it).any(is_extremum))
+        let may_help = self.pieces_of(region, TARGET).any(|it| self.stores(it).any(is_extremum))
             && (0..2).all(|side| seeds[side].len() > region.pieces[side].len());
-        may_help.then(|| self.region(region.outputs, seeds))?
+        may_help.then(|| self.region(region.outputs.clone(), seeds))?
     }
 
     /// The pieces from a state back to a clamp, if those between only move cells.

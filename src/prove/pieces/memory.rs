@@ -36,6 +36,11 @@ impl Memory {
         Memory { explain: false, floats, inputs, failed: FxHashMap::default() }
     }
 
+    /// That of the same check, had it tried nothing.
+    pub fn blank(&self) -> Memory {
+        Memory { explain: self.explain, ..Memory::new(self.floats, self.inputs.clone()) }
+    }
+
     pub fn prove(
         &mut self,
         closed: Closed,

@@ -28,6 +28,7 @@ use crate::{
 use egg::Id;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
+use std::time::Duration;
 
 /// After so many failures in the pieces that lead to a state, only its recipe gives a guess.
 const MAX_LOOSE_FAILURES: usize = 3;
@@ -35,6 +36,9 @@ const MAX_LOOSE_FAILURES: usize = 3;
 const MAX_FAILURES: usize = 6;
 /// How many partners are tried for one state.
 const MAX_GUESSES: usize = 2;
+/// Once regions that fail have taken this share of the time, the rest get no costly method. Each
+/// would hold the piece that is stuck, and so fail as slowly.
+const FAILING_SHARE: f64 = 0.25;
 
 pub struct Walk<'a> {
     pub pieces: &'a Pieces,
@@ -54,6 +58,8 @@ pub struct Walk<'a> {
     facts: Facts,
     effort: Effort,
     deadline: Deadline,
+    /// What is left of the time for regions that fail.
+    patience: Duration,
     proof: Proof,
     /// The last piece of the target in each region that failed.
     failures: Vec<(usize, Stuck)>,
@@ -86,6 +92,7 @@ impl<'a> Walk<'a> {
             facts: Facts::default(),
             effort,
             deadline,
+            patience: deadline.remaining().mul_f64(FAILING_SHARE),
             proof: Proof { rules: prover.rules.iter().copied().collect(), ..Proof::empty() },
             failures: Vec::new(),
         };
@@ -199,11 +206,9 @@ impl<'a> Walk<'a> {
             }
             let is_open = |this: &Self| this.visits[position].failures < MAX_FAILURES;
             let region = is_open(self).then(|| self.region(outputs, seeds)).flatten();
-            if region.as_ref().is_some_and(|region| self.prove(region, memory)) {
-                return;
-            }
-            let wider = region.filter(|_| self.effort == Effort::Full);
-            if wider.and_then(|it| self.with_clamps(it)).is_some_and(|it| self.prove(&it, memory)) {
+            let wider = region.as_ref().filter(|_| self.effort == Effort::Full);
+            let wider = wider.and_then(|region| self.with_clamps(region));
+            if wider.iter().chain(&region).any(|region| self.prove(region, memory)) {
                 return;
             }
             self.visits[position].failures += 1;
@@ -244,9 +249,14 @@ impl<'a> Walk<'a> {
         let origins = [SOURCE, TARGET]
             .map(|side| Some(self.pieces_of(region, side).last()?.origin().clone()));
         let _span = tracing::debug_span!("region", pieces = ?region.pieces).entered();
+        let time = self.deadline.remaining();
         match memory.prove(closed, self.effort, self.deadline) {
             Ok(proof) => self.proof.add_region(proof, origins),
             Err(stuck) => {
+                self.patience = self.patience.saturating_sub(time - self.deadline.remaining());
+                if self.patience.is_zero() {
+                    self.effort = self.effort.min(Effort::Affine);
+                }
                 let last = region.pieces[TARGET].last().copied().unwrap_or(self.visits.len());
                 self.failures.push((last, Stuck { pieces: Some(origins.into()), ..stuck }));
                 return false;
