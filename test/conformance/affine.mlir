@@ -34,7 +34,7 @@ func.func @extreme(%x: index, %s: index) -> index {
 // each BASIS: 2, %n, 3 | %n, 3 | 4, 2, %n
 // with %x: 0 | 5 | 11 | 100 | -1 | -7
 // with %n: 0 | 1 | 2
-// skips: 18 undefined
+// skips: 32 undefined
 func.func @delinearize(%x: index, %n: index) -> (index, index, index) {
   %0:3 = affine.delinearize_index %x into ($BASIS) : index, index, index
   return %0#0, %0#1, %0#2 : index, index, index
@@ -43,6 +43,7 @@ func.func @delinearize(%x: index, %n: index) -> (index, index, index) {
 // each BASIS: 2, %n, 3 | %n, 3
 // with %i, %j: 0 | 1 | 5 | -2
 // with %n: 1 | 4
+// skips: 8 undefined
 func.func @linearize(%i: index, %j: index, %n: index) -> index {
   %0 = affine.linearize_index [%i, %j, %i] by ($BASIS) : index
   return %0 : index

@@ -65,13 +65,15 @@ fn linearize_index(this: &mut Importer, op: Operation) -> Imported {
     let [indices, dynamic] = this.segments(op)?;
     let basis = this.mixed(op, "static_basis", &dynamic)?;
     let mut position = *indices.first()?;
-    let inner = &basis[basis.len() + 1 - indices.len()..];
+    let (outer, inner) = basis.split_at(basis.len() + 1 - indices.len());
+    // No computation uses an outer bound, but the description lets a pass rely on it.
+    if let [bound] = outer {
+        this.note_ambiguity(Ambiguity::Defined(this.expr(position).below(bound.clone())));
+    }
     this.account_for(op, &["disjoint"]);
     if op.properties()?.entry("disjoint").is_some_and(|flag| flag.is_unit()) {
         let mut bounds = vec![within(&this.exprs(&indices[1..]), inner)];
-        if basis.len() == indices.len() {
-            bounds.push(this.expr(indices[0]).below(basis[0].clone()));
-        }
+        bounds.extend(outer.iter().map(|bound| this.expr(indices[0]).below(bound.clone())));
         this.require(Cond::all(bounds), "the indices are not disjoint");
     }
     for (index, size) in indices[1..].iter().zip(this.indices(inner)) {
@@ -105,14 +107,13 @@ fn delinearize_index(this: &mut Importer, op: Operation) -> Imported {
         results.push(this.binary(Op::Mod, Flags::empty(), rest, size));
         rest = this.binary(Op::FloorDivS, Flags::empty(), rest, size);
     }
-    // The canonicalizer takes an outer bound of one as a promise that the first result is zero.
+    // The canonicalizer takes an outer bound of one as a promise that the first result is zero. The
+    // description lets it draw such conclusions from any.
     if outer == [1.into()] {
         this.require(this.expr(rest).below(1), "the index is past the outer bound");
-    } else if let [bound] = outer
-        && bound.as_constant().is_none()
-    {
-        let is_inside = this.expr(rest).below(1);
-        this.note_ambiguity(Ambiguity::Defined(bound.clone().equals(1).implies(is_inside)));
+    }
+    if let [bound] = outer {
+        this.note_ambiguity(Ambiguity::Defined(this.expr(rest).within(bound.clone())));
     }
     results.push(rest);
     results.reverse();
