@@ -127,5 +127,7 @@ bitflags::bitflags! {
         /// On a `Select` of a true constant, with more than three operands: it is an unknown function
         /// of those others. Its arms are an estimate, which a run takes with its slack.
         const ESTIMATES = 1 << 13;
+        /// With `UNSETTLED`, a term of a sum that need only be as accurate as a float of 16 bits.
+        const COARSE = 1 << 14;
     }
 }

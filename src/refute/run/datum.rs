@@ -321,7 +321,10 @@ impl<'t> Application<'t> {
                 rounding_error(self.op, centers, center, format, roundings)?;
                 Tolerance::of(format).of_accumulation(centers[0], centers[1], roundings)
             }
-            Some(Freedom::Rounding) => rounding_error(self.op, centers, center, format, roundings)?,
+            Some(Freedom::Rounding) => {
+                rounding_error(self.op, centers, center, format, roundings)?
+                    * Tolerance::coarseness(self.flags)
+            }
             // Up to zero it lies between 0 and 1, also where an approximation clamps.
             Some(Freedom::Accuracy) if is_exp && centers[0] <= 0.0 => {
                 approximation_error([0.0; 3], center, format)?
@@ -414,6 +417,11 @@ impl Tolerance {
         let unit = 0.5f64.powi(format.precision() as i32);
         let spread = if format == FloatFormat::F16 { 2 * range } else { 4 * range } as u32;
         Tolerance { unit, margin, moderate: 2f64.powi(-range)..2f64.powi(range), spread }
+    }
+
+    /// By how much an op's own error grows. The margin of an `f32` then is one unit of a `bf16`.
+    pub fn coarseness(flags: Flags) -> f64 {
+        if flags.contains(Flags::COARSE) { 512.0 } else { 1.0 }
     }
 
     /// The error that one step of an accumulation may add. Two orders of n terms differ by at most

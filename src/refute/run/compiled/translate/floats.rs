@@ -152,7 +152,7 @@ impl Translator<'_, '_> {
                 let magnitude = if op == Op::MulF { size } else { self.ins().fadd(a, b) };
                 self.ins().fmul(magnitude, units)
             };
-            let error = self.times(error, tolerance.unit);
+            let error = self.times(error, tolerance.unit * Tolerance::coarseness(flags));
             radius = self.ins().fadd(radius, error);
             is_bounded.extend([a, b, size].map(|it| self.is_moderate(it, &tolerance)));
         }
