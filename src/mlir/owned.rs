@@ -90,6 +90,14 @@ impl Owned {
         }
     }
 
+    /// Gives each op of one name a unit attribute.
+    pub fn mark(&mut self, name: &str, attribute: &str) {
+        for op in self.op().walk().filter(|op| op.is(name)) {
+            let context = op.context();
+            op.mutable().set_attribute(attribute, ir::Attribute::unit(&context));
+        }
+    }
+
     /// Puts `prefix` before the name of each symbol at the top of this module, and in each use.
     /// One that is not chosen keeps its name.
     pub fn prefix_symbols(&mut self, prefix: &str, is_chosen: impl Fn(&str) -> bool) {

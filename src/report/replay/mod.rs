@@ -47,10 +47,10 @@ pub fn program(excerpts: &[(Name, Owned); 2], counterexample: &Counterexample) -
     let tables = &excerpts.each_ref().map(|(_, module)| module.table());
     let [old, new] = [0, 1].map(|at| tables[at].symbols.get(&excerpts[at].0));
     let functions = [old?, new?];
-    let command = command::of(tables, script.undefined)?.replace('\n', "\n//   ");
     let side = |which, table| Side { which, table, tables, functions, script }.parts();
     let parts = [side(Source, &tables[0])?, side(Target, &tables[1])?].concat();
-    let parts = parts.iter().unique().join("\n");
+    let mut parts = parts.iter().unique().join("\n");
+    let command = command::of(tables, &mut parts, script.undefined)?.replace('\n', "\n//   ");
     let headline = counterexample.headline.replace(char::is_control, " ");
     Some(format!(
         r#"// {headline}

@@ -44,6 +44,8 @@ impl Side<'_> {
             self.table.symbols.get(name).is_some_and(|it| it.is_lowered() && self.is_runtime(it))
         };
         module.prefix_symbols(&format!("{}.", self.name()), |name| !is_real(name));
+        // The bufferization of the replay takes no other.
+        module.mark("bufferization.to_tensor", "restrict");
         let mut parts = vec![self.run()?];
         for (symbol, renamed) in self.table.symbols.values().zip(module.table().symbols.values()) {
             if self.is_external(symbol) {
