@@ -6,6 +6,7 @@
 use crate::{
     frame::Observed,
     input::Input,
+    judge::{Label, Ruling},
     module,
     tools::{Outcome, Record, check},
     types::{Container, Datum, Signature, Type},
@@ -26,18 +27,26 @@ pub fn can_run(program: &str) -> bool {
     Signature::of(program).is_some() && !compares_addresses
 }
 
-/// For each run, how the interpreter differs, if it does.
-pub fn differences(runs: &[Run]) -> Outcome<Vec<Option<String>>> {
+/// For each run, how the interpreter differs or why it gives up, if it does.
+pub fn objections(runs: &[Run]) -> Outcome<Vec<Option<Ruling>>> {
     let sides =
         [Run::source, Run::target].map(|side| module::join(&runs.iter().map(side).collect_vec()));
     let records = check(&sides[0], &sides[1], "agrees", &[], false)?;
-    let difference = |(record, run): (Record, &Run)| {
-        let reason = record.reason.unwrap_or(record.verdict);
-        let agrees = reason.starts_with(&format!("result #{} is ", run.observed.len()));
-        // Some views have semantics only in a target, so such a program cannot be run on its own.
-        (!agrees && !reason.contains("has no semantics")).then_some(reason)
+    let objection = |(record, run): (Record, &Run)| {
+        let reason = record.reason.unwrap_or_default();
+        let label = match &*record.verdict {
+            _ if reason.starts_with(&format!("result #{} is ", run.observed.len())) => return None,
+            // Some views have semantics only in a target, so such a program cannot be run on its own.
+            "unknown" if reason.contains("has no semantics") => return None,
+            "unknown" => Label::Dropped,
+            _ => Label::Wrong,
+        };
+        Some(Ruling::new(
+            label,
+            format!("with mlir-runner as the source of the interpreter, {reason}"),
+        ))
     };
-    Ok(records.into_iter().zip(runs).map(difference).collect())
+    Ok(records.into_iter().zip(runs).map(objection).collect())
 }
 
 impl Run<'_> {

@@ -1,16 +1,13 @@
 //! Holds hec's verdicts to what `mlir-runner` shows.
 
 use crate::{
-    frame::Observed,
-    input::{Domain, Input},
-    interpret::{self, Run},
+    claim::{Claim, objections},
+    input::Domain,
     module,
-    native::{self, Build, Job},
     tally::timed,
     tools::{Failure, Outcome, Record, batch, check},
-    types::{Datum, Signature},
+    types::Signature,
 };
-use indexmap::IndexSet;
 use itertools::Itertools;
 use rand::{SeedableRng, rngs::SmallRng};
 
@@ -31,7 +28,7 @@ pub enum Label {
     Unknown,
     /// A property is broken.
     Wrong,
-    /// MLIR cannot read or compile a side, so the pair does not count.
+    /// MLIR cannot compile a side, or the interpreter gives up on it, so the pair does not count.
     Dropped,
 }
 
@@ -50,44 +47,23 @@ pub struct Judge {
     pub audits: bool,
 }
 
-/// A verdict that runs can put to the test.
-struct Claim<'a> {
-    /// The position of the pair.
-    at: usize,
-    pair: &'a Pair,
-    signature: Signature,
-    inputs: Vec<Input>,
-    is_proof: bool,
-}
-
 impl Judge {
     pub fn rule(&self, pairs: &[Pair]) -> Vec<Ruling> {
         let all = pairs.iter().collect_vec();
         let records = timed("hec", || batch(&all, &|pairs| self.check(pairs)));
-        let claims = records.iter().zip(pairs).enumerate();
-        let claims =
-            claims.filter_map(|(at, (record, pair))| self.claim(at, pair, record.as_ref().ok()?));
-        let claims = claims.collect_vec();
-        let mut rulings = records.into_iter().map(untested).collect_vec();
-        let mut objections = objections_to(&claims.iter().collect_vec(), Build::Quick);
-        let (doubted, places): (Vec<_>, Vec<_>) = (claims.iter().zip(&mut objections))
-            .filter(|(_, it)| it.as_ref().is_some_and(|it| it.label == Label::Wrong))
-            .unzip();
-        for (place, second) in places.into_iter().zip(objections_to(&doubted, Build::Careful)) {
-            // The first objection stands if the careful build cannot run.
-            if second.as_ref().is_none_or(|it| it.label == Label::Wrong) {
-                *place = second;
+        let claim = |(pair, record): (_, &Outcome<_>)| self.claim(pair, record.as_ref().ok()?);
+        let claims = pairs.iter().zip(&records).map(claim).collect_vec();
+        let mut objections = objections(&claims.iter().flatten().collect_vec()).into_iter();
+        let ruling = |(record, claim): (_, Option<Claim>)| {
+            let Ruling { label, reason } = untested(record);
+            let Some(claim) = claim else { return Ruling { label, reason } };
+            match objections.next().expect("each claim was tested") {
+                Some(objection) => Ruling::new(objection.label, objection.reason + "\n" + &reason),
+                None if claim.is_proof => Ruling::new(Label::Proved, reason),
+                None => Ruling::new(Label::Replayed, reason),
             }
-        }
-        for (claim, objection) in claims.iter().zip(objections) {
-            let ruling = &mut rulings[claim.at];
-            match objection {
-                Some(it) => *ruling = Ruling::new(it.label, it.reason + "\n" + &ruling.reason),
-                None if claim.is_proof => ruling.label = Label::Proved,
-                None => ruling.label = Label::Replayed,
-            }
-        }
-        rulings
+        };
+        records.into_iter().zip(claims).map(ruling).collect()
     }
 
     pub fn check(&self, pairs: &[&Pair]) -> Outcome<Vec<Record>> {
@@ -106,7 +82,7 @@ impl Judge {
         )
     }
 
-    fn claim<'a>(&self, at: usize, pair: &'a Pair, record: &Record) -> Option<Claim<'a>> {
+    fn claim<'a>(&self, pair: &'a Pair, record: &Record) -> Option<Claim<'a>> {
         let signature = Signature::of(&pair.source).expect("a source is not lowered");
         let is_proof = record.verdict == "equivalent";
         let inputs = if is_proof {
@@ -117,16 +93,16 @@ impl Judge {
             unseen.iter().all(|words| !reason.contains(words)).then_some(())?;
             vec![self.domain.input(&signature, record.counterexample.as_ref()?)?]
         };
-        Some(Claim { at, pair, signature, inputs, is_proof })
+        Some(Claim { pair, signature, inputs, is_proof })
     }
 }
 
 impl Ruling {
-    fn new(label: Label, reason: impl Into<String>) -> Ruling {
+    pub fn new(label: Label, reason: impl Into<String>) -> Ruling {
         Ruling { label, reason: reason.into() }
     }
 
-    fn of(failure: &Failure) -> Ruling {
+    pub fn of(failure: &Failure) -> Ruling {
         Ruling::new(
             if failure.is_crash { Label::Wrong } else { Label::Dropped },
             &failure.complaint,
@@ -146,72 +122,4 @@ fn untested(record: Outcome<Record>) -> Ruling {
         _ => Label::Wrong,
     };
     Ruling::new(label, reason.unwrap_or(verdict))
-}
-
-/// For each claim, what the runs have against it.
-fn objections_to(claims: &[&Claim], build: Build) -> Vec<Option<Ruling>> {
-    let jobs = claims.iter().flat_map(|claim| {
-        claim.sides().map(|program| Job {
-            program,
-            signature: &claim.signature,
-            inputs: &claim.inputs,
-        })
-    });
-    let runs = timed("mlir-runner", || native::run(&jobs.collect_vec(), build));
-    let runs = runs.chunks(2).map(|sides| Ok([sides[0].as_deref()?, sides[1].as_deref()?]));
-    let runs: Vec<Result<_, &Failure>> = runs.collect();
-    let interpreted = claims.iter().zip(&runs).map(|(claim, runs)| match runs {
-        Ok(runs) if claim.is_proof => claim.to_interpret(*runs),
-        _ => Vec::new(),
-    });
-    let interpreted = interpreted.collect_vec();
-    let distinct: IndexSet<_> = interpreted.iter().flatten().copied().collect();
-    let differences = timed("interpreter", || {
-        batch(&distinct.iter().copied().collect_vec(), &interpret::differences)
-    });
-    let difference = |run| {
-        let found = differences[distinct.get_index_of(run).expect("it is listed")].clone();
-        let found = found.unwrap_or_else(|failure| Some(failure.complaint))?;
-        Some(format!("the interpreter, as a target, differs from mlir-runner: {found}"))
-    };
-    let objection = |(claim, runs, interpreted): (&&Claim, Result<[&[Observed]; 2], _>, _)| {
-        let [source, target] = match runs {
-            Ok(runs) => runs,
-            Err(failure) => return Some(Ruling::of(failure)),
-        };
-        let reason = match (source.iter().zip(target).position(|(a, b)| a != b), claim.is_proof) {
-            (Some(at), true) => Some(format!(
-                "a proved pair differs\non {}\nthe source leaves {}\nthe target leaves {}",
-                show(&claim.inputs[at].arguments),
-                show(&source[at]),
-                show(&target[at])
-            )),
-            (None, true) => <[Run]>::iter(interpreted).find_map(difference),
-            (None, false) => Some(format!(
-                "the counterexample does not replay\non {}\nboth leave {}",
-                show(&claim.inputs[0].arguments),
-                show(&source[0])
-            )),
-            (Some(_), false) => None,
-        };
-        reason.map(|reason| Ruling::new(Label::Wrong, reason))
-    };
-    itertools::izip!(claims, runs, interpreted.iter().map(Vec::as_slice)).map(objection).collect()
-}
-
-impl Claim<'_> {
-    fn sides(&self) -> [&str; 2] {
-        [&self.pair.source, &self.pair.target]
-    }
-
-    fn to_interpret<'a>(&'a self, runs: [&'a [Observed]; 2]) -> Vec<Run<'a>> {
-        let sides = self.sides().into_iter().zip(runs).filter(|(it, _)| interpret::can_run(it));
-        sides
-            .map(|(program, runs)| Run { program, input: &self.inputs[0], observed: &runs[0] })
-            .collect()
-    }
-}
-
-fn show(data: &[Datum]) -> String {
-    data.iter().map(|datum| format!("{:x?}", datum.cells)).join(" ")
 }

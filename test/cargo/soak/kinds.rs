@@ -35,7 +35,7 @@ const VECTORS: Kind = Kind { any: &["vector<$Sx_>"], ..SCALARS };
 const TENSORS: Kind = Kind { any: &["tensor<$Sx_>"], ..SCALARS };
 
 /// The seeds take these in turn.
-pub const KINDS: [Kind; 14] = [
+pub const KINDS: [Kind; 15] = [
     Kind {
         name: "arith",
         ops: &[ARITH],
@@ -98,9 +98,10 @@ pub const KINDS: [Kind; 14] = [
         name: "scf loops",
         preparation: "to scf",
         stages: &[(1..=3, "scf")],
-        size: 30,
+        size: 40,
         ..SCALARS
     },
+    Kind { name: "llvm loops", stages: &[(1..=1, "loops to llvm")], size: 20, ..SCALARS },
 ];
 
 impl Kind {

@@ -17,6 +17,7 @@ mod passes;
 mod round;
 
 // Rulings.
+mod claim;
 mod frame;
 mod input;
 mod interpret;
@@ -29,7 +30,11 @@ use itertools::Itertools;
 use judge::{Label, Pair};
 use kinds::KINDS;
 use round::Round;
-use std::{collections::HashSet, env};
+use std::{
+    collections::HashSet,
+    env,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
 use tally::{Tally, timed};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -41,22 +46,20 @@ const PROGRAMS: [u64; 2] = [12, 160];
 fn verdicts_agree_with_mlir_runner() {
     let (wanted, first) = (setting("SOAK_PAIRS", 0), setting("SOAK_SEED", 0));
     let programs = (wanted / PAIRS_PER_PROGRAM).clamp(PROGRAMS[0], PROGRAMS[1]);
-    let (mut tally, mut seen, mut wrong) = (Tally::default(), HashSet::new(), Vec::new());
     let prefix = env::var("SOAK_KIND").unwrap_or_default();
     let kinds =
-        KINDS.iter().map(|kind| kind.name).filter(|it| it.starts_with(&prefix)).collect_vec();
+        KINDS.map(|kind| kind.name).into_iter().filter(|it| it.starts_with(&prefix)).collect_vec();
     assert!(!kinds.is_empty(), "no kind of program starts with {prefix}");
-    for seed in first.. {
-        let mut round = Round::new(seed);
-        if !kinds.contains(&round.kind.name) {
-            continue;
-        }
-        let labels = timed("all", || play(&mut round, programs, &mut seen, &mut wrong));
-        println!("seed {seed}, {}", tally.add(round.kind.name, &labels));
+    let (mut tally, mut seen, mut wrong) = (Tally::default(), HashSet::new(), Vec::new());
+    let rounds = (first..).map(Round::new).filter(|round| kinds.contains(&round.kind.name));
+    for (played, mut round) in (1..).zip(rounds) {
+        let (seed, play) = (round.judge.seed, || play(&mut round, programs, &mut seen, &mut wrong));
+        // A long run goes on after a fault of the soak itself, and fails at its end.
+        let labels = timed("all", || catch_unwind(AssertUnwindSafe(play)));
+        wrong.extend(labels.is_err().then(|| format!("seed {seed} panicked")));
+        println!("seed {seed}, {}", tally.add(round.kind.name, &labels.unwrap_or_default()));
         tools::keep(&format!("tally-{first}.txt"), &format!("seeds {first} to {seed}\n{tally}"));
-        let has_all = kinds.iter().all(|name| tally.pairs(|kind, _| kind == *name) > 0);
-        if tally.pairs(|_, _| true) >= wanted && (has_all || seed > first + 3 * KINDS.len() as u64)
-        {
+        if played >= kinds.len() && tally.pairs(|_, _| true) >= wanted {
             break;
         }
     }
@@ -65,6 +68,7 @@ fn verdicts_agree_with_mlir_runner() {
     for needed in [Label::Proved, Label::Replayed] {
         assert!(tally.pairs(|_, label| label == needed) > 0, "no pair was {needed}");
     }
+    assert!(10 * tally.dropped() < tally.pairs(|_, _| true), "many pairs could not be run");
     for name in kinds {
         assert!(tally.pairs(|kind, _| kind == name) > 0, "there is no pair of {name}");
     }
@@ -74,7 +78,9 @@ fn verdicts_agree_with_mlir_runner() {
 fn a_program_is_equivalent_to_itself_and_to_its_renamed_copy() {
     for mut round in (setting("SOAK_SEED", 0)..).take(KINDS.len()).map(Round::new) {
         round.judge.timeout = 10.0;
-        let pairs = round.sources(PROGRAMS[0]).into_iter().flat_map(|source| {
+        let sources = round.sources(PROGRAMS[0]);
+        assert!(!sources.is_empty(), "no program of {} is valid", round.kind.name);
+        let pairs = sources.into_iter().flat_map(|source| {
             // Without the dead op, hec would see that nothing changed, and prove nothing.
             let (callees, f) = source.split_at(source.find("@f(").expect("a program has @f"));
             let f = f.replace('%', "%r").replacen("{\n", "{\n%dead = index.constant 7\n", 1);

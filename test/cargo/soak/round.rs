@@ -178,7 +178,8 @@ impl Case {
         (outline(&output) != outline(source)).then_some(())?;
         let faulty = self.fault.and_then(|picks| fault::inject(&output, picks));
         self.fault = self.fault.filter(|_| faulty.is_some());
-        Some(Pair { source: source.to_owned(), target: faulty.unwrap_or(output) })
+        let target = faulty.unwrap_or(output);
+        (target != source).then(|| Pair { source: source.to_owned(), target })
     }
 }
 

@@ -58,6 +58,10 @@ impl Tally {
         self.sum(|kind, _, label| label != Label::Dropped && test(kind, label))
     }
 
+    pub fn dropped(&self) -> u64 {
+        self.sum(|_, _, label| label == Label::Dropped)
+    }
+
     fn sum(&self, test: impl Fn(&str, bool, Label) -> bool) -> u64 {
         let counts =
             self.counts.iter().filter(|((kind, fault, label), _)| test(kind, *fault, *label));

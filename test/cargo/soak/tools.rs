@@ -135,7 +135,7 @@ impl Failure {
 
 fn limited(program: PathBuf, seconds: u32) -> Command {
     let mut command = Command::new("prlimit");
-    command.arg(format!("--cpu={seconds}")).args(["--core=0", "--data=4000000000"]).arg(program);
+    command.arg(format!("--cpu={seconds}")).arg("--core=0").arg(program);
     command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
     command
 }
