@@ -64,7 +64,7 @@ fn lower(programs: &[&str], build: Build) -> Outcome<Vec<String>> {
         words.split(' ').any(|word| text.contains(word)).then(|| pass.to_owned())
     });
     let pipeline = format!("--pass-pipeline={}", passes::spell(&steps.collect_vec()));
-    Ok(module::split(&optimize(&text, &[&pipeline, "--verify-each=false"], 20)?))
+    Ok(module::split(&optimize(&text, &[&pipeline], 20)?))
 }
 
 fn restricted(line: &str) -> String {
