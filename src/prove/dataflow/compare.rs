@@ -14,7 +14,7 @@ use crate::{
         Stuck,
         arena::{Guard, Variance},
         facts::{Facts, has_large_number},
-        normal::Nature,
+        normal::{Nature, Substitution},
         prover::{Gap, Prover},
     },
     reason::{Construct, Equality, Reason},
@@ -149,7 +149,7 @@ impl<'a> Comparison<'a> {
     fn by_structure(&mut self, context: &mut Context, terms: [Term; 2]) -> Traced {
         match [0, 1].map(|side| self.definition(side, terms[side])) {
             [Some((_, Definition::Read(_))), _] | [_, Some((_, Definition::Read(_)))] => {
-                return self.reads(context, terms);
+                return self.reads(context, terms, terms);
             }
             [Some(source), Some(target)] => return self.calls(context, [source, target]),
             _ => {}
@@ -185,20 +185,25 @@ impl<'a> Comparison<'a> {
         congruence.refines.then_some(congruence.commutes)
     }
 
-    /// Goes to the writes that the reads among `terms` see.
-    fn reads(&mut self, context: &Context, terms: [Term; 2]) -> Traced {
-        let mut cases = vec![(context.ids, terms, context.relation.clone())];
+    /// Goes to the writes that the reads among `parts` see. Nothing in a term varies but its part.
+    pub fn reads(&mut self, context: &Context, wholes: [Term; 2], parts: [Term; 2]) -> Traced {
+        let mut cases = vec![(context.ids, wholes, context.relation.clone())];
         for side in 0..2 {
-            let Some((id, Definition::Read(_))) = self.definition(side, terms[side]) else {
+            let Some((id, Definition::Read(_))) = self.definition(side, parts[side]) else {
                 continue;
             };
-            let sources = self.flows[side].sources(&self.prover.arena, terms[side])?;
+            let sources = self.flows[side].sources(&self.prover.arena, parts[side])?;
             for (mut ids, mut terms, relation) in std::mem::take(&mut cases) {
                 ids[side] = *id;
                 let [inputs, outputs] = self.statements(ids).map(|statement| statement.dims.len());
                 let relation = relation.resize(inputs, outputs)?;
                 for source in sources.iter() {
                     (ids[side], terms[side]) = (source.write.id, source.write.value);
+                    if wholes[side] != parts[side] {
+                        let mut written = Substitution::default();
+                        written.bind(parts[side], source.write.value);
+                        terms[side] = written.term(&mut self.prover.arena, wholes[side]);
+                    }
                     if side == 0 && *self.prover.arena.node(terms[0]) == Node::Poison {
                         continue;
                     }

@@ -23,6 +23,9 @@ use rustc_hash::FxHashSet;
 /// The most pairs of loaded values that one comparison may try.
 const MAX_PAIRS: usize = 256;
 
+/// The most parts of a term that is followed through a read. It grows in each round of a cycle.
+const MAX_FOLLOWED: usize = 32;
+
 /// The most points at which a guard is evaluated. An image of 256 by 256 has so many.
 const MAX_POINTS: i128 = 1 << 16;
 
@@ -45,11 +48,34 @@ impl Comparison<'_> {
         }
         let Some(relation) = self.unexcused(&context.relation)? else { return Ok(()) };
         let mut context = Context::new(context.ids, relation);
+        if let Some(parts) = self.lone_read(terms)
+            && self.attempt(&mut context, |this, context| this.reads(context, terms, parts)).is_ok()
+        {
+            return Ok(());
+        }
         match (self.attempt(&mut context, |this, context| this.by_values(context, terms)), outcome)
         {
             (Err(DeadEnd::Mismatch(gap, _)), Err(first)) if gap.model.is_empty() => Err(first),
             (second, _) => second,
         }
+    }
+
+    /// The terms, of which one is replaced by the read of an integer that alone makes it vary. The
+    /// other reads nothing, as when a pass has fused the op that makes a subscript into a gather.
+    fn lone_read(&self, terms: [Term; 2]) -> Option<[Term; 2]> {
+        let arena = &self.prover.arena;
+        let varies = |part: &&Term| {
+            matches!(arena.node(**part), Node::Var { .. })
+                && arena.variance(**part) != Variance::Fixed
+        };
+        let parts = terms.map(|term| arena.terms().reachable([term]));
+        let reads = |side: &usize| parts[*side].iter().any(|part| self.is_read(*side, *part));
+        let side = (0..2).filter(reads).exactly_one().ok()?;
+        let read = *parts[side].iter().filter(varies).exactly_one().ok()?;
+        let mut found = terms;
+        found[side] = read;
+        (read != terms[side] && arena.is_narrow(read) && parts[side].len() <= MAX_FOLLOWED)
+            .then_some(found)
     }
 
     fn by_values(&mut self, context: &mut Context, terms: [Term; 2]) -> Traced {
