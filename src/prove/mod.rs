@@ -1,5 +1,6 @@
 //! The prover. It knows no dialect, and never says "not equivalent".
 
+mod accumulations;
 mod arena;
 mod dataflow;
 mod facts;

@@ -2,6 +2,7 @@
 
 use super::{
     Stuck,
+    accumulations::Accumulations,
     arena::{Arena, Guard},
     facts::Facts,
     rules::{Applied, Condition},
@@ -23,6 +24,7 @@ pub struct Prover {
     pub thorough: bool,
     pub aliases: Aliases,
     pub floats: Options,
+    pub accumulations: Accumulations,
     /// The rules that changed a program, in the order of first use.
     pub rules: IndexSet<&'static str>,
     /// Whether to keep each use of a rule in `applied`.
@@ -71,7 +73,7 @@ impl Gap {
 impl Prover {
     pub fn new(arena: Arena, floats: Options, deadline: Deadline) -> Prover {
         let (values, aliases) = (Values::new(floats, deadline), Aliases::Plain);
-        let (thorough, rules, explain, applied, conditions) = Default::default();
+        let (thorough, accumulations, rules, explain, applied, conditions) = Default::default();
         Prover {
             arena,
             values,
@@ -79,6 +81,7 @@ impl Prover {
             thorough,
             aliases,
             floats,
+            accumulations,
             rules,
             explain,
             applied,

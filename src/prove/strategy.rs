@@ -2,6 +2,7 @@
 
 use super::{
     Effort, Proof, Rewrite, Stuck,
+    accumulations::Accumulations,
     arena::Arena,
     dataflow,
     facts::Facts,
@@ -119,6 +120,11 @@ impl Strategy {
     }
 
     fn attempt(&mut self, method: Method, form: Form, compare: Compare) -> bool {
+        let is_first = self.gaps.is_empty();
+        if is_first {
+            self.prover.accumulations = Accumulations::of(&self.prover.arena, &self.steps);
+        }
+        let keeps_loops = method == Method::Lockstep && matches!(form, Form::Current);
         let needs_loops =
             method == Method::Dataflow || matches!(form, Form::Unrolled | Form::Fused);
         let share = match (form, compare) {
@@ -129,6 +135,7 @@ impl Strategy {
         let prove = |this: &mut Self| this.prove(method, compare == Compare::WithZ3, share);
         match form {
             _ if needs_loops && !self.has_loops() => false,
+            _ if self.prover.accumulations.need_their_loops && !keeps_loops => false,
             Form::Current => prove(self),
             Form::Simplified => self.simplify() && prove(self),
             Form::Unsimplified => self.unsimplified.clone().is_some_and(|old| self.on(old, prove)),

@@ -46,7 +46,8 @@ impl Comparison<'_> {
             |side: usize, relation| Summand { id: context.ids[side], term: terms[side], relation };
 
         let reassociates = |flags: Flags| !rounds || (flags | assumed).contains(Flags::REASSOC);
-        let accumulates = matches!(self.prover.arena.node(terms[0]),
+        let accumulates = !self.prover.accumulations.repeat
+            && matches!(self.prover.arena.node(terms[0]),
             Node::Op { flags, .. } if flags.contains(Flags::ACCUMULATES) && !reassociates(*flags));
         let licensed = |flags| accumulates || reassociates(flags);
         let only = accumulates.then_some((context.ids[0], terms[0]));

@@ -186,6 +186,9 @@ impl Lockstep<'_> {
     /// Runs two compound steps together. A failure leaves the state as it was.
     fn pair(&mut self, state: &mut State, steps: [&Step; 2]) -> Attempt {
         match (&steps[SOURCE].action, &steps[TARGET].action) {
+            _ if !self.prover.accumulations.may_pair(&self.prover.arena, steps) => {
+                Err(unmatched(steps[TARGET]))
+            }
             (Action::For(source), Action::For(target)) => {
                 self.counted_loops(state, steps, [source, target])
             }

@@ -1,8 +1,6 @@
 //! Products of matrices, convolutions and pools.
 
 use super::{number::*, operands::*, *};
-use crate::mlir::import::signature::is_function;
-use rustc_hash::FxHashSet;
 
 /// A sum of products of the first two operands, each less its zero point.
 struct Dot {
@@ -174,35 +172,11 @@ fn convolve(
     let is_shared = biases.clone().equals(1);
     let agrees = Cond::any([is_shared.clone(), biases.equals(sizes.last()?.clone())]);
     this.require(agrees, "the shapes do not agree");
-    let continues = dot.accumulator.is_float() && may_be_a_sum(op, op.operand(2));
     this.tabulate(op, sizes, |this, point| {
         let channel = Expr::select(is_shared.clone(), 0.into(), point.last()?.clone());
-        let mut bias = this.load(this.operand(op, 2), &[channel]);
-        if continues {
-            // Else two sums in a row would read like one of all their terms, which has more orders.
-            bias = this.estimated("the start of a sum", &[bias], bias);
-        }
+        let bias = this.load(this.operand(op, 2), &[channel]);
         dot.sum(this, steps, Some(bias), |at| locate(point, at))
     })
-}
-
-/// Whether a value that `user` takes may come from an accumulation in the same function.
-fn may_be_a_sum(user: Operation, value: api::Value) -> bool {
-    const SUMS: [&str; 5] = ["conv", "matmul", "reduce_sum", "avg_pool", "fft"];
-    let function = user.ancestors().find(|op| is_function(*op));
-    let arguments = function.and_then(|op| op.region(0).entry()).into_iter();
-    let mut seen = FxHashSet::from_iter(arguments.flat_map(|entry| entry.arguments()));
-    let mut pending = vec![value];
-    while let Some(value) = pending.pop() {
-        if !seen.insert(value) {
-            continue;
-        }
-        let is_sum = |op: &Operation| SUMS.iter().any(|name| op.name().contains(name));
-        let is_plain = |op: &Operation| op.is_pure() && op.regions().len() == 0 && !is_sum(op);
-        let Some(op) = value.definition().filter(is_plain) else { return true };
-        pending.extend(op.operands());
-    }
-    false
 }
 
 /// The weights have an output channel, the axes of the kernel and an input channel.
