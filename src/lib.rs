@@ -24,11 +24,6 @@ mod simplify;
 mod solver;
 mod trace;
 
-/// Most of a check is making and dropping small terms, at which the system's allocator is slow.
-#[cfg(feature = "mimalloc")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 pub use check::{OnUnknown, Options, Verdict};
 pub use error::Error;
 pub use files::{Checker, Report, Source, default_driver, normalize};
