@@ -111,6 +111,7 @@ pub enum Change {
     Signature,
     CInterface,
     LostBody,
+    GainedBody,
     Gone(Name),
     /// Into an op of this name.
     Moved(Name),

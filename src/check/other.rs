@@ -36,12 +36,9 @@ pub fn compare(source: &Symbol, target: Option<&Symbol>, tables: [&Table; 2]) ->
             let is_kept = lowered::is_declared(source, target, tables);
             (!is_kept).then(|| Outcome::uncovered(Change::Signature))
         }
+        Declaration if target.kind != Declaration => Some(Outcome::uncovered(Change::GainedBody)),
         Declaration if source.agrees_on(target, "function_type") => None,
-        Declaration
-            if target.kind == Declaration && Correspondence::between(source, target).is_some() =>
-        {
-            None
-        }
+        Declaration if Correspondence::between(source, target).is_some() => None,
         Declaration => Some(Outcome::uncovered(Change::Signature)),
         Module => return None,
         Global if source.is_private() && source.is_constant() && target.is_initialized() => None,

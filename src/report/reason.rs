@@ -154,6 +154,7 @@ words! { Change:
     Self::GlobalType => "the type of the global changed",
     Self::InitialValue => "the initial value of the global changed",
     Self::InitialNan => "a NaN in the initial value of the global changed",
+    Self::GainedBody => "a declaration got a body",
     Self::BecameConstant => "a public global became constant",
     Self::Alignment(global) => "@{global} may have less alignment than what it replaces",
 }
