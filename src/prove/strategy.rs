@@ -220,11 +220,15 @@ impl Strategy {
             });
             calls.collect::<IndexMap<_, _>>()
         });
-        let (_, origin) = target
+        let (name, origin) = target
             .iter()
             .chain(&source)
             .find(|(name, _)| source.contains_key(*name) != target.contains_key(*name))?;
-        Some(Stuck::new(Reason::NoSemantics(origin.op.clone(), Occasion::Unmatched), Some(origin)))
+        let reason = match &***name {
+            rules::STORED => Reason::MayBeUndefined(rules::RACE),
+            _ => Reason::NoSemantics(origin.op.clone(), Occasion::Unmatched),
+        };
+        Some(Stuck::new(reason, Some(origin)))
     }
 
     fn forms(&self, values: Option<&Values>) -> [String; 2] {

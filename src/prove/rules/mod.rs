@@ -17,7 +17,7 @@ mod unspecialize;
 mod untile;
 
 pub use applied::{Applied, Condition};
-pub use parallel::sequentialize;
+pub use parallel::{RACE, STORED, sequentialize};
 pub use unroll::{Loops, has_few_lanes, unroll};
 
 use super::{

@@ -142,7 +142,9 @@ impl Pass<'_> {
     }
 }
 
-const RACE: &str = "a race in a parallel loop";
+pub const RACE: &str = "a race in a parallel loop";
+/// The unknown function that puts a stored value into a claim.
+pub const STORED: &str = "stored";
 
 /// States each access of a loop as a `Require` of an unknown predicate: "this iteration of the nth
 /// racy loop of its depth may read this cell, or write this value to it".
@@ -183,7 +185,7 @@ impl Claims<'_> {
         // events that also holds an iteration to the very same hidden accesses.
         if let Action::Store { value, .. } = step.action {
             let var = arena.var(HANDLE, Variance::Data, false);
-            actions.push(Action::function(var, "stored", vec![value], Vec::new()));
+            actions.push(Action::function(var, STORED, vec![value], Vec::new()));
             operands.push(var);
         }
         let guard = Cond::truth(arena.apply(&predicate, &operands, Scalar::BOOL, false));
