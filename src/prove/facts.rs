@@ -5,7 +5,7 @@ use crate::{
     ir::{Atom, Cond, Expr, Interval, Term},
     limits::Deadline,
     solver::{
-        isl::{Dim, Isl, is_affine},
+        isl::{self, Dim, is_affine},
         z3,
     },
 };
@@ -101,8 +101,7 @@ impl Facts {
                 range.map_exprs(&mut |e| Expr::leaf(Dim::Out(at)) * e.terms()[0].1 + e.offset()),
             );
         }
-        let cases = Isl::new(0, deadline).relation(0, unknowns.atoms.len(), &Cond::all(linear));
-        match cases.and_then(|cases| cases.is_empty()) {
+        match isl::is_unsatisfiable(unknowns.atoms.len(), Cond::all(linear), deadline) {
             Ok(true) => Some(Solver::Isl),
             Ok(false) if unknowns.atoms.iter().all(|atom| matches!(atom, Atom::Leaf(_))) => None,
             _ => contradict(&question, large, arena, deadline.share(0.2)).then_some(Solver::Z3),

@@ -1,6 +1,9 @@
 //! Presburger relations on isl, under a budget.
 
 mod context;
+mod known;
+
+pub use known::is_unsatisfiable;
 
 use crate::{
     ir::{Atom, Cond, Expr},
