@@ -402,45 +402,45 @@ func.func @"truths: a comparison that holds may be poison"(%n: index, %s: index,
   return
 }
 
-func.func @gather(%tokens: memref<9xi64>, %table: memref<50x7xf32>, %rows: memref<9x7xf32>) {
-  %narrow = memref.alloca() : memref<9xi32>
-  affine.for %i = 0 to 9 {
-    %token = affine.load %tokens[%i] : memref<9xi64>
+func.func @gather(%tokens: memref<90xi64>, %table: memref<50x70xf32>, %rows: memref<90x70xf32>) {
+  %narrow = memref.alloca() : memref<90xi32>
+  affine.for %i = 0 to 90 {
+    %token = affine.load %tokens[%i] : memref<90xi64>
     %low = arith.trunci %token : i64 to i32
-    affine.store %low, %narrow[%i] : memref<9xi32>
+    affine.store %low, %narrow[%i] : memref<90xi32>
   }
-  affine.for %j = 0 to 7 {
-    affine.for %i = 0 to 9 {
-      %low = affine.load %narrow[%i] : memref<9xi32>
+  affine.for %j = 0 to 70 {
+    affine.for %i = 0 to 90 {
+      %low = affine.load %narrow[%i] : memref<90xi32>
       %row = arith.index_cast %low : i32 to index
-      %x = memref.load %table[%row, %j] : memref<50x7xf32>
-      affine.store %x, %rows[%i, %j] : memref<9x7xf32>
+      %x = memref.load %table[%row, %j] : memref<50x70xf32>
+      affine.store %x, %rows[%i, %j] : memref<90x70xf32>
     }
   }
   return
 }
 
-func.func @"gather: by dataflow"(%tokens: memref<9xi64>, %table: memref<50x7xf32>, %rows: memref<9x7xf32>) {
-  affine.for %i = 0 to 9 {
-    affine.for %j = 0 to 7 {
-      %token = affine.load %tokens[%i] : memref<9xi64>
+func.func @"gather: by dataflow"(%tokens: memref<90xi64>, %table: memref<50x70xf32>, %rows: memref<90x70xf32>) {
+  affine.for %i = 0 to 90 {
+    affine.for %j = 0 to 70 {
+      %token = affine.load %tokens[%i] : memref<90xi64>
       %low = arith.trunci %token : i64 to i32
       %row = arith.index_cast %low : i32 to index
-      %x = memref.load %table[%row, %j] : memref<50x7xf32>
-      affine.store %x, %rows[%i, %j] : memref<9x7xf32>
+      %x = memref.load %table[%row, %j] : memref<50x70xf32>
+      affine.store %x, %rows[%i, %j] : memref<90x70xf32>
     }
   }
   return
 }
 
-func.func @"gather: the fused cast keeps the high bits, so unknown"(%tokens: memref<9xi64>, %table: memref<50x7xf32>, %rows: memref<9x7xf32>) {
-  affine.for %i = 0 to 9 {
-    affine.for %j = 0 to 7 {
-      %token = affine.load %tokens[%i] : memref<9xi64>
+func.func @"gather: the fused cast keeps the high bits, so unknown"(%tokens: memref<90xi64>, %table: memref<50x70xf32>, %rows: memref<90x70xf32>) {
+  affine.for %i = 0 to 90 {
+    affine.for %j = 0 to 70 {
+      %token = affine.load %tokens[%i] : memref<90xi64>
       %low = arith.ori %token, %token : i64
       %row = arith.index_cast %low : i64 to index
-      %x = memref.load %table[%row, %j] : memref<50x7xf32>
-      affine.store %x, %rows[%i, %j] : memref<9x7xf32>
+      %x = memref.load %table[%row, %j] : memref<50x70xf32>
+      affine.store %x, %rows[%i, %j] : memref<90x70xf32>
     }
   }
   return
