@@ -42,6 +42,7 @@ pub struct Bench<'a> {
     /// How many inputs were judged.
     trials: u64,
     target_is_parallel: bool,
+    target_is_ambiguous: bool,
     /// The source has an op without semantics that the target lacks. For all hec knows, it is
     /// undefined wherever the ops that replaced it are.
     source_may_be_undefined: bool,
@@ -59,7 +60,7 @@ pub enum Trial<'a> {
 
 impl<'a> Bench<'a> {
     pub fn new(problem: Problem<'a>, deadline: Deadline) -> Bench<'a> {
-        let (mut size, mut target_is_parallel) = (0, false);
+        let (mut size, mut target_is_parallel, mut target_is_ambiguous) = (0, false, false);
         let mut surplus = FxHashMap::<_, i64>::default();
         let mut count = |statement: &'a Statement, sign| {
             size += 1;
@@ -73,6 +74,8 @@ impl<'a> Bench<'a> {
         problem.target.walk(&mut |_, statement| {
             count(statement, -1);
             target_is_parallel |= matches!(&statement.kind, Kind::For(counted) if counted.parallel);
+            target_is_ambiguous |=
+                matches!(&statement.kind, Kind::Ambiguity(it) if it.condition(false).is_some());
         });
         Bench {
             stage: Stage::new(problem, deadline),
@@ -81,6 +84,7 @@ impl<'a> Bench<'a> {
             leads: Vec::new(),
             trials: 0,
             target_is_parallel,
+            target_is_ambiguous,
             source_may_be_undefined: surplus.values().any(|surplus| *surplus > 0),
             prober: OnceCell::new(),
             chance: SmallRng::seed_from_u64(0),
@@ -224,6 +228,10 @@ impl<'a> Bench<'a> {
             if let Some(violation) = run.end.err().and_then(Violation::of) {
                 return Some((violation, unwritten));
             }
+        }
+        // A fault that was missed would be a counterexample too, but a case that MLIR leaves open is not.
+        if matches!(safety, Safety::Unknown) && self.target_is_ambiguous {
+            return None;
         }
         let (mismatch, writers) = prober.compare(input, spot, meter)?;
         Some((Violation::Mismatch(mismatch.into()), Shortcut { trips, writers }))
