@@ -379,9 +379,15 @@ fn along(
         let axes = (0..memory.sizes.len()).filter(|axis| memory.is_read_back(*axis)).filter(fits);
         axes.min_by_key(|axis| memory.sizes[*axis] == 1.into())
     };
-    let &Number::Product([a, b], flags) = this.lowered.numbers.get(&value)? else { return None };
-    let by = |factor, stride| Some((axis(stride)?, this.expr(factor), flags));
-    by(a, b).or_else(|| by(b, a))
+    let product = || {
+        let &Number::Product([a, b], flags) = this.lowered.numbers.get(&value)? else {
+            return None;
+        };
+        let by = |factor, stride| Some((axis(stride)?, this.expr(factor), flags));
+        by(a, b).or_else(|| by(b, a))
+    };
+    // A factor of one has been folded away.
+    product().or_else(|| Some((axis(value)?, 1.into(), Flags::empty())))
 }
 
 fn has_stride(this: &Importer, memory: &Memory, value: Value, scale: i128, depth: usize) -> bool {
