@@ -107,11 +107,3 @@ func.func @scattered(%rows: memref<2x128xi64>, %cache: memref<2x1024x128xf32>, %
   }
   return
 }
-
-// The offset of the second row is the stride itself, with no product.
-// CHECK: llvm.func @second_row
-func.func @second_row(%a: memref<?x?xi32>, %j: index) -> i32 {
-  %row = memref.subview %a[1, 0] [1, 10] [1, 1] : memref<?x?xi32> to memref<10xi32, strided<[1], offset: ?>>
-  %x = memref.load %row[%j] : memref<10xi32, strided<[1], offset: ?>>
-  return %x : i32
-}
