@@ -379,15 +379,9 @@ fn along(
         let axes = (0..memory.sizes.len()).filter(|axis| memory.is_read_back(*axis)).filter(fits);
         axes.min_by_key(|axis| memory.sizes[*axis] == 1.into())
     };
-    let product = || {
-        let &Number::Product([a, b], flags) = this.lowered.numbers.get(&value)? else {
-            return None;
-        };
-        let by = |factor, stride| Some((axis(stride)?, this.expr(factor), flags));
-        by(a, b).or_else(|| by(b, a))
-    };
-    // A factor of one has been folded away.
-    product().or_else(|| Some((axis(value)?, 1.into(), Flags::empty())))
+    let &Number::Product([a, b], flags) = this.lowered.numbers.get(&value)? else { return None };
+    let by = |factor, stride| Some((axis(stride)?, this.expr(factor), flags));
+    by(a, b).or_else(|| by(b, a))
 }
 
 fn has_stride(this: &Importer, memory: &Memory, value: Value, scale: i128, depth: usize) -> bool {
